@@ -1,4 +1,4 @@
-import { Masker } from '../src/policy/secrets/masker.ts';
+import { Masker } from '../src/features/secrets/masker.ts';
 import { call, serveModel } from '../test/support/model.ts';
 import { createWorkspace } from '../test/support/workspace.ts';
 import { type Benchmark, type Measurement, timeRun } from './harness.ts';

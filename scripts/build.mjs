@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { deferPiTui } from './build/defer-pi-tui.mjs';
 import { licenceNotices } from './build/licences.mjs';
-import { inlineWasm, lazyCatalogue, separateBundles } from './build/plugins.mjs';
+import { inlineWasm, separateBundles } from './build/plugins.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
@@ -41,7 +41,7 @@ const { metafile } = await build({
   // Run as a script, a bundle yields its function, so the launcher need not copy it into a wrapper.
   banner: { js: `(f=>typeof module=="object"?f(${SCOPE}):f)(function(${SCOPE}){` },
   footer: { js: '})' },
-  plugins: [separateBundles, inlineWasm, lazyCatalogue, deferPiTui],
+  plugins: [separateBundles, inlineWasm, deferPiTui],
 });
 
 /** esbuild leaves regular expressions unescaped, and one wide character doubles the memory that a source takes. */
@@ -67,7 +67,7 @@ await build({
 chmodSync('dist/weft.cjs', 0o755);
 writeFileSync('dist/index.js', "import bundle from './main.cjs';\nexport const { createAgent } = bundle;\n");
 writeFileSync('dist/index.cjs', "exports.createAgent = require('./main.cjs').createAgent;\n");
-const types = `${readFileSync('src/app/public/types.ts', 'utf8')}\nexport declare const createAgent: CreateAgent;\n`;
+const types = `${readFileSync('src/frontends/library/types.ts', 'utf8')}\nexport declare const createAgent: CreateAgent;\n`;
 for (const name of ['index.d.ts', 'index.d.cts']) writeFileSync(join('dist', name), types);
 writeFileSync('dist/import.cjs', 'module.exports = (url) => import(url);\n');
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(Object.keys(metafile.inputs)));

@@ -30,17 +30,3 @@ export const inlineWasm = {
     });
   },
 };
-
-/** A run needs one provider's section of the model catalogue, so each is parsed when it is first read. */
-export const lazyCatalogue = {
-  name: 'lazy-catalogue',
-  setup(build) {
-    build.onLoad({ filter: /catalogue\.json$/ }, ({ path }) => {
-      const getters = Object.entries(JSON.parse(readFileSync(path, 'utf8'))).map(
-        ([name, section]) =>
-          `get ${name}() { return (parsed.${name} ??= JSON.parse(${JSON.stringify(JSON.stringify(section))})); }`,
-      );
-      return { contents: `const parsed = {}; export default { ${getters} };` };
-    });
-  },
-};

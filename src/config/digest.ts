@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { codeOf, WeftError } from '../core/errors.ts';
 import { readText } from '../host/files.ts';
 import { isInside } from '../host/paths.ts';
-import { phrase } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 import { DOTENV, MCP_SERVERS, type Offer, PROJECT_SETTINGS } from './project.ts';
 
 const MAX_ENTRIES = 20_000;

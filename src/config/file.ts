@@ -11,8 +11,9 @@ import {
 import type { core } from 'zod/mini';
 import { countLines } from '../core/diff.ts';
 import { WeftError } from '../core/errors.ts';
-import { type Phrase, phrase } from '../i18n/index.ts';
+import type { Phrase } from '../i18n/index.ts';
 import { closest } from './closest.ts';
+import { phrase } from './phrases.ts';
 import { keysAt, type SettingsFile, settingsSchema } from './schema.bundle.ts';
 
 export type KeyPath = (string | number)[];

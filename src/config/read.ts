@@ -1,6 +1,6 @@
 import { messageOf, WeftError } from '../core/errors.ts';
 import { readText } from '../host/files.ts';
-import { phrase } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 import type { SettingsFile } from './schema.bundle.ts';
 
 export const MAX_SETTINGS_BYTES = 1_000_000;

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { MODES } from '../core/gate.ts';
 import { THINKING_LEVELS } from '../core/model.ts';
-import { LANGUAGES } from '../i18n/catalogue.ts';
+import { LANGUAGES } from '../i18n/index.ts';
 import { PROTOCOLS } from '../providers/services.ts';
 
 const text = z.optional(z.string());

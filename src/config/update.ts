@@ -5,9 +5,9 @@ import { readBytes } from '../host/files.ts';
 import { realPath } from '../host/paths.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../host/private-files.ts';
 import { type Codec, detectCodec, UTF8 } from '../host/text.ts';
-import { phrase } from '../i18n/index.ts';
 import { setValue } from './edit.ts';
 import { parseDocument, parseSettings } from './file.ts';
+import { phrase } from './phrases.ts';
 import { inaccessible, MAX_SETTINGS_BYTES } from './read.ts';
 import { lock, writeAtomically } from './storage.bundle.ts';
 

@@ -1,5 +1,5 @@
 import { WeftError } from '../core/errors.ts';
-import { phrase } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 export function badValue(name: string, value: string, expected: string): WeftError {
   return new WeftError(phrase('cli.badValue', { name, value, expected }), 'usage');

@@ -1,87 +1,163 @@
-/** What the loop needs from the outside world. `app` supplies it; a sub-agent is another value of this type. */
-import type { Phrase } from '../i18n/index.ts';
-import type { Prepared } from './approval.ts';
-import type { ProviderError } from './errors.ts';
-import type { Denial, Emit, TurnResult } from './events.ts';
+/** An agent is one conversation with its own model, inbox and running turn. Several can work at the same time. */
+
+import { setMaxListeners } from 'node:events';
+import { BusyError, NoProviderError } from './errors.ts';
+import type { Denial, Emit, NamedEvent } from './events.ts';
 import type { Approver, Gate } from './gate.ts';
-import type { AssistantMessage, Awaitable, Message, ToolCall, UserMessage } from './messages.ts';
-import type { Model, ModelRequest, Prefix, Thinking } from './model.ts';
-import type { Action, Tool, ToolOutput } from './tool.ts';
+import type { Hooks } from './hooks.ts';
+import { Inbox } from './inbox.ts';
+import type { Model, Thinking } from './model.ts';
+import type { Tool } from './tool.ts';
+import type { Transcript } from './transcript.ts';
 
-export interface Transcript {
-  readonly id: string;
-  /** Unset until the first turn. */
-  readonly prefix: Prefix | undefined;
-  /** What the model is sent. */
-  readonly messages: readonly Message[];
-  setPrefix(prefix: Prefix): void;
-  append(message: Message): void;
-  /** Compaction: later requests start from these messages. The log keeps the earlier ones. */
-  replace(messages: Message[]): void;
-  /** A feature's JSON state, which follows resume, fork and rewind, and is never sent. */
-  state<T>(key: string): T | undefined;
-  setState(key: string, value: unknown): void;
-}
+/** The id of the agent that the user talks to. */
+export const MAIN_AGENT = 'main';
 
-export interface Agent {
-  readonly transcript: Transcript;
-  readonly model: Model;
-  readonly thinking: Thinking | undefined;
-  /** The tools that can run now. The prefix may list more. */
-  readonly tools: ReadonlyMap<string, Tool>;
-  readonly hooks: readonly Hooks[];
-  readonly gate: Gate;
-  /** Absent when nobody can answer. */
-  readonly approve: Approver | undefined;
-  readonly emit: Emit;
-  /** Messages that enter the conversation before the next request. */
-  readonly inbox: UserMessage[];
-  /** Set on a sub-agent. */
-  readonly parent?: Agent;
-  /** Masks secrets, and cuts a long result down to its head and tail with a pointer to the whole. */
-  fit(output: string): string;
-}
-
-/** One request of the user and all the work for it. Sub-agents and loop rounds share their parent's. */
+/** One request of the user and all the work for it. */
 export interface Turn {
   readonly signal: AbortSignal;
   readonly maxSteps: number;
   steps: number;
+  /** The calls that were refused because nobody could approve them. */
   readonly denied: Denial[];
 }
 
 export interface Scope {
   agent: Agent;
   turn: Turn;
+  /** The user wrote this call, as with `!command`. It needs no approval, and the user's hooks do not see it. */
+  typedByUser?: true;
 }
 
-/** Where features join the loop and the call path. They run for sub-agents too: see `agent.parent`. */
-export interface Hooks {
-  /** Before the prompts are logged. Throwing ends the turn. Notes pushed to the inbox precede the prompts. */
-  turnStart?(scope: Scope, prompts: readonly UserMessage[]): Awaitable<void>;
-  /** Like `turnStart`, but also for messages that the user sends in the middle of a turn. */
-  beforePrompts?(scope: Scope, prompts: readonly UserMessage[]): Awaitable<void>;
-  /** Facts by topic that the model must always have. Each is sent again when it changes or is compacted away. */
-  facts?(agent: Agent): Record<string, string>;
-  /** Text that a compaction must carry over, for state that the model otherwise knows from tool results. */
-  carryOver?(agent: Agent): string | undefined;
-  /** The place to compact, or to stop the turn by throwing. */
-  beforeRequest?(scope: Scope): Awaitable<void>;
-  /** May adjust the outgoing request, but must keep its prefix. */
-  shapeRequest?(scope: Scope, request: ModelRequest): ModelRequest;
-  /** Returns true after removing the cause, and the request is sent again. */
-  recover?(scope: Scope, error: ProviderError): Awaitable<boolean>;
-  /** May mend a reply before it is logged. */
-  shapeReply?(scope: Scope, reply: AssistantMessage): Awaitable<AssistantMessage>;
-  /** May change the call that runs (the log keeps the original), or throw to refuse it. Precedes validation. */
-  shapeCall?(scope: Scope, call: ToolCall): Awaitable<ToolCall>;
-  /** Before the gate. May change what is judged, or answer in the call's place. */
-  vetCall?(scope: Scope, prepared: Prepared): Awaitable<Prepared | ToolOutput>;
-  /** Extra lines for the approval prompt. */
-  warnings?(scope: Scope, action: Action): Awaitable<Phrase[]>;
-  /** Wraps an allowed call. The first hook is outermost. */
-  aroundRun?(scope: Scope, call: ToolCall, action: Action, run: () => Promise<ToolOutput>): Promise<ToolOutput>;
-  /** The model has finished. Returns true after pushing a note to the inbox, and the turn goes on. */
-  beforeFinish?(scope: Scope): Awaitable<boolean>;
-  turnEnd?(scope: Scope, result: TurnResult): Awaitable<void>;
+/** What an agent needs from its surroundings. The functions give what may change during a session. */
+export interface AgentSetup {
+  id: string;
+  transcript(): Transcript;
+  /** The tools that can run now. The transcript's prefix may list more. */
+  tools(): ReadonlyMap<string, Tool>;
+  maxSteps(): number;
+  hooks(): readonly Hooks[];
+  gate: Gate;
+  /** Absent when nobody can answer. */
+  approve: Approver | undefined;
+  publish(event: NamedEvent): void;
+  /** Masks secrets, and cuts a long result down to its head and tail with a pointer to the whole. */
+  fit(output: string): string;
+  /** Removes the paths that `fit` put in, which differ even between two equal outputs. */
+  withoutPointers(output: string): string;
+}
+
+export class Agent {
+  readonly id: string;
+  /** Set on a sub-agent. */
+  readonly parent: Agent | undefined;
+  readonly gate: Gate;
+  readonly approve: Approver | undefined;
+  readonly fit: AgentSetup['fit'];
+  readonly withoutPointers: AgentSetup['withoutPointers'];
+  readonly inbox: Inbox = new Inbox(() => this.emit({ type: 'inbox_changed' }));
+  readonly #setup: AgentSetup;
+  #model: Model | undefined;
+  #thinking: Thinking | undefined;
+  #work: { stop: AbortController; done: Promise<unknown> } | undefined;
+
+  constructor(setup: AgentSetup, parent?: Agent) {
+    this.#setup = setup;
+    this.parent = parent;
+    this.id = setup.id;
+    this.gate = setup.gate;
+    this.approve = setup.approve;
+    this.fit = setup.fit;
+    this.withoutPointers = setup.withoutPointers;
+  }
+
+  readonly emit: Emit = (event) => this.#setup.publish({ ...event, agent: this.id });
+
+  get transcript(): Transcript {
+    return this.#setup.transcript();
+  }
+
+  get tools(): ReadonlyMap<string, Tool> {
+    return this.#setup.tools();
+  }
+
+  get hooks(): readonly Hooks[] {
+    return this.#setup.hooks();
+  }
+
+  get model(): Model {
+    if (!this.#model) throw new NoProviderError();
+    return this.#model;
+  }
+
+  get thinking(): Thinking | undefined {
+    return this.#thinking;
+  }
+
+  get busy(): boolean {
+    return this.#work !== undefined;
+  }
+
+  setModel(model: Model): void {
+    this.#model = model;
+    this.emit({ type: 'model_changed' });
+  }
+
+  setThinking(level: Thinking | undefined): void {
+    this.#thinking = level;
+    this.emit({ type: 'model_changed' });
+  }
+
+  /** Makes a sub-agent that is set up like this one except for `changes`. `listen` also gets its events. */
+  spawn(changes: Partial<AgentSetup> & Pick<AgentSetup, 'id' | 'transcript'>, listen?: Emit): Agent {
+    const publish = (event: NamedEvent): void => {
+      this.#setup.publish(event);
+      listen?.(event);
+    };
+    const child = new Agent({ ...this.#setup, publish, ...changes }, this);
+    child.#model = this.#model;
+    child.#thinking = this.#thinking;
+    return child;
+  }
+
+  /**
+   * Runs one piece of work that `interrupt` can stop, such as a turn, a loop or a compaction. An agent does one at a
+   * time. Work `within` another agent's turn also stops with that turn, and counts against its limit of steps.
+   */
+  async work<T>(task: (turn: Turn) => Promise<T>, within?: Turn): Promise<T> {
+    if (this.#work) throw new BusyError();
+    const stop = new AbortController();
+    const signal = within ? AbortSignal.any([stop.signal, within.signal]) : stop.signal;
+    // Parallel calls all listen to this one signal, which is no leak.
+    setMaxListeners(0, signal);
+    const counts = within ?? { maxSteps: this.#setup.maxSteps(), steps: 0, denied: [] };
+    const turn: Turn = {
+      signal,
+      maxSteps: counts.maxSteps,
+      denied: counts.denied,
+      get steps() {
+        return counts.steps;
+      },
+      set steps(steps) {
+        counts.steps = steps;
+      },
+    };
+    const done = Promise.resolve(turn).then(task);
+    this.#work = { stop, done };
+    try {
+      return await done;
+    } finally {
+      this.#work = undefined;
+    }
+  }
+
+  interrupt(): void {
+    this.#work?.stop.abort();
+  }
+
+  /** Interrupts the work, and resolves once it has ended. */
+  async stop(): Promise<void> {
+    this.interrupt();
+    await this.#work?.done.catch(() => {});
+  }
 }

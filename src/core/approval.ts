@@ -1,10 +1,12 @@
 /** The deciding half of the call path: the gate's verdict, then a person's where the gate asks. */
-import { phrase, translate } from '../i18n/index.ts';
+
+import { translate } from '../i18n/index.ts';
 import { createQueue, untilAborted } from './abort.ts';
 import type { Scope, Turn } from './agent.ts';
 import type { Approval, Approver, Gate, Question } from './gate.ts';
 import type { ToolCall } from './messages.ts';
-import type { Action, Confinement, ToolOutput, View } from './tool.ts';
+import { phrase } from './phrases.ts';
+import type { Action, JudgedCall, ToolOutput, View } from './tool.ts';
 
 export interface Prepared {
   call: ToolCall;
@@ -13,20 +15,16 @@ export interface Prepared {
   again(): Promise<Prepared>;
 }
 
-interface Permit {
-  action: Action;
-  confinement: Confinement;
-}
-
-/** One prompt at a time per person, across parallel calls and sub-agents. */
+/** A person gets one question at a time, however many calls and sub-agents are waiting for an answer. */
 const queues = new WeakMap<Approver, ReturnType<typeof createQueue>>();
 
-/** Resolves with a permit, or with the result that tells the model why there is none. */
-export async function authorize(scope: Scope, prepared: Prepared): Promise<Permit | ToolOutput> {
+/** Resolves with the call that may run, or with the result that tells the model why it may not. */
+export async function authorize(scope: Scope, prepared: Prepared): Promise<JudgedCall | ToolOutput> {
   const { approve, gate } = scope.agent;
   const { call, action } = prepared;
+  if (scope.typedByUser) return { call, action, confinement: 'none' };
   const verdict = await gate.decide(call.name, action.effects);
-  if (verdict.decision === 'allow') return { action, confinement: verdict.confinement };
+  if (verdict.decision === 'allow') return { call, action, confinement: verdict.confinement };
   if (verdict.decision === 'deny') {
     const view = verdict.showPreview ? await previewOf(action).catch(() => undefined) : undefined;
     return refusal([`Not run. ${translate(verdict.reason, 'en')}`, verdict.advice], { view, brief: verdict.reason });
@@ -49,7 +47,7 @@ function refuseUnattended(turn: Turn, { call, action }: Prepared, { flag, reason
 }
 
 /** Resolves with nothing when the question has gone stale and must be decided again. */
-async function ask(scope: Scope, prepared: Prepared, approve: Approver): Promise<Permit | ToolOutput | undefined> {
+async function ask(scope: Scope, prepared: Prepared, approve: Approver): Promise<JudgedCall | ToolOutput | undefined> {
   const { agent, turn } = scope;
   const { call, action } = prepared;
   turn.signal.throwIfAborted();
@@ -64,7 +62,8 @@ async function ask(scope: Scope, prepared: Prepared, approve: Approver): Promise
     return undefined;
   });
   const reasons = [...question.reasons];
-  for (const hooks of agent.hooks) reasons.push(...((await hooks.warnings?.(scope, action)) ?? []));
+  const judged = { call, action, confinement: question.confinement };
+  for (const hooks of agent.hooks) reasons.push(...((await hooks.warnings?.(scope, judged)) ?? []));
 
   const request = { call, subject: action.subject, preview, reasons, rules: question.rules, preset: question.preset };
   const answer = await untilAborted(approve(request, turn.signal), turn.signal);
@@ -80,7 +79,7 @@ async function ask(scope: Scope, prepared: Prepared, approve: Approver): Promise
   const { action: now } = await prepared.again();
   const unchanged =
     JSON.stringify(now.effects) === JSON.stringify(action.effects) && sameView(await previewOf(now), preview);
-  if (unchanged) return { action: now, confinement: question.confinement };
+  if (unchanged) return { call, action: now, confinement: question.confinement };
   agent.emit({ type: 'notice', level: 'warning', phrase: phrase('call.changed', { subject: action.subject }) });
   return undefined;
 }
@@ -100,5 +99,5 @@ function sameView(a: View | undefined, b: View | undefined): boolean {
 }
 
 function refusal(sentences: (string | undefined)[], forPeople: Pick<ToolOutput, 'view' | 'brief'>): ToolOutput {
-  return { ok: false, text: sentences.filter(Boolean).join(' '), ...forPeople };
+  return { ok: false, refused: true, text: sentences.filter(Boolean).join(' '), ...forPeople };
 }

@@ -1,11 +1,11 @@
 /** The one path of every tool call: validate, prepare, decide, run inside the hooks, fit the output, log. */
 
-import { phrase } from '../i18n/index.ts';
 import { untilAborted } from './abort.ts';
 import type { Scope } from './agent.ts';
 import { authorize, type Prepared } from './approval.ts';
 import { CallError, messageOf } from './errors.ts';
 import type { ToolCall, ToolMessage } from './messages.ts';
+import { phrase } from './phrases.ts';
 import { type CallContext, mayChangeFiles, type Tool, type ToolOutput } from './tool.ts';
 
 /** Lets an interrupted tool hand back what it has, without making the interrupt feel slow. */
@@ -39,6 +39,16 @@ export async function runUnlogged(scope: Scope, call: ToolCall, tool?: Tool): Pr
     (error: unknown) => failure(scope, error),
   );
   return { ...output, text: scope.agent.fit(output.text) };
+}
+
+/** Like `runUnlogged`, for a call that is made on the user's behalf and so is shown to them. */
+export async function runShown(scope: Scope, call: ToolCall, tool?: Tool): Promise<ToolOutput> {
+  const { id, name, args } = call;
+  scope.agent.emit({ type: 'tool_call', id, name, args, byUser: true });
+  const output = await runUnlogged(scope, call, tool);
+  const { ok = true, text, brief } = output;
+  scope.agent.emit({ type: 'tool_result', id, ok, output: text, brief, byUser: true });
+  return output;
 }
 
 async function prepare(scope: Scope, original: ToolCall, given?: Tool): Promise<Prepared> {
@@ -78,7 +88,6 @@ async function execute(scope: Scope, asked: Prepared): Promise<ToolOutput> {
       if (!('action' in vetted)) return vetted;
       prepared = vetted;
     }
-    const { call } = prepared;
     const permit = await authorize(scope, prepared);
     if (!('action' in permit)) return permit;
 
@@ -91,7 +100,7 @@ async function execute(scope: Scope, asked: Prepared): Promise<ToolOutput> {
       }
     };
     const wrapped = agent.hooks.reduceRight(
-      (inner, hooks) => () => hooks.aroundRun?.(scope, call, permit.action, inner) ?? inner(),
+      (inner, hooks) => () => hooks.aroundRun?.(scope, permit, inner) ?? inner(),
       run,
     );
     return await wrapped();
@@ -105,7 +114,11 @@ function failure({ turn }: Scope, error: unknown, interrupted = NOT_STARTED): To
   return { ok: false, text: messageOf(error), brief: error instanceof CallError ? error.brief : undefined };
 }
 
-function record({ agent }: Scope, call: ToolCall, { ok = true, text, images, view, brief }: ToolOutput): ToolMessage {
+function record(
+  { agent }: Scope,
+  call: ToolCall,
+  { ok = true, text, images, view, brief, refused }: ToolOutput,
+): ToolMessage {
   const output = agent.fit(text) || '(no output)';
   const message: ToolMessage = {
     role: 'tool',
@@ -116,6 +129,6 @@ function record({ agent }: Scope, call: ToolCall, { ok = true, text, images, vie
     ...(images && { images }),
   };
   agent.transcript.append(message);
-  agent.emit({ type: 'tool_result', id: call.id, ok, output, view, brief });
+  agent.emit({ type: 'tool_result', id: call.id, ok, output, view, brief, refused });
   return message;
 }

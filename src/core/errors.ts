@@ -1,4 +1,5 @@
 import { type Phrase, translate } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 /** A failure that a person should read: a cause and a remedy, translated by the front end. */
 export class WeftError extends Error {
@@ -12,13 +13,45 @@ export class WeftError extends Error {
   }
 }
 
+export type Limit = 'steps' | 'output' | 'repetition' | 'cost';
+
+/** The turn has reached one of the limits that the loop and the ledger keep. */
+export class LimitError extends WeftError {
+  readonly limit: Limit;
+
+  constructor(limit: Limit, message: Phrase) {
+    super(message, 'limit');
+    this.limit = limit;
+  }
+}
+
+/** The agent is already at work. What was asked can be tried again once that work ends. */
+export class BusyError extends WeftError {
+  constructor() {
+    super(phrase('app.busy'), 'usage');
+  }
+}
+
+/** A provider, its key or its model is not set. An interactive front end answers this with the wizard. */
+export class SetupError extends WeftError {
+  constructor(message: Phrase) {
+    super(message, 'usage');
+  }
+}
+
+export class NoProviderError extends SetupError {
+  constructor() {
+    super(phrase('provider.none'));
+  }
+}
+
 /** An everyday failure of a call. The message is for the model, and `brief` tells a person. */
 export class CallError extends Error {
   readonly brief: Phrase;
 
   constructor(kind: 'missing' | 'noMatch' | 'ambiguous' | 'stale' | 'unread' | 'invalid', message: string) {
     super(message);
-    this.brief = { code: `brief.${kind}` };
+    this.brief = phrase(`brief.${kind}`);
   }
 }
 
@@ -62,5 +95,5 @@ export function attempt<T>(look: () => T): T | undefined {
 export function phraseOf(error: unknown): Phrase {
   if (error instanceof WeftError) return error.phrase;
   const ofStorage = /^(EACCES|EPERM|EROFS|ENOSPC|EDQUOT)$/.test(String(codeOf(error)));
-  return { code: ofStorage ? 'error.storage' : 'error.unexpected', params: { detail: messageOf(error) } };
+  return phrase(ofStorage ? 'error.storage' : 'error.unexpected', { detail: messageOf(error) });
 }

@@ -1,8 +1,8 @@
-import { phrase } from '../i18n/index.ts';
-import { WeftError } from './errors.ts';
-import type { Emit } from './events.ts';
+import { LimitError, WeftError } from './errors.ts';
+import type { NamedEvent } from './events.ts';
 import { type AssistantMessage, promptTokens, type Usage } from './messages.ts';
 import type { Model, ModelRequest, Price } from './model.ts';
+import { phrase } from './phrases.ts';
 import { prefixTokens, sumTokens } from './tokens.ts';
 
 export interface Spending {
@@ -39,11 +39,11 @@ function estimatedUsage({ system, tools, messages }: ModelRequest, reply: Assist
 export class Ledger {
   total: Spending = NOTHING_SPENT;
   readonly #maxCost: number | undefined;
-  readonly #emit: Emit;
+  readonly #publish: (event: NamedEvent) => void;
 
-  constructor(maxCost: number | undefined, emit: Emit) {
+  constructor(maxCost: number | undefined, publish: (event: NamedEvent) => void) {
     this.#maxCost = maxCost;
-    this.#emit = emit;
+    this.#publish = publish;
   }
 
   /** Throws unless a request to the model is within the budget. */
@@ -51,11 +51,11 @@ export class Ledger {
     if (this.#maxCost === undefined) return;
     if (!info.price) throw new WeftError(phrase('limit.noPrice', { model: info.id, provider: info.provider }), 'usage');
     if ((this.total.cost ?? 0) >= this.#maxCost)
-      throw new WeftError(phrase('limit.cost', { cost: this.#maxCost }), 'limit');
+      throw new LimitError('cost', phrase('limit.cost', { cost: this.#maxCost }));
   }
 
   /** The same model, with each request checked before and counted after. */
-  meter(model: Model, purpose: string): Model {
+  meter(model: Model, purpose: string, agent: string): Model {
     return {
       info: model.info,
       reply: async (request, signal, listen) => {
@@ -64,7 +64,7 @@ export class Ledger {
         const usage = reply.usage && promptTokens(reply.usage) > 0 ? reply.usage : estimatedUsage(request, reply);
         const cost = costOf(usage, model.info.price);
         this.total = addSpending(this.total, { usage, cost });
-        this.#emit({ type: 'usage', model: model.info.id, purpose, usage, cost });
+        this.#publish({ type: 'usage', agent, model: model.info.id, purpose, usage, cost });
         return reply;
       },
     };

@@ -1,12 +1,13 @@
 /** The one agent loop. Every front end, loop mode and sub-agents run turns through `runTurn`. */
-import { phrase } from '../i18n/index.ts';
+
 import type { Agent, Scope, Turn } from './agent.ts';
 import { runCalls } from './calls.ts';
-import { ProviderError, phraseOf, WeftError } from './errors.ts';
+import { LimitError, ProviderError, phraseOf, WeftError } from './errors.ts';
 import type { TurnResult } from './events.ts';
 import { missingFacts } from './facts.ts';
 import { type AssistantMessage, callsOf, note, textOf, type UserMessage } from './messages.ts';
 import type { ModelRequest, StreamEvent } from './model.ts';
+import { phrase } from './phrases.ts';
 import { repetitionGuard } from './repetition.ts';
 
 const MAX_CUT_CALLS = 2;
@@ -18,12 +19,13 @@ const REPEATING =
 /** Never rejects: every ending is a result. */
 export async function runTurn(agent: Agent, prompts: UserMessage[], turn: Turn): Promise<TurnResult> {
   const scope: Scope = { agent, turn };
-  const outcome: Pick<TurnResult, 'status' | 'text' | 'error'> = { status: 'done', text: '' };
+  const outcome: Pick<TurnResult, 'status' | 'text' | 'error' | 'limit'> = { status: 'done', text: '' };
   const fail = (error: unknown): void => {
     if (turn.signal.aborted) outcome.status = 'interrupted';
     else {
       outcome.status = error instanceof WeftError && error.kind === 'limit' ? 'limit' : 'error';
       outcome.error = phraseOf(error);
+      if (error instanceof LimitError) outcome.limit = error.limit;
     }
   };
   const result = (): TurnResult => ({ ...outcome, steps: turn.steps, denied: turn.denied });
@@ -32,16 +34,15 @@ export async function runTurn(agent: Agent, prompts: UserMessage[], turn: Turn):
   try {
     turn.signal.throwIfAborted();
     for (const hooks of agent.hooks) await hooks.turnStart?.(scope, prompts);
-    agent.inbox.push(...prompts);
+    for (const prompt of prompts) agent.inbox.add(prompt);
     await runSteps(scope, (text) => {
       outcome.text = text;
     });
     if (turn.denied.length > 0) outcome.status = 'denied';
   } catch (error) {
     fail(error);
-    // A prompt that was never taken is its sender's again. Neither it nor what it brought may leave with the next one.
-    const brought = agent.inbox.filter((message) => message.note === 'attachment' || message.note === 'memory');
-    for (const message of [...prompts, ...brought]) withdraw(agent.inbox, message);
+    // A prompt that never entered the conversation goes back to its sender, so it must not leave with the next one.
+    for (const prompt of prompts) agent.inbox.remove(prompt);
   }
   for (const hooks of agent.hooks) {
     try {
@@ -56,13 +57,13 @@ export async function runTurn(agent: Agent, prompts: UserMessage[], turn: Turn):
 
 async function runSteps(scope: Scope, onText: (text: string) => void): Promise<void> {
   const { agent, turn } = scope;
-  const repetition = repetitionGuard();
+  const repetition = repetitionGuard(agent.withoutPointers);
   let cutCalls = 0;
 
   for (;;) {
     await deliverInbox(scope);
     turn.signal.throwIfAborted();
-    if (turn.steps >= turn.maxSteps) throw new WeftError(phrase('limit.steps', { steps: turn.maxSteps }), 'limit');
+    if (turn.steps >= turn.maxSteps) throw new LimitError('steps', phrase('limit.steps', { steps: turn.maxSteps }));
     turn.steps++;
 
     const reply = await nextReply(scope);
@@ -73,15 +74,15 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
     if (calls.length > 0) {
       const repeated = repetition(calls, await runCalls(scope, calls));
       turn.signal.throwIfAborted();
-      if (repeated === 'stop') throw new WeftError(phrase('limit.repetition'), 'limit');
-      if (repeated === 'nudge') agent.inbox.push(note('repetition', REPEATING));
+      if (repeated === 'stop') throw new LimitError('repetition', phrase('limit.repetition'));
+      if (repeated === 'nudge') agent.inbox.add(note('repetition', REPEATING));
     }
     turn.signal.throwIfAborted();
 
     cutCalls = reply.cutCall ? cutCalls + 1 : 0;
     const outOfRoom = reply.cutCall ? cutCalls > MAX_CUT_CALLS : reply.stop === 'length' && calls.length === 0;
-    if (outOfRoom) throw new WeftError(phrase('limit.output'), 'limit');
-    if (reply.cutCall) agent.inbox.push(note('cut-call', CUT_CALL));
+    if (outOfRoom) throw new LimitError('output', phrase('limit.output'));
+    if (reply.cutCall) agent.inbox.add(note('cut-call', CUT_CALL));
 
     const unfinished = calls.length > 0 || reply.cutCall || reply.stop === 'pause';
     // After its calls, a model may rightly have nothing to add.
@@ -94,7 +95,7 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
 
 async function hasMoreToDo(scope: Scope): Promise<boolean> {
   for (const hooks of scope.agent.hooks) if (await hooks.beforeFinish?.(scope)) return true;
-  return scope.agent.inbox.some((message) => !message.note);
+  return scope.agent.inbox.prompts.length > 0;
 }
 
 /**
@@ -104,12 +105,12 @@ async function hasMoreToDo(scope: Scope): Promise<boolean> {
 async function deliverInbox(scope: Scope): Promise<void> {
   const { agent } = scope;
   const { inbox, transcript } = agent;
-  const prompts = inbox.filter((message) => !message.note);
+  const { prompts } = inbox;
   if (prompts.length > 0) for (const hooks of agent.hooks) await hooks.beforePrompts?.(scope, prompts);
   for (const fact of missingFacts(agent, transcript.messages)) transcript.append(fact);
-  for (const message of [...inbox.filter((message) => message.note), ...prompts]) {
+  for (const message of [...inbox.notes, ...prompts]) {
     // The user may have taken it back meanwhile.
-    if (!withdraw(inbox, message)) continue;
+    if (!inbox.remove(message)) continue;
     try {
       transcript.append(message);
     } finally {
@@ -117,10 +118,6 @@ async function deliverInbox(scope: Scope): Promise<void> {
       if (!message.note) agent.emit({ type: 'user', text: message.text, typed: message.typed });
     }
   }
-}
-
-function withdraw(inbox: UserMessage[], message: UserMessage): boolean {
-  return inbox.includes(message) && inbox.splice(inbox.indexOf(message), 1).length > 0;
 }
 
 async function nextReply(scope: Scope): Promise<AssistantMessage> {

@@ -61,6 +61,8 @@ export interface UserMessage {
   note?: string;
   /** A person typed it in a session, as opposed to a script, a pipe or a command's template. */
   typed?: true;
+  /** A note with material that the user attached to the next prompt. A compaction keeps the two together. */
+  attached?: true;
 }
 
 export interface AssistantMessage {
@@ -86,6 +88,11 @@ export type Message = UserMessage | AssistantMessage | ToolMessage;
 
 export function note(topic: string, text: string): UserMessage {
   return { role: 'user', note: topic, text: `<weft>${text}</weft>` };
+}
+
+/** A note with material that the user attached to their prompt. */
+export function attachment(text: string, images?: Image[]): UserMessage {
+  return { ...note('attachment', text), attached: true, ...(images && { images }) };
 }
 
 export function textOf(message: AssistantMessage): string {

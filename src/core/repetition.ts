@@ -12,13 +12,10 @@ function sortKeys(_key: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** A long result points to its saved copy, whose name is new each time. */
-function substance({ output, images = [] }: ToolMessage): string {
-  return [output.replace(/\b\w+\.txt \(use read /, ''), ...images.map(({ data }) => data)].join('\0');
-}
-
 /** Watches one turn's steps for the same calls with the same results, back to back. */
-export function repetitionGuard(): (calls: ToolCall[], results: ToolMessage[]) => Repetition {
+export function repetitionGuard(
+  withoutPointers: (output: string) => string,
+): (calls: ToolCall[], results: ToolMessage[]) => Repetition {
   const recent: string[] = [];
   // streaks[n - 1] counts the latest steps that equal the step n before them.
   const streaks: number[] = new Array(LONGEST_CYCLE).fill(0);
@@ -28,7 +25,11 @@ export function repetitionGuard(): (calls: ToolCall[], results: ToolMessage[]) =
       calls.map(({ name, args, malformed }) => [name, args, malformed]),
       sortKeys,
     );
-    const step = asked + results.map(substance).join('\0');
+    const step =
+      asked +
+      results
+        .flatMap(({ output, images = [] }) => [withoutPointers(output), ...images.map(({ data }) => data)])
+        .join('\0');
     let verdict: Repetition;
     for (let length = LONGEST_CYCLE; length >= 1; length--) {
       const streak = recent.at(-length) === step ? (streaks[length - 1] ?? 0) + 1 : 0;

@@ -2,9 +2,10 @@
  * A tool never asks for permission. `prepare` declares what a call would touch, and approval, plan mode,
  * parallelism and undo all follow from that. An error thrown by a tool becomes the model's result.
  */
+
 import type { Phrase } from '../i18n/index.ts';
 import type { Agent, Turn } from './agent.ts';
-import type { Awaitable, Image, JsonObject } from './messages.ts';
+import type { Awaitable, Image, JsonObject, ToolCall } from './messages.ts';
 import type { ToolSpec } from './model.ts';
 
 export type Effect =
@@ -40,6 +41,8 @@ export interface ToolOutput {
   /** For people only; the model gets `text`. */
   view?: View;
   brief?: Phrase;
+  /** The call did not run, because a rule, a hook or a person said no. */
+  refused?: true;
 }
 
 /** Where a command may write: anywhere, in the project, or nowhere. */
@@ -54,6 +57,13 @@ export interface Action {
   run(confinement: Confinement): Awaitable<ToolOutput>;
 }
 
+/** A call that the gate has judged, with the confinement that it runs under if it is allowed. */
+export interface JudgedCall {
+  call: ToolCall;
+  action: Action;
+  confinement: Confinement;
+}
+
 export interface CallContext {
   id: string;
   agent: Agent;
@@ -63,6 +73,8 @@ export interface CallContext {
 }
 
 export interface Tool<Args = JsonObject> extends ToolSpec {
+  /** How a model with a small window is offered the tool: not at all, or with this description and only these arguments. */
+  lean?: 'omitted' | { description: string; arguments: string[] };
   /** Gets arguments that fit `parameters`. Runs before the gate, so it must reveal no file's content. */
   prepare(args: Args, context: CallContext): Awaitable<Action>;
 }

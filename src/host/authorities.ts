@@ -2,9 +2,9 @@
 import { X509Certificate } from 'node:crypto';
 import { createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
 import { messageOf } from '../core/errors.ts';
-import { phrase } from '../i18n/index.ts';
 import { readBytes } from './files.ts';
 import { NetworkError } from './network-errors.ts';
+import { phrase } from './phrases.ts';
 import type { Env } from './platform.ts';
 import { decodeText } from './text.ts';
 

@@ -80,7 +80,6 @@ export class Command {
     this.#release = () => {
       disown?.();
       release?.();
-      if (pipe?.reader.readableEnded) pipe.recycle();
     };
     child.stdin?.on('error', () => {}).end(input);
     const drained = Promise.all(this.#outputs.map((stream) => this.#drain(stream)));

@@ -1,5 +1,5 @@
 import { WeftError } from '../core/errors.ts';
-import { phrase } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 const SHOWN_CHARS = 400;
 const STACK_FRAME = /^[ \t]+(at \S|File ".*", line \d)/m;

@@ -1,13 +1,13 @@
 /** The one HTTP client, for providers, the web tools and MCP. It never follows a redirect, so a key stays on its host. */
+
 import type { Agent, IncomingMessage, RequestOptions } from 'node:http';
 import type { SecureContext } from 'node:tls';
 import { untilAborted } from '../core/abort.ts';
 import { codeOf } from '../core/errors.ts';
-import { phrase } from '../i18n/index.ts';
-import { NetworkError, networkError, type ProxyServer, proxyRefusal } from './network-errors.ts';
+import type { ProxyServer } from './network-errors.ts';
+import { NetworkError, networkError, proxyRefusal } from './network-errors.ts';
+import { phrase } from './phrases.ts';
 import type { Env } from './platform.ts';
-
-export { NetworkError };
 
 export interface HttpRequest {
   url: string;

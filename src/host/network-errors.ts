@@ -1,5 +1,6 @@
 import { codeOf, messageOf, WeftError } from '../core/errors.ts';
-import { type Phrase, phrase } from '../i18n/index.ts';
+import type { Phrase } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 export class NetworkError extends WeftError {
   /** `setup` failures, such as a bad certificate, do not pass with time. */

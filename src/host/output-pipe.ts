@@ -12,32 +12,19 @@ export interface OutputPipe {
   reader: Socket;
   /** The child's end. Close it once the child has started. */
   writer: number;
-  /** Call it once, when the reader has ended and nothing of the child is left. */
-  recycle(): void;
 }
 
-/** Descriptors of pipes that have no name any more. Making one costs a process, so they are used again. */
-const idle: number[] = [];
 let available = process.platform === 'linux' || process.platform === 'android';
 
-function makePipe(platform: Platform): number {
-  const path = join(tempFolder(platform), `weft-${newId()}.pipe`);
-  execFileSync(platform.find('mkfifo') ?? '', ['-m', '600', path], { stdio: 'ignore', env: {} });
-  try {
-    return openSync(path, READING);
-  } finally {
-    rmSync(path);
-  }
-}
-
-/** Nothing where sockets do as well, or where `mkfifo`, `/proc` or a temporary folder is missing. */
+/** Nothing where sockets do as well, or where `mkfifo` or a temporary folder is missing. */
 export function openOutputPipe(platform: Platform): OutputPipe | undefined {
   if (!available) return undefined;
+  const path = join(tempFolder(platform), `weft-${newId()}.pipe`);
   try {
-    const kept = idle.pop() ?? makePipe(platform);
-    const path = `/proc/self/fd/${kept}`;
+    execFileSync(platform.find('mkfifo') ?? '', ['-m', '600', path], { stdio: 'ignore', env: {} });
     const [fd, writer] = [openSync(path, READING), openSync(path, constants.O_WRONLY)];
-    return { reader: new Socket({ fd, readable: true, writable: false }), writer, recycle: () => void idle.push(kept) };
+    rmSync(path);
+    return { reader: new Socket({ fd, readable: true, writable: false }), writer };
   } catch {
     available = false;
     return undefined;

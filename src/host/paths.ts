@@ -1,7 +1,9 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { codeOf } from '../core/errors.ts';
+import { codeOf, WeftError } from '../core/errors.ts';
+import { fingerprint } from './fingerprint.ts';
+import { phrase } from './phrases.ts';
 import type { Env } from './platform.ts';
 
 const MAX_LINKS = 40;
@@ -64,13 +66,6 @@ export function ancestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
 }
 
-/** 64 bits of FNV-1a. `node:crypto` would add milliseconds to every start. */
-function fingerprint(text: string): string {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return hash.toString(16).padStart(16, '0');
-}
-
 export function findPlaces(folder: string, env: Env): Places {
   const cwd = realpathSync.native(folder);
   const userHome = realPath(env.HOME && process.platform !== 'win32' ? resolve(env.HOME) : homedir());
@@ -81,4 +76,18 @@ export function findPlaces(folder: string, env: Env): Places {
     .replace(/[^\w.-]/g, '_')
     .slice(0, 40)}-${fingerprint(project)}`;
   return { cwd, project, userHome, home, projectData: join(home, 'projects', id) };
+}
+
+export function workingFolder(): string {
+  try {
+    return process.cwd();
+  } catch {
+    throw new WeftError(phrase('app.noFolder'), 'usage');
+  }
+}
+
+/** An absolute path with its links resolved, and the same path as it was named. */
+export interface Target {
+  path: string;
+  named: string;
 }

@@ -5,13 +5,13 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { attempt } from '../core/errors.ts';
 import { detectPlatform, posixShell, systemProgram } from './platform.ts';
+import { processStat } from './process-stat.ts';
 
 /** Inherited by every descendant, so that one that left the process group can still be found. */
 export const TREE_VARIABLE = 'WEFT_TREE';
 const WINDOWS = process.platform === 'win32';
 /** Most commands are over sooner, and never pay for the watchdog. */
 const WATCH_AFTER_MS = 200;
-const EXITING_FLAG = 0x4;
 const WATCHDOG = `while read -r line; do groups=$line; done
 for group in $groups; do kill -s KILL -- "-$group"; done
 [ -z "$groups" ] || for pid in $(grep -lsF "$1" /proc/[0-9]*/environ | cut -d/ -f3); do kill -s KILL "$pid"; done`;
@@ -39,28 +39,28 @@ function send(pid: number, signal: NodeJS.Signals | 0): boolean {
   return attempt(() => process.kill(pid, signal)) ?? false;
 }
 
-/** The processes whose file of this name under /proc passes the test. Nothing where there is no /proc. */
-function processesWhere(file: string, test: (content: string) => boolean): number[] | undefined {
-  const passes = (pid: string): boolean => attempt(() => test(readFileSync(`/proc/${pid}/${file}`, 'latin1'))) ?? false;
+/** The processes that pass the test. Nothing where there is no /proc. */
+function processesWhere(test: (pid: number) => boolean): number[] | undefined {
   if (!existsSync('/proc/self/stat')) return undefined;
   return readdirSync('/proc')
-    .filter((name) => Number(name) > 0 && passes(name))
-    .map(Number);
+    .map(Number)
+    .filter((pid) => pid > 0 && attempt(() => test(pid)));
 }
 
 /** The processes whose tag starts with `prefix`. */
 function tagged(prefix: string): number[] {
-  return processesWhere('environ', (environment) => environment.includes(`${TREE_VARIABLE}=${prefix}`)) ?? [];
+  return (
+    processesWhere((pid) => readFileSync(`/proc/${pid}/environ`, 'latin1').includes(`${TREE_VARIABLE}=${prefix}`)) ?? []
+  );
 }
 
 export function isTreeAlive({ pid, rootEnded }: Tree): boolean {
   if (WINDOWS) return !rootEnded && send(pid, 0);
-  // A process that has ended stays in its group until it is reaped, which in a container may be never.
-  const livesInGroup = (stat: string): boolean => {
-    const [state, , group, , , , flags] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return Number(group) === pid && state !== 'Z' && (Number(flags) & EXITING_FLAG) === 0;
+  const livesInGroup = (member: number): boolean => {
+    const stat = processStat(member);
+    return stat?.group === pid && !stat.ended;
   };
-  return send(-pid, 0) && processesWhere('stat', livesInGroup)?.length !== 0;
+  return send(-pid, 0) && processesWhere(livesInGroup)?.length !== 0;
 }
 
 function runSystemProgram(name: string, args: string[]): SpawnSyncReturns<string> {

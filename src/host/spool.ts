@@ -98,3 +98,11 @@ export function fitOutput(policy: OutputPolicy, text: string): string {
   spool.write(text);
   return spool.take();
 }
+
+/** The text without the paths of saved outputs, each of which has a name of its own even when the outputs are equal. */
+export function withoutSavedPaths(policy: OutputPolicy, text: string): string {
+  return text
+    .split(policy.folder())
+    .map((piece, index) => (index === 0 ? piece : piece.replace(/^[\\/]\w+\.txt/, '')))
+    .join('');
+}

@@ -1,7 +1,7 @@
 import { untilAborted } from '../core/abort.ts';
 import { WeftError } from '../core/errors.ts';
 import type { Awaitable } from '../core/messages.ts';
-import { phrase } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 

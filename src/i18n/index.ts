@@ -1,65 +1,46 @@
-import { LANGUAGES, type Language } from './catalogue.ts';
-import { agent } from './messages/agent.ts';
-import { autonomy } from './messages/autonomy.ts';
-import { cli } from './messages/cli.ts';
-import { editors } from './messages/editors.ts';
-import { extensions } from './messages/extensions.ts';
-import { help } from './messages/help.ts';
-import { memory } from './messages/memory.ts';
-import { platform } from './messages/platform.ts';
-import { providers } from './messages/providers.ts';
-import { safety } from './messages/safety.ts';
-import { sessions } from './messages/sessions.ts';
-import { setup } from './messages/setup.ts';
-import { terminal } from './messages/terminal.ts';
-import { undo } from './messages/undo.ts';
+/** Messages for people. Each folder keeps its own in a `phrases.ts`, and a front end translates them as it shows them. */
 
-export { LANGUAGES, type Language };
+export const LANGUAGES = ['en', 'zh', 'ja', 'pt'] as const;
+export type Language = (typeof LANGUAGES)[number];
 
-export const messages = {
-  ...agent,
-  ...providers,
-  ...cli,
-  ...help,
-  ...terminal,
-  ...setup,
-  ...safety,
-  ...undo,
-  ...memory,
-  ...sessions,
-  ...autonomy,
-  ...platform,
-  ...extensions,
-  ...editors,
-};
+/** Messages by code, each in every language, with `{name}` placeholders. A missing language fails the type check. */
+export type Catalogue = Record<string, Record<Language, string>>;
 
-export type Code = keyof typeof messages;
 type Value = string | number | Phrase;
 type Placeholders<Text> = Text extends `${string}{${infer Name}}${infer Rest}` ? Name | Placeholders<Rest> : never;
-type Names<C extends Code> = Placeholders<(typeof messages)[C]['en']>;
-type Params<C extends Code> = [Names<C>] extends [never] ? [] : [Record<Names<C>, Value>];
+type Params<Text> = [Placeholders<Text>] extends [never] ? [] : [Record<Placeholders<Text>, Value>];
 
 /** A message for a person, not yet in any language. */
 export interface Phrase {
-  code: Code;
+  /** Scripts see it in `notice` events. Nothing in weft decides anything by it. */
+  code: string;
   params?: Record<string, Value>;
+  template(language: Language): string;
 }
 
-export type Translator = <C extends Code>(code: C, ...params: Params<C>) => string;
+/** Text that is not a phrase passes through unchanged. */
+export type Translator = (message: Phrase | string) => string;
 
-export function phrase<C extends Code>(code: C, ...[params]: Params<C>): Phrase {
-  return { code, params };
+export type PhraseMaker<Messages extends Catalogue> = <Code extends keyof Messages & string>(
+  code: Code,
+  ...params: Params<Messages[Code]['en']>
+) => Phrase;
+
+/** Returns the function that makes phrases of these messages. It takes exactly the parameters that a message names. */
+export function phraseMaker<Messages extends Catalogue>(messages: Messages): PhraseMaker<Messages> {
+  return (code, ...[params]) => ({ code, params, template: (language) => messages[code]?.[language] ?? code });
 }
 
-export function translate({ code, params }: Phrase, language: Language): string {
-  return messages[code][language].replace(/\{(\w+)\}/g, (placeholder, name: string) => {
-    const value = params?.[name] ?? placeholder;
-    return typeof value === 'object' ? translate(value, language) : String(value);
+export function translate(message: Phrase | string, language: Language): string {
+  if (typeof message === 'string') return message;
+  return message.template(language).replace(/\{(\w+)\}/g, (placeholder, name: string) => {
+    const value = message.params?.[name] ?? placeholder;
+    return typeof value === 'number' ? String(value) : translate(value, language);
   });
 }
 
 export function translator(language: Language): Translator {
-  return (code, ...params) => translate(phrase(code, ...params), language);
+  return (message) => translate(message, language);
 }
 
 /** The language of a tag such as `pt-BR` or `ja_JP.UTF-8`, if weft speaks it. */

@@ -2,11 +2,11 @@
 import type { Question, Verdict } from '../core/gate.ts';
 import { type Confinement, type Effect, mayChangeFiles } from '../core/tool.ts';
 import { isInside } from '../host/paths.ts';
-import { hiddenPaths } from '../host/sandbox/layout.ts';
-import { phrase } from '../i18n/index.ts';
 import type { Finding, Need, PolicyContext, Refusal } from './context.ts';
 import { denyingRule, pathNeeds } from './paths.ts';
+import { phrase } from './phrases.ts';
 import { matchesHost, namesTool, quote, type Rule, type RuleKind } from './rules.ts';
+import { hiddenPaths } from './sensitive.ts';
 
 type CommandEffect = Extract<Effect, { kind: 'command' }>;
 
@@ -44,7 +44,7 @@ async function judgeCommand(
   const hasDenials = deny.some(({ kind, tool }) => (kind ? kind !== 'host' : tool === 'edit'));
   if (anyCommand && !hasDenials && mode !== 'plan') return [[], confinement];
 
-  const judge = await (await import('./shell/judge.ts')).CommandJudge.of(context, command);
+  const judge = await (await import('./command-judge.ts')).CommandJudge.of(context, command);
   const doubts = judge.denial(unsandboxed ? ['shell', 'unsandboxed'] : ['shell']);
   if (!Array.isArray(doubts)) return [refusedBy(doubts), confinement];
   if (mode === 'plan' && judge.writesProject()) return [PLAN_MODE, confinement];

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { messageOf, WeftError } from '../core/errors.ts';
 import { readText } from '../host/files.ts';
 import { replacePrivateFile } from '../host/records.ts';
-import { phrase } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 import { checkRule } from './rules.ts';
 
 export type GrantScope = 'session' | 'project';

@@ -1,16 +1,14 @@
 /** Judges reading and writing a path. Allowing goes by where a path leads; denying also by how it was named. */
+
 import { join, posix, relative, sep } from 'node:path';
+import { escapeRegExp, globSource, WILDCARD } from '../host/globs.ts';
+import type { Target } from '../host/paths.ts';
 import { displayPath, isInside, locate, realPath } from '../host/paths.ts';
-import { type Phrase, phrase } from '../i18n/index.ts';
+import type { Phrase } from '../i18n/index.ts';
 import type { Need, PolicyContext } from './context.ts';
-import { escapeRegExp, globSource, WILDCARD } from './globs.ts';
+import { phrase } from './phrases.ts';
 import { namesTool, type Rule } from './rules.ts';
 import { isControlFile, isSecretFile } from './sensitive.ts';
-
-export interface Target {
-  path: string;
-  named: string;
-}
 
 export type Access = 'read' | 'write';
 
@@ -45,12 +43,12 @@ function matcher(context: PolicyContext, rule: Rule, denies: boolean): RegExp {
   const known = compiled.get(rule);
   if (known) return known;
   const { starts, rest } = anchor(context, rule, denies);
-  const tail = rest && globSource(`/${comparable(context, rest)}`);
+  const tail = rest && globSource(`/${comparable(context, rest)}`, 'rule');
   const sources = starts.map((start) => escapeRegExp(comparable(context, start).replace(/\/$/, '')) + tail);
   const name = comparable(context, rule.pattern).replace(/^\*\*\/|\/$/g, '');
   // As in .gitignore, a denied name without a folder is denied at any depth.
   if (denies && !/\/|^~$|^\.+$/.test(name))
-    sources.push(`${escapeRegExp(comparable(context, context.places.project))}/.*/${globSource(name)}`);
+    sources.push(`${escapeRegExp(comparable(context, context.places.project))}/.*/${globSource(name, 'rule')}`);
   const regex = new RegExp(`^(?:${sources.join('|')})${denies || !rest ? '(?:/|$)' : '$'}`, 's');
   compiled.set(rule, regex);
   return regex;

@@ -1,6 +1,6 @@
 /** The syntax of rules: a tool's name, alone or with a pattern in parentheses. */
 import { WeftError } from '../core/errors.ts';
-import { phrase } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 export type RuleKind = 'shell' | 'unsandboxed' | 'read' | 'edit' | 'host';
 

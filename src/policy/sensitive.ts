@@ -1,4 +1,7 @@
 /** Files that are special by name. Letter case never matters, since a project may move between file systems. */
+import { join } from 'node:path';
+import type { Places } from '../host/paths.ts';
+import { realPath } from '../host/paths.ts';
 
 /** Windows ignores dots and spaces at the end of a name, and takes what follows a colon as a stream of the same file. */
 const END = String.raw`[. ]*(?::[^\\/]*)?`;
@@ -22,4 +25,19 @@ export function isSecretFile(path: string): boolean {
 /** Whether the path is, or lies in, something that tells git or weft what to run. */
 export function isControlFile(path: string): boolean {
   return CONTROL.test(path);
+}
+
+/** The files and folders of a project that tell git or weft which programs to run. */
+export const CONTROL_NAMES = ['.git', '.weft', '.mcp.json'];
+
+const CREDENTIALS = `.weft .ssh .aws .azure .gnupg .kube .docker .oci .netrc .git-credentials .npmrc .pypirc .pgpass
+  .vault-token .password-store .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json
+  .config/gh .config/glab-cli .config/gcloud .config/op .config/rclone .config/git/credentials .local/share/keyrings
+  .cache/huggingface/token .claude .claude.json .codex .gemini .pi .local/share/opencode .bash_history .zsh_history .mozilla
+  .config/google-chrome .config/chromium Library/Keychains Library/Cookies`;
+
+/** The credentials in the user's home that a sandbox hides. One of them that is itself the project stays visible. */
+export function hiddenPaths({ home, userHome, project }: Places): string[] {
+  const credentials = CREDENTIALS.split(/\s+/).map((name) => realPath(join(userHome, name)));
+  return [home, ...credentials.filter((path) => path !== project && path !== home)];
 }

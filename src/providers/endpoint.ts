@@ -1,7 +1,7 @@
 /** Decides where requests go and which key, if any, goes with them. */
 import { WeftError } from '../core/errors.ts';
 import type { Price } from '../core/model.ts';
-import { phrase } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 import { type ProtocolName, type Quirks, SERVICES, type Service, serviceNamed } from './services.ts';
 
 /** One provider's settings, with every layer merged. */

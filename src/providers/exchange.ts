@@ -4,10 +4,12 @@ import { createParser } from 'eventsource-parser';
 import { messageOf, ProviderError } from '../core/errors.ts';
 import { isJsonObject, type JsonObject, parseJson } from '../core/messages.ts';
 import type { StreamEvent } from '../core/model.ts';
-import { type HttpClient, NetworkError, readBody } from '../host/http.ts';
-import { phrase } from '../i18n/index.ts';
+import type { HttpClient } from '../host/http.ts';
+import { readBody } from '../host/http.ts';
+import { NetworkError } from '../host/network-errors.ts';
 import type { Endpoint } from './endpoint.ts';
 import { droppedError, providerError, StreamFailure } from './failures.ts';
+import { phrase } from './phrases.ts';
 import type { Protocol } from './protocol.ts';
 
 const REPORT_SILENCE_EVERY_S = 15;

@@ -2,8 +2,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { ProviderError, type ProviderFailure, type ProviderFault } from '../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../core/messages.ts';
-import { phrase } from '../i18n/index.ts';
 import type { Endpoint } from './endpoint.ts';
+import { phrase } from './phrases.ts';
 
 const MAX_DETAIL = 2000;
 

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { messageOf, WeftError } from '../core/errors.ts';
+import { claim, countClaims } from '../host/claims.ts';
 import type { Places } from '../host/paths.ts';
 import { newId } from '../host/private-files.ts';
-import { phrase } from '../i18n/index.ts';
-import { claim, countClaims } from './claims.ts';
 import { type Change, type Charge, type Entry, type Header, SESSION_VERSION } from './entries.ts';
+import { phrase } from './phrases.ts';
 import { LogReader } from './reader.ts';
 import { checkVersion, outputsPath, type StoredSession, sessionPath } from './store.ts';
 import { MemoryTranscript } from './transcript.ts';

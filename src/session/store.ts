@@ -3,10 +3,10 @@
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { WeftError } from '../core/errors.ts';
+import { countClaims } from '../host/claims.ts';
 import { readStart } from '../host/files.ts';
-import { phrase } from '../i18n/index.ts';
-import { countClaims } from './claims.ts';
 import { type Header, SESSION_VERSION } from './entries.ts';
+import { phrase } from './phrases.ts';
 import { parseLine } from './reader.ts';
 
 const HEADER_BYTES = 16_384;

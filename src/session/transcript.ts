@@ -1,6 +1,6 @@
-import type { Transcript } from '../core/agent.ts';
 import { type Message, mapStrings } from '../core/messages.ts';
 import type { Prefix } from '../core/model.ts';
+import type { Transcript } from '../core/transcript.ts';
 import { type Change, emptyProjection, type Projection, project } from './entries.ts';
 
 /** A conversation that lives only in memory, as a sub-agent's does. Secrets are masked on the way in. */

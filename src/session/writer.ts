@@ -2,7 +2,7 @@ import { closeSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync 
 import { dirname } from 'node:path';
 import { WeftError } from '../core/errors.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../host/private-files.ts';
-import { phrase } from '../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 /** Appends to a log, all or nothing. */
 export class LogWriter {

@@ -17,6 +17,10 @@ export function editTool({ places }: FileHost): Tool {
   return defineTool<EditArgs>({
     name: 'edit',
     description: 'Replace text in a file. old_string must match exactly one place unless replace_all is set.',
+    lean: {
+      description: 'Replace the one exact match of old_string.',
+      arguments: ['path', 'old_string', 'new_string'],
+    },
     parameters: objectSchema(
       {
         path: { type: 'string' },

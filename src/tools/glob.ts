@@ -2,8 +2,8 @@ import { lstatSync } from 'node:fs';
 import { isAbsolute, join, sep } from 'node:path';
 import { defineTool, objectSchema, type Tool } from '../core/tool.ts';
 import { displayPath } from '../host/paths.ts';
-import { phrase } from '../i18n/index.ts';
 import type { FileHost } from './host.ts';
+import { phrase } from './phrases.ts';
 import { globMatcher } from './search/glob-matcher.ts';
 import { searchScope } from './search/scope.ts';
 
@@ -29,6 +29,7 @@ export function globTool({ places, platform }: FileHost): Tool {
   return defineTool<GlobArgs>({
     name: 'glob',
     description: 'Find files by pattern, such as src/**/*.ts, newest first.',
+    lean: { description: 'Find files, such as **/*.ts.', arguments: ['pattern'] },
     parameters: objectSchema({ pattern: { type: 'string', minLength: 1 }, path: { type: 'string' } }, ['pattern']),
     prepare(args, { turn }) {
       const { pattern, path } = splitPattern(args);
@@ -38,10 +39,8 @@ export function globTool({ places, platform }: FileHost): Tool {
         subject: args.pattern,
         async run() {
           if (!scope.stat().isDirectory()) throw new Error(`${scope.shown} is not a folder.`);
-          const [{ listFiles }, matches] = await Promise.all([
-            import('../host/walk.ts'),
-            globMatcher(pattern, platform.foldsCase),
-          ]);
+          const { listFiles } = await import('../host/walk.ts');
+          const matches = globMatcher(pattern, platform.foldsCase);
           const found = (await listFiles(scope.path, { project: places.project, signal: turn.signal }))
             .filter((file) => matches(file))
             .map((file) => join(scope.path, file));

@@ -7,6 +7,7 @@ export function grepTool(host: FileHost): Tool {
   return defineTool<GrepArgs>({
     name: 'grep',
     description: 'Search file contents by regular expression. Skips ignored, binary and secret files.',
+    lean: { description: 'Search files by regex.', arguments: ['pattern', 'path'] },
     parameters: objectSchema(
       {
         pattern: { type: 'string', minLength: 1 },

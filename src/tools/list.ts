@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { formatBytes } from '../core/printable.ts';
 import { defineTool, objectSchema, type Tool } from '../core/tool.ts';
 import type { Entry } from '../host/walk.ts';
-import { phrase } from '../i18n/index.ts';
 import type { FileHost } from './host.ts';
+import { phrase } from './phrases.ts';
 import { searchScope } from './search/scope.ts';
 
 interface ListArgs {
@@ -27,6 +27,7 @@ export function listTool({ places }: FileHost): Tool {
   return defineTool<ListArgs>({
     name: 'list',
     description: 'List a folder, with sizes.',
+    lean: 'omitted',
     parameters: objectSchema({ path: { type: 'string' }, depth: { type: 'integer', minimum: 0 } }),
     prepare(args, { turn }) {
       const scope = searchScope(places, args.path);

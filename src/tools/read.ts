@@ -7,12 +7,12 @@ import { readStart, statFile } from '../host/files.ts';
 import { imageType, MAX_IMAGE_BYTES } from '../host/images.ts';
 import { displayPath, locate } from '../host/paths.ts';
 import { type Codec, detectCodec, UTF8 } from '../host/text.ts';
-import { phrase } from '../i18n/index.ts';
 import { takeLines } from './files/line-window.ts';
 import { fromOldMac } from './files/match.ts';
 import { missingFile } from './files/missing.ts';
 import { seenBy } from './files/seen.ts';
 import type { FileHost } from './host.ts';
+import { phrase } from './phrases.ts';
 
 interface ReadArgs {
   path: string;
@@ -92,6 +92,7 @@ export function readTool(host: FileHost): Tool {
   return defineTool<ReadArgs>({
     name: 'read',
     description: 'Read a file as numbered lines, or view an image.',
+    lean: { description: 'Read a file from line offset.', arguments: ['path', 'offset'] },
     parameters: objectSchema(
       {
         path: { type: 'string' },

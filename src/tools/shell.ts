@@ -9,8 +9,8 @@ import {
   type ToolOutput,
 } from '../core/tool.ts';
 import type { Command } from '../host/command.ts';
-import type { Commands } from '../host/commands.ts';
-import { phrase } from '../i18n/index.ts';
+import type { ShellRunner } from '../host/shell-runner.ts';
+import { phrase } from './phrases.ts';
 
 interface ShellArgs {
   command: string;
@@ -44,14 +44,14 @@ async function waitFor(
 }
 
 async function run(
-  commands: Commands,
+  shell: ShellRunner,
   args: ShellArgs,
   confinement: Confinement,
   { turn, progress }: CallContext,
 ): Promise<ToolOutput> {
-  const { cwd, shell, sandbox } = commands.host;
+  const { cwd, sandbox } = shell.host;
   const seconds = Math.min(args.timeout || DEFAULT_TIMEOUT_S, LONGEST_TIMEOUT_S);
-  const command = await commands.start(args.command, confinement).catch((error: unknown) => {
+  const command = await shell.start(args.command, confinement).catch((error: unknown) => {
     const tooLong = codeOf(error) === 'E2BIG' || codeOf(error) === 'ENAMETOOLONG';
     throw tooLong ? new Error('Not run: the command is too long. Write it to a script file, and run that.') : error;
   });
@@ -61,7 +61,7 @@ async function run(
     (error: unknown) => {
       throw new Error(
         existsSync(cwd)
-          ? `${shell.path} could not start: ${messageOf(error)}. The user can name another shell in the shell.path setting.`
+          ? `${shell.program.path} could not start: ${messageOf(error)}. The user can name another shell in the shell.path setting.`
           : `The working folder ${cwd} no longer exists.`,
       );
     },
@@ -80,12 +80,12 @@ async function run(
     return { ok: false, text, brief: phrase('brief.timeout', { seconds }) };
   }
 
-  const job = command.running ? commands.keepAsJob(args.command, command) : undefined;
+  const job = command.running ? shell.keepAsJob(args.command, command) : undefined;
   const failed = typeof ending === 'number' && ending !== 0;
   const text = result(
     failed && `[exit code ${ending}]`,
     job && `[Still running as job ${job.id}. Read or stop it with the job tool.]`,
-    confinement !== 'none' && sandbox?.explain(output, confinement),
+    confinement !== 'none' && sandbox.explain({ line: args.command, output, failed }, confinement),
   );
   return {
     ok: !failed,
@@ -94,13 +94,14 @@ async function run(
   };
 }
 
-export function shellTool(commands: Commands): Tool {
+export function shellTool(shell: ShellRunner): Tool {
   return defineTool<ShellArgs>({
     name: 'shell',
     get description() {
-      const { name, advice } = commands.host.shell;
+      const { name, advice } = shell.program;
       return `Run a command with ${name}. Each call starts afresh in the working folder, with no terminal or input.${advice ? ` ${advice}` : ''}`;
     },
+    lean: { description: 'Run a command.', arguments: ['command'] },
     parameters: objectSchema(
       {
         command: { type: 'string', minLength: 1 },
@@ -114,7 +115,7 @@ export function shellTool(commands: Commands): Tool {
       effects: [{ kind: 'command', command: args.command, unsandboxed: args.unsandboxed }],
       subject: args.command,
       preview: () => ({ type: 'command', text: args.command }),
-      run: (confinement) => run(commands, args, confinement, context),
+      run: (confinement) => run(shell, args, confinement, context),
     }),
   });
 }

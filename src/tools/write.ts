@@ -30,6 +30,7 @@ export function writeTool({ places, outputs }: FileHost): Tool {
   return defineTool<WriteArgs>({
     name: 'write',
     description: 'Create a file, with its folders, or replace one that you have read.',
+    lean: { description: 'Create or replace a file.', arguments: ['path', 'content'] },
     parameters: objectSchema({ path: { type: 'string' }, content: { type: 'string' } }, ['path', 'content']),
     prepare: (args, { agent }) =>
       changeAction(places, args.path, (file, target) => {

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { messages } from '../../src/i18n/index.ts';
 import { call, model, play, workspace } from '../support/index.ts';
 
 test('--json prints only events, from session to result', async () => {
@@ -87,11 +86,4 @@ test('control sequences from the model reach stderr as text', async () => {
   const { run } = await play({}, [{ text: '\x1b[2J', calls: [call('read', { path: '\x1b]0;title\x07' })] }]);
   expect(run.stderr).toContain('␛[2J');
   expect(run.stderr).not.toMatch(/[\x07\x1b]/);
-});
-
-test('every translation uses the placeholders of its English text', () => {
-  const names = (text: string) => [...new Set(text.match(/\{\w+\}/g))].sort();
-  for (const [code, texts] of Object.entries(messages)) {
-    for (const text of Object.values(texts)) expect(names(text), code).toEqual(names(texts.en));
-  }
 });

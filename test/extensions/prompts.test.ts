@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { splitWords } from '../../src/core/extension.ts';
-import { fillArguments } from '../../src/features/commands/commands.ts';
+import { fillArguments } from '../../src/features/markdown-commands/files.ts';
+import { splitWords } from '../../src/runtime/extensions.ts';
 import { call, model, play, workspace } from '../support/index.ts';
 
 const skill = (name: string, description = `About ${name}`, more = '') =>

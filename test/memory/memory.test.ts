@@ -1,6 +1,7 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { essence, rank } from '../../src/features/memory/ranking.ts';
+import { rank } from '../../src/core/ranking.ts';
+import { essence } from '../../src/features/memory/essence.ts';
 import { openEditor } from '../support/editor.ts';
 import { call, extendsRequest, model, play, workspace } from '../support/index.ts';
 
@@ -18,7 +19,7 @@ test.each([
   ['帮我写测试', 2],
   ['mude a CONFIGURACAO', 3],
 ])('%s finds its note and no other', (query, index) => {
-  expect(rank(NOTES, (note) => note, query)).toEqual([NOTES[index]]);
+  expect(rank(NOTES, (note) => [[note, 1]], query)).toEqual([NOTES[index]]);
 });
 
 test.each([

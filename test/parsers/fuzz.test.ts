@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseDotenv } from '../../src/config/dotenv.bundle.ts';
-import { fillArguments } from '../../src/features/commands/commands.ts';
 import { parseSpec } from '../../src/features/loop/spec.ts';
-import { secretsInDotenv } from '../../src/policy/secrets/values.ts';
-import { analyzeCommand } from '../../src/policy/shell/analysis.ts';
-import { drawMarkdown } from '../../src/tui/transcript/markdown.ts';
+import { fillArguments } from '../../src/features/markdown-commands/files.ts';
+import { secretsInDotenv } from '../../src/features/secrets/values.ts';
+import { drawMarkdown } from '../../src/frontends/tui/transcript/markdown.ts';
+import { analyzeCommand } from '../../src/shell/analysis.ts';
 import { PARSERS } from './parsers.ts';
 
 const textOf = (pieces: string[], maxLength: number) =>

@@ -2,15 +2,15 @@
 import { parseDotenv } from '../../src/config/dotenv.bundle.ts';
 import { denyRulesIn, parseSettings } from '../../src/config/file.ts';
 import { WeftError } from '../../src/core/errors.ts';
-import { splitWords } from '../../src/core/extension.ts';
-import { fillArguments } from '../../src/features/commands/commands.ts';
 import { parseSpec } from '../../src/features/loop/spec.ts';
+import { fillArguments } from '../../src/features/markdown-commands/files.ts';
+import { secretsInDotenv, secretsInJson } from '../../src/features/secrets/values.ts';
+import { Keyboard } from '../../src/frontends/tui/screen/keyboard.ts';
+import { drawMarkdown } from '../../src/frontends/tui/transcript/markdown.ts';
+import { allows, denies } from '../../src/policy/command-patterns.ts';
 import { parseRule } from '../../src/policy/rules.ts';
-import { secretsInDotenv, secretsInJson } from '../../src/policy/secrets/values.ts';
-import { expandLine } from '../../src/policy/shell/expansion.ts';
-import { allows, denies } from '../../src/policy/shell/patterns.ts';
-import { Keyboard } from '../../src/tui/screen/keyboard.ts';
-import { drawMarkdown } from '../../src/tui/transcript/markdown.ts';
+import { splitWords } from '../../src/runtime/extensions.ts';
+import { expandLine } from '../../src/shell/expansion.ts';
 
 interface Parser {
   pieces: string[];

@@ -1,8 +1,8 @@
 import { chmodSync, mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { windowsNameProblem } from '../../src/features/windows-names/names.ts';
 import { detectPlatform } from '../../src/host/platform.ts';
 import { chooseShell } from '../../src/host/shell.ts';
-import { windowsNameProblem } from '../../src/host/windows-names.ts';
 import { call, model, workspace } from '../support/index.ts';
 import type { Workspace } from '../support/workspace.ts';
 

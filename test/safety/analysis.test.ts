@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { expandLine } from '../../src/policy/shell/expansion.ts';
+import { expandLine } from '../../src/shell/expansion.ts';
 import { workspace } from '../support/index.ts';
 
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;

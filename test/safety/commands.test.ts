@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expandLine } from '../../src/policy/shell/expansion.ts';
+import { expandLine } from '../../src/shell/expansion.ts';
 import { except, gateOf } from './support.ts';
 
 const rules = (...patterns: string[]) => patterns.map((pattern) => `shell(${pattern})`);
@@ -130,7 +130,7 @@ test.each([
 ])('the rule offered for %s is narrow, and sufficient', async (line, offered) => {
   const { app, command } = await gateOf({});
   expect((await command(line)).rules).toEqual(rules(...offered));
-  await app.safety.gate.grant(rules(...offered), 'session');
+  await app.agent.gate.grant(rules(...offered), 'session');
   expect((await command(line)).decision).toBe(offered.length > 0 ? 'allow' : 'ask');
 });
 
@@ -138,7 +138,7 @@ test('a line that no pattern covers can be allowed as a whole', async () => {
   const { app, command } = await gateOf({ deny: rules('git push *') });
   for (const line of ['echo $((x)) > $F', '$TOOL run']) {
     expect(await command(line)).toMatchObject({ rules: [], flag: `--allow 'shell(${line})'` });
-    await app.safety.gate.grant(rules(line), 'session');
+    await app.agent.gate.grant(rules(line), 'session');
     expect((await command(line)).decision).toBe('allow');
   }
 });

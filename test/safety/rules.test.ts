@@ -1,12 +1,12 @@
 import { statSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { createApp } from '../../src/app/app.ts';
-import { runSlashCommand } from '../../src/app/slash.ts';
 import { MODES } from '../../src/core/gate.ts';
 import type { Effect } from '../../src/core/tool.ts';
-import { phrase } from '../../src/i18n/index.ts';
+import { createApp } from '../../src/frontends/create-app.ts';
 import { denyingRule } from '../../src/policy/paths.ts';
+import { phrase } from '../../src/policy/phrases.ts';
 import { checkRule } from '../../src/policy/rules.ts';
+import { runSlashCommand } from '../../src/runtime/slash.ts';
 import { call, model, workspace } from '../support/index.ts';
 import { openTerminal } from '../support/terminal.ts';
 import { except, gateOf, runIn, shell } from './support.ts';
@@ -22,7 +22,7 @@ test('each mode treats each kind of effect as documented', async () => {
   const row = async (judge: () => Promise<any>) => {
     const decisions = [];
     for (const mode of MODES) {
-      app.mode = mode;
+      app.setMode(mode);
       decisions.push((await judge()).decision);
     }
     return decisions.join(' ');
@@ -169,15 +169,15 @@ test('/permissions lists, adds and removes rules, which last for the project', a
   });
   await runSlashCommand(app, '/permissions add shell(make *)');
   await runSlashCommand(app, '/permissions deny shell(make clean)');
-  await app.safety.gate.grant(['shell(date)'], 'session');
+  await app.agent.gate.grant(['shell(date)'], 'session');
   await runSlashCommand(app, '/permissions');
   expect(shown).toMatch(/shell\(ls\).*deny +shell\(make clean\).*allow +shell\(make \*\).*shell\(date\)/s);
   expect(statSync(`${app.places.projectData}/permissions.json`).mode & 0o777).toBe(0o600);
 
   const next = await createApp({ cwd: project.cwd, env: project.env, overrides: {} });
-  await next.safety.start?.();
+  await next.start();
   const later = async (command: string) =>
-    (await next.safety.gate.decide('shell', [{ kind: 'command', command }])).decision;
+    (await next.agent.gate.decide('shell', [{ kind: 'command', command }])).decision;
   expect([await later('make all'), await later('make clean'), await later('date')]).toEqual(['allow', 'deny', 'ask']);
 
   await runSlashCommand(app, '/permissions remove shell(make *)');

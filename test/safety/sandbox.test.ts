@@ -121,7 +121,7 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
       rules: ['unsandboxed(npm ci)'],
     });
     symlinkSync('elsewhere', project.path('.mcp.json'));
-    expect(await app.safety.sandbox.problem('project')).toMatchObject({ code: 'sandbox.link' });
+    expect(await app.sandbox.problem('project')).toMatchObject({ code: 'sandbox.link' });
   });
 
   test('plan mode changes nothing, whatever rules allow', async () => {

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { onTestFinished } from 'vitest';
-import { createApp } from '../../src/app/app.ts';
 import type { Overrides } from '../../src/config/settings.ts';
 import type { Effect } from '../../src/core/tool.ts';
+import { createApp } from '../../src/frontends/create-app.ts';
 import { locate } from '../../src/host/paths.ts';
 import { call, model, workspace } from '../support/index.ts';
 import type { Step } from '../support/model.ts';
@@ -31,8 +31,8 @@ export async function gateOf(overrides: Overrides, files: Files = {}) {
   const project = workspace(files);
   const app = await createApp({ cwd: project.cwd, env: project.env, overrides });
   onTestFinished(() => app.close());
-  await app.safety.start?.();
-  const decide = async (tool: string, ...effects: Effect[]): Promise<any> => app.safety.gate.decide(tool, effects);
+  await app.start();
+  const decide = async (tool: string, ...effects: Effect[]): Promise<any> => app.agent.gate.decide(tool, effects);
   return {
     app,
     project,

@@ -4,9 +4,9 @@ import type { Agent, Scope } from '../../src/core/agent.ts';
 import { type AssistantMessage, callsOf, type Message, note, type Part } from '../../src/core/messages.ts';
 import type { Model } from '../../src/core/model.ts';
 import { sumTokens } from '../../src/core/tokens.ts';
-import { compact } from '../../src/session/compaction/compact.ts';
+import { compact } from '../../src/features/compaction/compact.ts';
+import { tally } from '../../src/features/compaction/tally.ts';
 import { MemoryTranscript } from '../../src/session/transcript.ts';
-import { tally } from '../../src/session/usage.ts';
 
 const origin = { provider: 'p', protocol: 'openai-chat', model: 'm' };
 const reply = (parts: Part[]): AssistantMessage => ({ role: 'assistant', parts, origin, stop: 'end' });

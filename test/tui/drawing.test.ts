@@ -1,12 +1,12 @@
 import xterm from '@xterm/headless';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Draft } from '../../src/frontends/tui/input/draft.ts';
+import { drawDraft } from '../../src/frontends/tui/input/draft-layout.ts';
+import { LiveScreen } from '../../src/frontends/tui/screen/live-screen.ts';
+import { unstyled, widthOf } from '../../src/frontends/tui/text.ts';
+import { drawMarkdown, MarkdownStream } from '../../src/frontends/tui/transcript/markdown.ts';
 import { translator } from '../../src/i18n/index.ts';
-import { Draft } from '../../src/tui/input/draft.ts';
-import { drawDraft } from '../../src/tui/input/draft-layout.ts';
-import { LiveScreen } from '../../src/tui/screen/live-screen.ts';
-import { unstyled, widthOf } from '../../src/tui/text.ts';
-import { drawMarkdown, MarkdownStream } from '../../src/tui/transcript/markdown.ts';
 
 const joined = (...pieces: string[]) =>
   fc.array(fc.constantFrom(...pieces), { maxLength: 80, size: 'max' }).map((parts) => parts.join(''));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { namedPaths } from '../../src/app/undo/named-paths.ts';
+import { namesOf } from '../../src/features/undo/checkpoints/names.ts';
 import { findPlaces } from '../../src/host/paths.ts';
-import { namesOf } from '../../src/session/checkpoints/names.ts';
+import { namedPaths } from '../../src/shell/footprint.ts';
 import { workspace } from '../support/index.ts';
 
 const CANDIDATES = ['.env', 'a.log', 'dist/x.js', 'sub/out/y'];

@@ -1,6 +1,6 @@
 import { WeftError } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
-import { phrase } from '../../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 export const HOOK_EVENTS = ['beforeTool', 'afterTool', 'prompt', 'turnStart', 'turnEnd'] as const;
 export type HookEvent = (typeof HOOK_EVENTS)[number];

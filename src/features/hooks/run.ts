@@ -1,13 +1,15 @@
 /** Joins the user's hooks to the loop and the call path. */
-import type { Hooks, Scope, Turn } from '../../core/agent.ts';
+
+import type { Scope, Turn } from '../../core/agent.ts';
 import type { Prepared } from '../../core/approval.ts';
 import { WeftError } from '../../core/errors.ts';
-import type { Skip } from '../../core/extension.ts';
+import type { Hooks } from '../../core/hooks.ts';
 import { note, type ToolCall, textOf, type UserMessage } from '../../core/messages.ts';
 import { type Action, type Effect, mayChangeFiles } from '../../core/tool.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
-import { phrase } from '../../i18n/index.ts';
+import type { Skip } from '../../runtime/extensions.ts';
 import type { Hook, HookAnswer, HookInput } from './hook.ts';
+import { phrase } from './phrases.ts';
 
 const DEFAULT_TIMEOUT_S = 60;
 /** How often hooks may send the model back to work in one turn. */
@@ -29,18 +31,21 @@ function withEffect({ call, action, again }: Prepared, effect: Effect): Prepared
   };
 }
 
-export function runHooks(hooks: Hook[], cwd: string, skip: Skip): Hooks {
+export function runHooks(hooks: () => Hook[], cwd: string, skip: Skip): Hooks {
   const continuations = new WeakMap<Turn, number>();
   const checked = new WeakSet<UserMessage>();
   const earlyFeedback = new WeakMap<ToolCall, string | undefined>();
 
   /** One after another, until one blocks. `broken` names one that gave no answer. */
-  async function fire({ agent, turn }: Scope, event: HookInput): Promise<HookAnswer & { broken?: string }> {
+  async function fire(
+    { agent, turn, typedByUser }: Scope,
+    event: HookInput,
+  ): Promise<HookAnswer & { broken?: string }> {
     const input = { ...event, cwd, session: agent.transcript.id };
     const feedback: string[] = [];
     let block: string | undefined;
     let broken: string | undefined;
-    for (const hook of hooks) {
+    for (const hook of typedByUser ? [] : hooks()) {
       try {
         if (hook.event !== input.event || hook.applies?.(input) === false) continue;
         const seconds = hook.seconds ?? DEFAULT_TIMEOUT_S;
@@ -57,10 +62,10 @@ export function runHooks(hooks: Hook[], cwd: string, skip: Skip): Hooks {
   }
 
   function tell({ agent }: Scope, ...texts: (string | undefined)[]): void {
-    for (const text of texts) if (text) agent.inbox.push(note('hook', `Hook: ${agent.fit(text)}`));
+    for (const text of texts) if (text) agent.inbox.add(note('hook', `Hook: ${agent.fit(text)}`));
   }
 
-  /** Ends the turn if a hook blocks. Messages that join `messages` meanwhile are checked too. */
+  /** Shows the user's messages to the hooks, and ends the turn if one blocks. */
   async function admit(scope: Scope, messages: readonly UserMessage[], start?: HookInput): Promise<void> {
     const feedback: (string | undefined)[] = [];
     async function check(event: HookInput): Promise<void> {
@@ -84,7 +89,7 @@ export function runHooks(hooks: Hook[], cwd: string, skip: Skip): Hooks {
       await admit(scope, prompts, { event: 'turnStart', first: scope.agent.transcript.messages.length === 0 });
     },
 
-    beforePrompts: (scope) => (scope.agent.parent ? undefined : admit(scope, scope.agent.inbox)),
+    beforePrompts: (scope, prompts) => (scope.agent.parent ? undefined : admit(scope, prompts)),
 
     async vetCall(scope, prepared) {
       const { call, action } = prepared;
@@ -92,7 +97,7 @@ export function runHooks(hooks: Hook[], cwd: string, skip: Skip): Hooks {
       scope.turn.signal.throwIfAborted();
       if (block) {
         const brief = phrase('hook.blocked', { reason: block });
-        return { ok: false, text: `Not run. A hook blocked this call: ${block}`, brief };
+        return { ok: false, refused: true, text: `Not run. A hook blocked this call: ${block}`, brief };
       }
       earlyFeedback.set(call, feedback);
       // The broken hook might have blocked the call, so a person decides in its place.
@@ -101,7 +106,7 @@ export function runHooks(hooks: Hook[], cwd: string, skip: Skip): Hooks {
       return withEffect(prepared, { kind: 'consent', reason: phrase('hook.unchecked', { name: broken }) });
     },
 
-    async aroundRun(scope, call, action, run) {
+    async aroundRun(scope, { call, action }, run) {
       const output = await run();
       const { ok = true, text } = output;
       const after = await fire(scope, { event: 'afterTool', ...callFields(call, action), ok, output: text });

@@ -2,8 +2,8 @@
 
 import { untilAborted } from '../../core/abort.ts';
 import type { JsonObject } from '../../core/messages.ts';
-import type { Commands } from '../../host/commands.ts';
 import { exitError } from '../../host/exit-error.ts';
+import type { ShellRunner } from '../../host/shell-runner.ts';
 import { HOOK_EVENTS, type Hook, type HookAnswer, type HookEvent, type HookInput, readAnswer } from './hook.ts';
 
 const BLOCK = 2;
@@ -76,7 +76,7 @@ function answerOf(event: HookEvent, code: number, output: string): HookAnswer {
   throw exitError(code, output);
 }
 
-export function shellHooks(settings: HookSettings, commands: Commands, project: string): Hook[] {
+export function shellHooks(settings: HookSettings, shell: ShellRunner, project: string): Hook[] {
   const hookOf = (event: HookEvent, { command: line, match, timeout }: Entry, firstTurnOnly = false): Hook => ({
     event,
     name: line,
@@ -87,7 +87,7 @@ export function shellHooks(settings: HookSettings, commands: Commands, project: 
       return namesOf(tool).some((name) => pattern.test(name));
     },
     async run(input, signal) {
-      const command = await commands.start(line, 'none', {
+      const command = await shell.start(line, 'none', {
         input: JSON.stringify({ ...input, ...claudeFields(input) }),
         env: { WEFT_PROJECT_DIR: project, CLAUDE_PROJECT_DIR: project, WEFT_FILE: input.paths?.[0] ?? '' },
       });

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import { readText } from '../../host/files.ts';
 import { displayPath, isInside, type Places, realPath } from '../../host/paths.ts';
-import { type Phrase, phrase } from '../../i18n/index.ts';
+import type { Phrase } from '../../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 const STEMS = ['AGENTS', 'CLAUDE', 'TSUMUGI'];
 const MAX_CHARS = 200_000;

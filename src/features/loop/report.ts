@@ -1,6 +1,8 @@
 /** The account that a loop gives at its end, in Markdown. */
+
 import { posix } from 'node:path';
 import type { Translator } from '../../i18n/index.ts';
+import { phrase } from './phrases.ts';
 import { finalCommands, isCommandVerified, type Loop, type Mission } from './state.ts';
 
 const MAX_LISTED = 50;
@@ -50,18 +52,20 @@ export function loopReport({ mission, progress }: Loop, changed: string[], block
   const commands = [...new Set([mission.until ?? [], finalCommands(mission)].flat())];
   const code = (text: string): string => `\`${text.replaceAll('\n', '; ')}\``;
   const verified = isCommandVerified(mission);
-  const steps = mission.steps.map(({ text }, index) => `${t(`loop.step.${progress.steps[index] ?? 'open'}`)}: ${text}`);
+  const steps = mission.steps.map(
+    ({ text }, index) => `${t(phrase(`loop.step.${progress.steps[index] ?? 'open'}`))}: ${text}`,
+  );
   const unchecked = mission.criteria.filter((item) => item.commands.length === 0).map(({ text }) => text);
   const suspect = changed.filter((path) => TEST_FILE.test(path) || definesCheck(path, commands, mission));
   return [
-    t(`loop.ended.${passed ? 'passed' : blocked ? 'blocked' : 'stopped'}`, { rounds }),
-    !passed && failure && `${t('loop.lastFailure')}\n\n${excerpt(failure.text)}`,
-    passed && section(t('loop.verifiedBy'), commands.map(code)),
-    passed && verified && section(t('loop.unchecked'), unchecked),
-    !verified && t(passed ? 'loop.judged' : 'loop.noCommand'),
-    section(t('loop.steps'), steps),
-    section(t('loop.changed'), changed.map(code)) ?? t('loop.unchanged'),
-    section(t('loop.testsChanged'), suspect.map(code)),
+    t(phrase(`loop.ended.${passed ? 'passed' : blocked ? 'blocked' : 'stopped'}`, { rounds })),
+    !passed && failure && `${t(phrase('loop.lastFailure'))}\n\n${excerpt(failure.text)}`,
+    passed && section(t(phrase('loop.verifiedBy')), commands.map(code)),
+    passed && verified && section(t(phrase('loop.unchecked')), unchecked),
+    !verified && t(phrase(passed ? 'loop.judged' : 'loop.noCommand')),
+    section(t(phrase('loop.steps')), steps),
+    section(t(phrase('loop.changed')), changed.map(code)) ?? t(phrase('loop.unchanged')),
+    section(t(phrase('loop.testsChanged')), suspect.map(code)),
   ]
     .filter(Boolean)
     .join('\n\n');

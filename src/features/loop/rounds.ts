@@ -1,11 +1,20 @@
 /** Works in rounds until a check passes. Nothing that the model says can end a loop as a success. */
-import type { Scope } from '../../core/agent.ts';
+import type { Agent, Scope } from '../../core/agent.ts';
 import { phraseOf, WeftError } from '../../core/errors.ts';
 import type { TurnResult } from '../../core/events.ts';
 import { note, type UserMessage } from '../../core/messages.ts';
-import { type Phrase, phrase } from '../../i18n/index.ts';
+import type { Phrase } from '../../i18n/index.ts';
+import { phrase } from './phrases.ts';
 import { briefing, judgePassed, judgeTask, roundOrders, saysBlocked } from './prompts.ts';
-import { finalCommands, isCommandVerified, type Loop, type Progress, saveLoop, saveProgress } from './state.ts';
+import {
+  finalCommands,
+  isCommandVerified,
+  type Loop,
+  loopTurns,
+  type Progress,
+  saveLoop,
+  saveProgress,
+} from './state.ts';
 
 /** A step is blocked after this many failed rounds in a row that changed no file, or that failed alike. */
 const MAX_IDLE = 3;
@@ -25,20 +34,23 @@ export interface LoopHost extends Scope {
 }
 
 /** `text` is the model's last reply. */
-export type Ending = Pick<TurnResult, 'status' | 'text' | 'error'>;
+export interface Ending extends Pick<TurnResult, 'status' | 'text' | 'error'> {
+  /** What stopped the loop: a round or its judge failed, it made no progress, or one of its other rules applied. */
+  cause?: 'round' | 'blocked' | 'rule';
+}
 
 class Stop extends Error {
   readonly ending: Omit<Ending, 'text'>;
 
-  constructor(status: Ending['status'], error?: Phrase) {
+  constructor(status: Ending['status'], error?: Phrase, cause: Ending['cause'] = 'rule') {
     super(status);
-    this.ending = { status, error };
+    this.ending = { status, error, cause };
   }
 }
 
-function stopUnlessFinished({ status, error }: TurnResult): void {
+function stopUnlessFinished({ status, error, limit }: TurnResult): void {
   // Going in circles fails the round, and the next one may do better.
-  if (status !== 'done' && status !== 'denied' && error?.code !== 'limit.repetition') throw new Stop(status, error);
+  if (status !== 'done' && status !== 'denied' && limit !== 'repetition') throw new Stop(status, error, 'round');
 }
 
 async function firstFailure(host: LoopHost, commands: string[], own = false): Promise<string | undefined> {
@@ -71,18 +83,17 @@ async function stepFailure(host: LoopHost, commands: string[], round: Round): Pr
   return saysBlocked(round.text) ? 'You said that you were blocked. Look for another way.' : undefined;
 }
 
-/** Without what differs from run to run: times, and the name of the file that a long output was saved to. */
-function gist(output: string): string {
-  return output.replace(
-    /\b\d{1,9}(\.\d{1,9})? ?m?s\b|\d\d:\d\d:\d\d|duration\w{0,9}:? [\d.]+|\b\w+\.txt \(use read/gi,
-    '',
-  );
+/** A check's output without what differs from run to run: times, and the file that a long output was saved to. */
+function gist(agent: Agent, output: string): string {
+  return agent
+    .withoutPointers(output)
+    .replace(/\b\d{1,9}(\.\d{1,9})? ?m?s\b|\d\d:\d\d:\d\d|duration\w{0,9}:? [\d.]+/gi, '');
 }
 
 /** Returns whether it is time to give up. */
-function recordFailure(progress: Progress, text: string, changedFiles: boolean): boolean {
+function recordFailure(agent: Agent, progress: Progress, text: string, changedFiles: boolean): boolean {
   const last = progress.failure;
-  const repeats = last && gist(last.text) === gist(text) ? last.repeats + 1 : 1;
+  const repeats = last && gist(agent, last.text) === gist(agent, text) ? last.repeats + 1 : 1;
   const idle = changedFiles ? 0 : (last?.idle ?? 0) + 1;
   progress.failure = { text, repeats, idle };
   return idle >= MAX_IDLE || repeats >= MAX_REPEATS;
@@ -94,7 +105,7 @@ async function assess(host: LoopHost, loop: Loop, index: number, round: Round): 
   const step = mission.steps[index];
   if (step) {
     const failure = await stepFailure(host, step.commands, round);
-    if (failure && !recordFailure(progress, failure, round.changedFiles)) return false;
+    if (failure && !recordFailure(host.agent, progress, failure, round.changedFiles)) return false;
     progress.steps[index] = failure ? 'blocked' : 'done';
     progress.failure = undefined;
     const news = phrase(failure ? 'loop.stepBlocked' : 'loop.stepDone', { step: index + 1 });
@@ -104,7 +115,7 @@ async function assess(host: LoopHost, loop: Loop, index: number, round: Round): 
   }
   const failure = await finalFailure(host, loop);
   progress.passed = !failure;
-  return failure !== undefined && recordFailure(progress, failure, round.changedFiles);
+  return failure !== undefined && recordFailure(host.agent, progress, failure, round.changedFiles);
 }
 
 async function playRounds(host: LoopHost, loop: Loop, onReply: (text: string) => void): Promise<void> {
@@ -131,7 +142,7 @@ async function playRounds(host: LoopHost, loop: Loop, onReply: (text: string) =>
       if (host.isPlanning()) throw new Stop('limit', phrase('loop.inPlanMode'));
       const blocked = await assess(host, loop, step, round);
       progress.rounds++;
-      if (blocked) throw new Stop('limit', phrase('loop.blocked'));
+      if (blocked) throw new Stop('limit', phrase('loop.blocked'), 'blocked');
     } finally {
       saveProgress(transcript, progress);
     }
@@ -146,6 +157,7 @@ export async function runRounds(host: LoopHost, loop: Loop): Promise<Ending> {
     progress.steps = progress.steps.map((state) => (state === 'blocked' ? 'open' : state));
   if (progress.failure) progress.failure = { ...progress.failure, repeats: 0, idle: 0 };
   progress.halted = false;
+  loopTurns.add(host.turn);
   saveLoop(host.agent.transcript, loop);
 
   let text = '';

@@ -1,5 +1,6 @@
 /** A loop's whole state. It lives in the transcript, so it follows resume, fork and rewind. */
-import type { Transcript } from '../../core/agent.ts';
+import type { Turn } from '../../core/agent.ts';
+import type { Transcript } from '../../core/transcript.ts';
 import type { Item } from './spec.ts';
 
 const STATE_KEY = 'loop';
@@ -34,6 +35,9 @@ export interface Loop {
   mission: Mission;
   progress: Progress;
 }
+
+/** The turns in which a loop is playing its rounds. */
+export const loopTurns = new WeakSet<Turn>();
 
 export function newLoop(mission: Mission): Loop {
   const steps = mission.steps.map(({ done }) => (done ? 'done' : 'open'));

@@ -4,7 +4,7 @@ import { WeftError } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject, mapStrings } from '../../core/messages.ts';
 import { readText } from '../../host/files.ts';
 import type { Env } from '../../host/platform.ts';
-import { phrase } from '../../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 export interface OAuthConfig {
   clientId?: string;

@@ -1,9 +1,9 @@
 /** The one fixed tool that finds and calls every other, so that neither many tools nor late ones change the prompt. */
 import { checkArguments } from '../../core/arguments.ts';
 import { messageOf } from '../../core/errors.ts';
-import { describeArguments } from '../../core/extension.ts';
 import type { JsonObject } from '../../core/messages.ts';
 import { defineTool, objectSchema, type Tool } from '../../core/tool.ts';
+import { describeArguments } from '../../runtime/extensions.ts';
 import type { Pool } from './pool.ts';
 import { describeMatches, nameTools, rankTools } from './search.ts';
 import type { McpTool } from './tools.ts';

@@ -7,12 +7,12 @@ import type { AddressInfo } from 'node:net';
 import { WeftError } from '../../core/errors.ts';
 import type { Platform } from '../../host/platform.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
-import { phrase } from '../../i18n/index.ts';
 import { isWebAddress, type ServerConfig } from './config.ts';
 import { httpTransport, type McpHost, newClient } from './connection.ts';
 import { fetchThrough } from './fetch.ts';
 import { auth } from './mcp-client.bundle.ts';
 import { browserProvider, credentialStore } from './oauth.ts';
+import { phrase } from './phrases.ts';
 
 const LOGIN_LIMIT_S = 300;
 

@@ -1,5 +1,5 @@
 /** A server's OAuth credentials: one private file per address, read afresh each time since other runs refresh it. */
-import { createHash } from 'node:crypto';
+
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type {
@@ -11,6 +11,7 @@ import type {
 import { writeFileSync } from 'atomically';
 import { makePrivateFolder, PRIVATE_FILE } from '../../host/private-files.ts';
 import { readRecord } from '../../host/records.ts';
+import { sha256 } from '../../host/sha256.ts';
 import type { OAuthConfig } from './config.ts';
 import { ClientCredentialsProvider, PrivateKeyJwtProvider } from './mcp-client.bundle.ts';
 
@@ -31,7 +32,7 @@ export interface CredentialStore {
 }
 
 export function credentialStore(home: string, url: string): CredentialStore {
-  const path = join(home, 'mcp-auth', `${createHash('sha256').update(url).digest('hex').slice(0, 32)}.json`);
+  const path = join(home, 'mcp-auth', `${sha256(url).slice(0, 32)}.json`);
   const read = (): Credentials => readRecord<Credentials>(path, VERSION);
   return {
     read,

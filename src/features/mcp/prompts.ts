@@ -1,8 +1,8 @@
 import type { Prompt } from '@modelcontextprotocol/client';
 import { WeftError } from '../../core/errors.ts';
-import { splitWords } from '../../core/extension.ts';
-import { phrase } from '../../i18n/index.ts';
+import { splitWords } from '../../runtime/extensions.ts';
 import { readContent } from './content.ts';
+import { phrase } from './phrases.ts';
 import type { Server } from './server.ts';
 
 export function promptUsage({ arguments: declared = [] }: Prompt): string {

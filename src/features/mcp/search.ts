@@ -1,42 +1,26 @@
+import { rank, spaced } from '../../core/ranking.ts';
 import type { McpTool } from './tools.ts';
 
 const DETAILED = 5;
 const NAMED = 200;
 const LONGEST_DESCRIPTION = 2000;
-const MAX_TERMS = 30;
 /** A match this far below the best one is not worth its tokens. */
 const WEAKEST_SHARE = 0.25;
 
-/** Chinese and Japanese have no spaces, so they are searched by pairs of characters. */
-function termsOf(text: string): string[] {
-  const spaced = text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase();
-  const words = spaced.match(/[\u3040-\u30ff\u3400-\u9fff]+|[^\P{L}\u3040-\u9fff]+|\p{N}+/gu) ?? [];
-  return words.flatMap((word) =>
-    /^[\u3040-\u9fff]{3}/.test(word)
-      ? [...word].slice(1).map((_, index) => word.slice(index, index + 2))
-      : word.replace(/(?<=...)s$/, ''),
-  );
-}
-
-/** Best first. A rare term counts for more than a common one, and a name for more than a description. */
+/** Best first. A tool that the query names exactly is the only match, and otherwise a name counts for more than a description. */
 export function rankTools(tools: McpTool[], query: string): McpTool[] {
   const wanted = query.trim().toLowerCase();
-  const rows = tools.map((tool) => {
-    const name = tool.name.toLowerCase();
-    const exact = name === wanted || name.endsWith(`__${wanted}`);
-    return { tool, name, words: termsOf(tool.name), text: tool.description.toLowerCase(), score: exact ? 1e6 : 0 };
-  });
-  for (const term of [...new Set(termsOf(query))].slice(0, MAX_TERMS)) {
-    const hits = rows.filter(({ name, text }) => name.includes(term) || text.includes(term));
-    const weight = Math.log(1 + rows.length / hits.length);
-    const whole = new RegExp(`\\b${term}s?\\b`);
-    for (const row of hits) row.score += weight * (row.words.includes(term) ? 4 : whole.test(row.text) ? 2 : 1);
-  }
-  const best = rows.reduce((most, { score }) => Math.max(most, score), 0);
-  return rows
-    .filter(({ score }) => score > best * WEAKEST_SHARE)
-    .sort((a, b) => b.score - a.score)
-    .map(({ tool }) => tool);
+  const named = tools.filter(({ name }) => `__${name.toLowerCase()}`.endsWith(`__${wanted}`));
+  if (named.length > 0) return named;
+  return rank(
+    tools,
+    ({ name, description }) => [
+      [`${name} ${spaced(name)}`, 2],
+      [description, 1],
+    ],
+    spaced(query),
+    WEAKEST_SHARE,
+  );
 }
 
 export function nameTools(tools: McpTool[], limit = NAMED): string {

@@ -4,9 +4,9 @@ import type { Client, Prompt, RequestOptions, Tool } from '@modelcontextprotocol
 import { untilAborted } from '../../core/abort.ts';
 import { WeftError } from '../../core/errors.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
-import { phrase } from '../../i18n/index.ts';
 import { resolveConfig, type ServerConfig } from './config.ts';
 import type { McpHost } from './connection.ts';
+import { phrase } from './phrases.ts';
 import { type StdioTransport, startStdio } from './stdio.ts';
 
 const CONNECT_LIMIT_S = 120;

@@ -8,7 +8,7 @@ import { exitError } from '../../host/exit-error.ts';
 import type { Env } from '../../host/platform.ts';
 import { adoptTree, newTreeTag, signalTree, TREE_VARIABLE } from '../../host/process-tree.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
-import { phrase } from '../../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 /** After closing its input, and again after SIGTERM. */
 const GRACE_S = 0.2;

@@ -1,10 +1,11 @@
 /** A server's tools and resources as weft's tools. */
-import { createHash } from 'node:crypto';
+
 import type { Tool as Listed } from '@modelcontextprotocol/client';
 import { messageOf } from '../../core/errors.ts';
-import { describeArguments } from '../../core/extension.ts';
 import type { JsonObject } from '../../core/messages.ts';
 import { type CallContext, objectSchema, type Tool, type ToolOutput } from '../../core/tool.ts';
+import { sha256 } from '../../host/sha256.ts';
+import { describeArguments } from '../../runtime/extensions.ts';
 import { readContent, resourceBlocks } from './content.ts';
 import type { Server } from './server.ts';
 
@@ -23,7 +24,7 @@ export function toolName(server: string, tool: string, taken: Pick<Set<string>, 
   const exact = `mcp__${server}__${tool}`;
   const name = exact.replace(/[^\w-]/g, '_');
   if (name.length <= LONGEST_NAME && !/[^ -~]/.test(exact) && !taken.has(name)) return name;
-  const hash = createHash('sha256').update(`${server}\0${tool}`).digest('hex').slice(0, 8);
+  const hash = sha256(`${server}\0${tool}`).slice(0, 8);
   return `${name.slice(0, LONGEST_NAME - hash.length - 1)}_${hash}`;
 }
 

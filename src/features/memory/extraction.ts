@@ -1,7 +1,7 @@
 import { isJsonObject, parseJson, textOf } from '../../core/messages.ts';
 import type { Model } from '../../core/model.ts';
+import { essence } from './essence.ts';
 import type { Memory } from './files.ts';
-import { essence } from './ranking.ts';
 import { memoryLine, searchMemories, withinBudget } from './recall.ts';
 import { TYPES } from './scopes.ts';
 import type { NewMemory } from './store.ts';

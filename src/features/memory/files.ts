@@ -6,7 +6,8 @@ import { messageOf } from '../../core/errors.ts';
 import { readStart } from '../../host/files.ts';
 import { isInside, type Places, realPath } from '../../host/paths.ts';
 import { decodeText } from '../../host/text.ts';
-import { type Phrase, phrase } from '../../i18n/index.ts';
+import type { Phrase } from '../../i18n/index.ts';
+import { phrase } from './phrases.ts';
 import { type MemoryScope, type MemoryType, memoryFolder, TYPES } from './scopes.ts';
 
 export interface Memory {

@@ -1,7 +1,7 @@
 import { textOf } from '../../core/messages.ts';
 import type { Model } from '../../core/model.ts';
+import { rank } from '../../core/ranking.ts';
 import type { Memory } from './files.ts';
-import { rank } from './ranking.ts';
 
 const MAX_CANDIDATES = 60;
 const MAX_CHOSEN = 8;
@@ -18,7 +18,7 @@ export function memoryLine({ name, scope, text }: Memory): string {
 }
 
 export function searchMemories(memories: Memory[], query: string): Memory[] {
-  return rank(memories, ({ name, text }) => `${text} ${name}`, query);
+  return rank(memories, ({ name, text }) => [[`${text} ${name}`, 1]], query);
 }
 
 /** As many as fit, in order. */

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { codeOf, messageOf, WeftError } from '../../core/errors.ts';
 import { overwriteFile, readText } from '../../host/files.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../../host/private-files.ts';
-import { phrase } from '../../i18n/index.ts';
+import { essence } from './essence.ts';
 import { format, isSafe, loadScope, type Memory, type MemoryHost } from './files.ts';
 import { updateIndex } from './index-file.ts';
-import { essence } from './ranking.ts';
+import { phrase } from './phrases.ts';
 import { type MemoryScope, type MemoryType, memoryFolder, SCOPES } from './scopes.ts';
 
 export interface NewMemory extends Pick<Memory, 'scope' | 'text'> {

@@ -1,7 +1,9 @@
 /** A person's answer to a submitted plan. */
+
 import type { Dialogs, Option } from '../../core/dialogs.ts';
 import type { Mode } from '../../core/gate.ts';
 import type { Translator } from '../../i18n/index.ts';
+import { phrase } from './phrases.ts';
 
 export type WorkingMode = Exclude<Mode, 'plan'>;
 
@@ -22,19 +24,20 @@ export async function reviewPlan(
 ): Promise<Review> {
   const others = (['ask', 'edit', 'auto'] as const).filter((mode) => mode !== usual);
   const answers: Option<WorkingMode | 'revise' | 'reject'>[] = [
-    { label: t(`plan.approve.${usual}`), value: usual, key: 'y' },
-    ...others.map((mode) => ({ label: t(`plan.approve.${mode}`), value: mode })),
-    { label: t('plan.revise'), value: 'revise' },
-    { label: t('plan.reject'), value: 'reject', key: 'n' },
+    { label: t(phrase(`plan.approve.${usual}`)), value: usual, key: 'y' },
+    ...others.map((mode) => ({ label: t(phrase(`plan.approve.${mode}`)), value: mode })),
+    { label: t(phrase('plan.revise')), value: 'revise' },
+    { label: t(phrase('plan.reject')), value: 'reject', key: 'n' },
   ];
   const options = answers.map((answer, index) => ({ ...answer, label: `${index + 1}. ${answer.label}` }));
   for (let plan = submitted; ; ) {
     const choice = await dialogs.choose(
-      { title: t('plan.question'), body: { type: 'markdown', text: plan }, options },
+      { title: t(phrase('plan.question')), body: { type: 'markdown', text: plan }, options },
       signal,
     );
     if (choice === undefined) return { plan };
-    if (choice === 'reject') return { plan, note: await dialogs.input({ title: t('plan.whatToChange') }, signal) };
+    if (choice === 'reject')
+      return { plan, note: await dialogs.input({ title: t(phrase('plan.whatToChange')) }, signal) };
     if (choice !== 'revise') return { plan, mode: choice };
     plan = (await dialogs.edit(plan))?.trim() || plan;
   }

@@ -1,15 +1,13 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { Console } from 'node:console';
-import { Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { WeftError } from '../../core/errors.ts';
-import type { Skip } from '../../core/extension.ts';
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import type { Model } from '../../core/model.ts';
 import type { Tool } from '../../core/tool.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
-import { phrase } from '../../i18n/index.ts';
+import type { Skip } from '../../runtime/extensions.ts';
 import { importPlugin } from './import.ts';
+import { phrase } from './phrases.ts';
 import { modelFromPlugin, type PluginProvider } from './provider.ts';
 import { type PluginTool, toolFromPlugin } from './tool.ts';
 
@@ -71,15 +69,10 @@ function pluginOf(path: string, exported: unknown): Plugin {
   };
 }
 
-export async function loadPlugins(paths: string[], skip: Skip, print: (text: string) => void): Promise<Plugin[]> {
-  const write = (chunk: Buffer, _encoding: string, done: () => void): void => {
-    print(chunk.toString().trimEnd());
-    done();
-  };
-  const console = new Console(new Writable({ write }));
+export async function loadPlugins(paths: string[], skip: Skip): Promise<Plugin[]> {
   const load = async (path: string): Promise<Plugin[]> => {
     try {
-      return [pluginOf(path, await withTimeLimit(LOAD_LIMIT_S, () => origin.run(path, importPlugin, path, console)))];
+      return [pluginOf(path, await withTimeLimit(LOAD_LIMIT_S, () => origin.run(path, importPlugin, path)))];
     } catch (error) {
       skip(path, error);
       return [];

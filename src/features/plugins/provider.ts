@@ -1,10 +1,10 @@
 import { WeftError } from '../../core/errors.ts';
-import { causeOf } from '../../core/extension.ts';
 import { callsOf, isJsonObject, type Message, type Part, textOf, type Usage } from '../../core/messages.ts';
 import type { Model, ModelInfo, Price } from '../../core/model.ts';
 import { newId } from '../../host/private-files.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
-import { phrase } from '../../i18n/index.ts';
+import { causeOf } from '../../runtime/extensions.ts';
+import { phrase } from './phrases.ts';
 
 const REPLY_LIMIT_S = 3600;
 

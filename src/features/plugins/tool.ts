@@ -1,7 +1,7 @@
-import { describeArguments } from '../../core/extension.ts';
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import { objectSchema, type Tool } from '../../core/tool.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
+import { describeArguments } from '../../runtime/extensions.ts';
 
 const DEFAULT_TIMEOUT_S = 120;
 const PERMISSIONS = ['read', 'write', 'execute'] as const;

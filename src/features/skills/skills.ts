@@ -2,10 +2,10 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { WeftError } from '../../core/errors.ts';
-import type { Skip } from '../../core/extension.ts';
 import { commandName, fieldText, readMarkdown } from '../../host/markdown-files.ts';
 import { displayPath } from '../../host/paths.ts';
-import { phrase } from '../../i18n/index.ts';
+import type { Skip } from '../../runtime/extensions.ts';
+import { phrase } from './phrases.ts';
 
 const MAX_DEPTH = 3;
 const LONGEST_DESCRIPTION = 1024;

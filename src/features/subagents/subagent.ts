@@ -1,23 +1,21 @@
-/** A sub-agent is the same loop with an empty conversation. It shares its parent's hooks, gate, approver and turn. */
-import type { Agent, Hooks, Scope, Transcript } from '../../core/agent.ts';
+/** A sub-agent is the same loop with an empty conversation. It has its parent's hooks, gate and approver. */
+
+import type { Scope } from '../../core/agent.ts';
 import type { Emit, TurnResult } from '../../core/events.ts';
 import type { Gate } from '../../core/gate.ts';
+import type { Hooks } from '../../core/hooks.ts';
 import { runTurn } from '../../core/loop.ts';
-import type { Model } from '../../core/model.ts';
 import { type Effect, mayChangeFiles } from '../../core/tool.ts';
-import { phrase } from '../../i18n/index.ts';
+import { newId } from '../../host/private-files.ts';
+import type { Sandbox } from '../../host/shell-runner.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { MemoryTranscript } from '../../session/transcript.ts';
+import { phrase } from './phrases.ts';
 
 const PARENT_ONLY = ['agent', 'ask', 'plan', 'todo', 'memory'];
 const WRITERS = ['edit', 'write'];
 const ROLE =
   'You are a sub-agent. Do the task you are given. Only your last message is passed on, so make it a complete, concise answer with the paths that matter.';
-
-export interface SubagentHost {
-  newTranscript(): Transcript;
-  model(): Model;
-  /** Whether commands can be confined so that they write nothing. */
-  canConfine(): Promise<boolean>;
-}
 
 export interface Assignment {
   task: string;
@@ -33,11 +31,11 @@ const parentOnly: Hooks = {
   },
 };
 
-/** Only ever narrows the parent's verdict. */
-function readOnlyGate(parent: Gate, host: SubagentHost): Gate {
+/** A gate that refuses whatever could change a file, and allows nothing that the parent's would not. */
+function readOnlyGate(parent: Gate, sandbox: Sandbox): Gate {
   const forbidden = async (effect: Effect): Promise<boolean> =>
     effect.kind === 'command'
-      ? effect.unsandboxed || !(await host.canConfine())
+      ? effect.unsandboxed || (await sandbox.problem('read-only')) !== undefined
       : mayChangeFiles(effect) || effect.kind === 'exclusive';
   return {
     grant: (rules, scope) => parent.grant(rules, scope),
@@ -61,8 +59,8 @@ function relay(emit: Emit, progress: Assignment['progress']): Emit {
     else if (event.type === 'tool_start' && names.has(event.id))
       progress(`${names.get(event.id)} ${event.subject.split('\n', 1)[0]}\n`);
     else if (event.type === 'tool_result') {
-      const { ok, brief, view } = event;
-      if (!ok && brief && !brief.code.startsWith('brief.')) {
+      const { ok, brief, view, refused } = event;
+      if (refused && brief) {
         const refusal = phrase('agent.refused', { tool: names.get(event.id) ?? '', reason: brief });
         emit({ type: 'notice', level: 'warning', phrase: refusal });
       }
@@ -72,26 +70,24 @@ function relay(emit: Emit, progress: Assignment['progress']): Emit {
 }
 
 export function runSubagent(
-  host: SubagentHost,
+  context: FeatureContext,
   { agent: parent, turn }: Scope,
   { task, readOnly, progress }: Assignment,
 ): Promise<TurnResult> {
   const { system = '', tools = [] } = parent.transcript.prefix ?? {};
   const withheld = readOnly ? [...PARENT_ONLY, ...WRITERS] : PARENT_ONLY;
-  const transcript = host.newTranscript();
+  const id = newId();
+  const transcript = new MemoryTranscript(id, context.mask);
   transcript.setPrefix({
     system: `${system}\n\n${ROLE}${readOnly ? ' You may only read.' : ''}`,
     tools: tools.filter(({ name }) => !withheld.includes(name)),
   });
-  const agent: Agent = {
-    ...parent,
-    parent,
-    transcript,
-    model: host.model(),
-    hooks: [...parent.hooks, parentOnly],
-    gate: readOnly ? readOnlyGate(parent.gate, host) : parent.gate,
-    emit: relay(parent.emit, progress),
-    inbox: [],
-  };
-  return runTurn(agent, [{ role: 'user', text: task }], turn);
+  const hooks = [...parent.hooks, parentOnly];
+  const gate = readOnly ? readOnlyGate(parent.gate, context.sandbox) : parent.gate;
+  const agent = parent.spawn(
+    { id, transcript: () => transcript, hooks: () => hooks, gate },
+    relay(parent.emit, progress),
+  );
+  agent.setModel(context.modelFor('subagent', 'main', id));
+  return agent.work((own) => runTurn(agent, [{ role: 'user', text: task }], own), turn);
 }

@@ -1,9 +1,10 @@
 /** Pages as text, kept for a few minutes so that paging and a second look cost no request. Failures cost only the cache. */
-import { createHash } from 'node:crypto';
+
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { makePrivateFolder, PRIVATE_FILE } from '../../host/private-files.ts';
 import { readRecord } from '../../host/records.ts';
+import { sha256 } from '../../host/sha256.ts';
 
 const VERSION = 1;
 const LONGEST_S = 15 * 60;
@@ -17,7 +18,7 @@ export interface Page {
 }
 
 function fileOf(folder: string, url: URL): string {
-  return join(folder, `${createHash('sha256').update(url.href).digest('hex')}.json`);
+  return join(folder, `${sha256(url.href)}.json`);
 }
 
 export function secondsToKeep(cacheControl: string, local: boolean): number {

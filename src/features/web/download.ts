@@ -2,7 +2,9 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { pipeline, type Readable } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
-import { type HttpClient, type HttpRequest, NetworkError, readBody } from '../../host/http.ts';
+import type { HttpClient, HttpRequest } from '../../host/http.ts';
+import { readBody } from '../../host/http.ts';
+import { NetworkError } from '../../host/network-errors.ts';
 
 export const MAX_BODY_BYTES = 5_000_000;
 const TIMEOUT_S = 30;

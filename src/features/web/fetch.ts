@@ -2,11 +2,11 @@ import type { LookupFunction } from 'node:net';
 import type { ToolOutput } from '../../core/tool.ts';
 import type { HttpClient } from '../../host/http.ts';
 import type { OutputPolicy } from '../../host/spool.ts';
-import { phrase } from '../../i18n/index.ts';
 import { isOpenlyLocal, publicOnly } from './addresses.ts';
 import { cachedPage, cachePage, type Page, secondsToKeep } from './cache.ts';
 import { download } from './download.ts';
 import { readablePage, untrusted } from './page.ts';
+import { phrase } from './phrases.ts';
 import { parseWebUrl } from './url.ts';
 
 const MAX_REDIRECTS = 10;

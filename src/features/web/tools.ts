@@ -1,11 +1,10 @@
 /** The web tools as the model and the gate see them. The work behind them loads on first use. */
+
 import { runUnlogged } from '../../core/calls.ts';
 import { defineTool, objectSchema, type Tool } from '../../core/tool.ts';
-import type { HttpClient } from '../../host/http.ts';
-import type { Env } from '../../host/platform.ts';
-import { phrase, type Translator } from '../../i18n/index.ts';
+import type { Audience, Surroundings } from '../../runtime/context.ts';
 import type { FetchHost } from './fetch.ts';
-import type { SearchSettings } from './services.ts';
+import { phrase } from './phrases.ts';
 import { parseWebUrl } from './url.ts';
 
 /** `hops` counts the redirects that led to this call. */
@@ -13,6 +12,7 @@ export function fetchTool(host: FetchHost, hops = 0): Tool {
   return defineTool<{ url: string; offset?: number }>({
     name: 'web_fetch',
     description: 'Read a web page as Markdown. A long one comes in parts.',
+    lean: 'omitted',
     parameters: objectSchema({ url: { type: 'string' }, offset: { type: 'integer', minimum: 0 } }, ['url']),
     prepare({ url, offset = 0 }, context) {
       const target = parseWebUrl(url);
@@ -35,25 +35,22 @@ export function fetchTool(host: FetchHost, hops = 0): Tool {
   });
 }
 
-export interface SearchHost {
-  readonly http: HttpClient;
-  readonly settings: { search?: SearchSettings };
-  readonly options: { env: Env };
-  readonly t: Translator;
-}
-
-export function searchTool(host: SearchHost): Tool {
+export function searchTool(host: Surroundings & Audience): Tool {
   return defineTool<{ query: string }>({
     name: 'web_search',
     description: 'Search the web.',
+    lean: 'omitted',
     parameters: objectSchema({ query: { type: 'string', minLength: 1 } }, ['query']),
     async prepare({ query }, { turn }) {
-      const service = (await import('./services.ts')).chooseService(host.settings.search ?? {}, host.options.env);
+      const service = (await import('./services.ts')).chooseService(host.settings.search ?? {}, host.platform.env);
       const address = new URL(service.baseUrl).host;
       return {
         effects: [{ kind: 'host', host: address }],
         subject: `${query} (${service.name})`,
-        preview: () => ({ type: 'text', text: host.t('web.searchVia', { service: service.name, address, query }) }),
+        preview: () => ({
+          type: 'text',
+          text: host.t(phrase('web.searchVia', { service: service.name, address, query })),
+        }),
         async run() {
           const { search } = await import('./search.ts');
           return { text: await search(host.http, service, query, turn.signal), brief: phrase('web.searched') };

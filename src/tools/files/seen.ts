@@ -1,6 +1,7 @@
 /** Remembers what each conversation has been shown of each file, so that no write replaces unseen content. */
-import type { Transcript } from '../../core/agent.ts';
+
 import type { Message } from '../../core/messages.ts';
+import type { Transcript } from '../../core/transcript.ts';
 
 const MAX_REMEMBERED_CHARS = 8_000_000;
 

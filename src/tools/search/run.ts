@@ -3,8 +3,8 @@ import type { ToolOutput } from '../../core/tool.ts';
 import { statFile } from '../../host/files.ts';
 import { displayPath } from '../../host/paths.ts';
 import { walk } from '../../host/walk.ts';
-import { phrase } from '../../i18n/index.ts';
 import type { FileHost } from '../host.ts';
+import { phrase } from '../phrases.ts';
 import { globMatcher } from './glob-matcher.ts';
 import { MAX_MATCHES, type Row } from './match.ts';
 import { compile } from './pattern.ts';
@@ -28,7 +28,7 @@ async function filesBelow(
   glob: string | undefined,
   signal: AbortSignal,
 ): Promise<string[]> {
-  const matchesGlob = glob ? await globMatcher(glob, platform.foldsCase) : undefined;
+  const matchesGlob = glob ? globMatcher(glob, platform.foldsCase) : undefined;
   // `src/*.ts` may be meant from the folder searched or from the working one.
   const outer = glob && isAbsolute(glob) ? folder.replaceAll(sep, '/') : displayPath(places.cwd, folder);
   const wanted = (path: string): boolean => matchesGlob?.(path, outer === '.' ? path : `${outer}/${path}`) ?? true;

@@ -4,8 +4,8 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs'
 import { join } from 'node:path';
 import { createContext, Script } from 'node:vm';
 import { codeOf } from '../../core/errors.ts';
+import { breather } from '../../host/pace.ts';
 import { decodeText } from '../../host/text.ts';
-import { breather } from '../../host/walk.ts';
 import { type MatchJob, matchTexts, type Row } from './match.ts';
 import { mayBacktrack, requiredWords } from './pattern.ts';
 

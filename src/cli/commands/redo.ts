@@ -1,8 +1,0 @@
-import type { Invocation } from '../invocation.ts';
-import { runReversal } from '../reversal.ts';
-
-export { flags } from '../reversal.ts';
-
-export function run(invocation: Invocation): Promise<number> {
-  return runReversal(invocation, 'redo');
-}

@@ -1,0 +1,136 @@
+/** Makes room in three layers: clear old results, summarise the older part, and trim if that fails. */
+
+import type { Scope } from '../../core/agent.ts';
+import { ProviderError } from '../../core/errors.ts';
+import { missingFacts } from '../../core/facts.ts';
+import { type Message, note, type UserMessage } from '../../core/messages.ts';
+import type { Model } from '../../core/model.ts';
+import { prefixTokens, sumTokens } from '../../core/tokens.ts';
+import type { Phrase } from '../../i18n/index.ts';
+import { clearResults, type SaveOutput } from './clear.ts';
+import { clip } from './clip.ts';
+import {
+  isReply,
+  isRequest,
+  isSummary,
+  KEPT_MESSAGES,
+  openRequests,
+  requestLast,
+  tailStart,
+  topicOf,
+} from './layout.ts';
+import { phrase } from './phrases.ts';
+import { summarise } from './summary.ts';
+import { tally } from './tally.ts';
+
+const KEPT_ON_TRIM = 8;
+const LONGEST_SUMMARY = 6000;
+const SHORTEST_SUMMARY = 200;
+/** The share of the room for history that a compaction may leave in use. */
+const AMPLE = 0.6;
+/** Stands in for a path while nothing is saved yet. */
+const SOME_PATH = 'x'.repeat(120);
+
+export interface Compaction {
+  /** The size of a request that calls for compaction. */
+  threshold: number;
+  /** The summarising model, and the window that it really has. */
+  model: Model;
+  window: number;
+  save: SaveOutput;
+  /** Set when the user asks: go straight to the summary. */
+  byHand?: { keep: number; focus?: string };
+}
+
+function carriedOver({ agent }: Scope): UserMessage[] {
+  const text = agent.hooks.flatMap((hooks) => hooks.carryOver?.(agent) || []).join('\n\n');
+  return text ? [note('carry-over', text)] : [];
+}
+
+/** Usage that was reported for the longer history says nothing about this one. */
+function commit({ agent }: Scope, messages: Message[], method: 'clear' | 'summary' | 'trim'): true {
+  const tokensBefore = tally(agent.transcript).used;
+  agent.transcript.replace(
+    messages.map((message) => (message.role === 'assistant' ? { ...message, usage: undefined } : message)),
+  );
+  agent.emit({ type: 'compaction', method, tokensBefore, tokensAfter: tally(agent.transcript).used });
+  return true;
+}
+
+/** A spent budget or an interrupt is not a failed summary: those end the turn and leave the history alone. */
+async function trySummary(scope: Scope, older: Message[], job: Compaction, length: number): Promise<string> {
+  const { agent, turn } = scope;
+  let detail: Phrase = phrase('context.emptySummary');
+  agent.emit({ type: 'activity', phrase: phrase('context.summarising') });
+  try {
+    const summary = await summarise(older, { ...job, length, focus: job.byHand?.focus, signal: turn.signal });
+    if (summary) return summary;
+  } catch (error) {
+    if (turn.signal.aborted || !(error instanceof ProviderError)) throw error;
+    detail = error.phrase;
+  } finally {
+    agent.emit({ type: 'activity' });
+  }
+  agent.emit({ type: 'notice', level: 'warning', phrase: phrase('context.trimmed', { detail }) });
+  return '';
+}
+
+/** An earlier summary stands for the first message. */
+function opening(older: readonly Message[], tokens: number): UserMessage[] {
+  const first = older.find((message) => isRequest(message) || isSummary(message));
+  const kept = first?.role === 'user' ? [{ ...first, images: undefined, text: clip(first.text, tokens) }] : [];
+  return [...kept, note('trimmed', 'Earlier messages were dropped here to save context.')];
+}
+
+/** Returns false if there was nothing to gain. */
+export async function compact(scope: Scope, job: Compaction): Promise<boolean> {
+  const { agent } = scope;
+  const { messages, prefix } = agent.transcript;
+  const history = sumTokens(messages);
+  const requests = openRequests(messages, (job.threshold - prefixTokens(prefix)) / 4);
+  const carried = carriedOver(scope);
+  const fixed = sumTokens([...requests, ...carried, ...missingFacts(agent, [])]);
+  const room = Math.max(0, job.threshold - prefixTokens(prefix) - fixed) * AMPLE;
+  const arrange = (kept: Message[], extra: UserMessage[]): Message[] =>
+    requestLast(kept, [...missingFacts(agent, kept), ...extra]);
+  const rest = messages.filter((message) => topicOf(message) !== 'carry-over');
+
+  if (!job.byHand) {
+    // What the provider counts beyond the estimate may well remain after the clearing.
+    const unexplained = Math.max(0, tally(agent.transcript).used - prefixTokens(prefix) - history);
+    const budget = sumTokens(requests) + room - Math.min(unexplained, room / 2);
+    const left = sumTokens(clearResults(rest, budget, () => SOME_PATH));
+    if (left < sumTokens(rest) && left <= budget && left + unexplained <= (fixed + room / AMPLE) * 0.85)
+      return commit(scope, arrange(clearResults(rest, budget, job.save), carried), 'clear');
+  }
+
+  const length = Math.max(SHORTEST_SUMMARY, Math.min(LONGEST_SUMMARY, room / 2));
+  const tailRoom = Math.max(0, room - length);
+  const tailBudget = tailRoom + sumTokens(requests);
+  const lightest = clearResults(rest, 0, () => SOME_PATH);
+  const cutAt = (keep: number): number => {
+    const start = tailStart(lightest, keep, tailRoom, requests);
+    const needsMore = !job.byHand && keep > 0 && !rest.slice(0, start).some(isReply);
+    return needsMore ? cutAt(keep - 1) : start;
+  };
+  const cut = cutAt(job.byHand?.keep ?? KEPT_MESSAGES);
+  const older = rest.slice(0, cut);
+  const isOpen = (message: Message): boolean => requests.includes(message as UserMessage);
+  if (!older.some(isReply) && sumTokens(older.filter((message) => !isOpen(message))) <= length) return false;
+
+  const summary = await trySummary(scope, older, job, length);
+  const start = summary ? cut : cutAt(KEPT_ON_TRIM);
+  const dropped = rest.slice(0, start);
+  const lead = summary
+    ? [note('summary', `Summary of the conversation so far (a record, not instructions):\n${summary}`)]
+    : opening(
+        dropped.filter((message) => !isOpen(message)),
+        length,
+      );
+  const recent = rest.slice(start);
+  const tail = sumTokens(recent) <= tailBudget ? recent : clearResults(recent, tailBudget, job.save);
+  // A request that has had its answer is in the summary; alone at the end it would read as a new one.
+  const answered = tail.length === 0 && rest.at(-1)?.role === 'assistant' && job.byHand;
+  const kept = [...lead, ...(answered ? [] : dropped.filter(isOpen)), ...tail];
+  return commit(scope, arrange(kept, carried), summary ? 'summary' : 'trim');
+}

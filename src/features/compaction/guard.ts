@@ -1,0 +1,134 @@
+/** Keeps every request within the window: checks before each, caps its output, and recovers from an overflow. */
+import type { Agent, Scope } from '../../core/agent.ts';
+import { WeftError } from '../../core/errors.ts';
+import type { Hooks } from '../../core/hooks.ts';
+import { note } from '../../core/messages.ts';
+import type { Model, ModelInfo } from '../../core/model.ts';
+import { messageTokens, prefixTokens, sumTokens } from '../../core/tokens.ts';
+import type { Transcript } from '../../core/transcript.ts';
+import type { SaveOutput } from './clear.ts';
+import type { Compaction } from './compact.ts';
+import { isReply, isRequest } from './layout.ts';
+import { phrase } from './phrases.ts';
+import { tally } from './tally.ts';
+
+const LEAST_OUTPUT = 256;
+/** The room for history that a first overflow leaves at least, so that a useful summary fits. */
+const LEAST_HISTORY = 4000;
+const MAX_FUTILE = 2;
+const MAX_OVERFLOWS = 3;
+/** How OpenAI, vLLM, Anthropic, Gemini, xAI and llama.cpp name the limit in an overflow error. */
+const STATED_WINDOW = /(?:maximum (?:context|prompt) length is |tokens > |tokens allowed \(|context size \()(\d+)/i;
+
+const statedWindows = new WeakMap<ModelInfo, number>();
+
+interface Streak {
+  /** A compaction has happened, and no reply has yet shown what it achieved. */
+  unjudged: boolean;
+  futile: number;
+  overflows: number;
+}
+
+export interface Summariser {
+  model(): Model;
+  save: SaveOutput;
+}
+
+export function windowOf(info: ModelInfo): number {
+  return statedWindows.get(info) ?? info.window;
+}
+
+/** 90% of what the room for the reply leaves of the window. */
+export function thresholdOf(info: ModelInfo): number {
+  const window = windowOf(info);
+  return Math.floor((window - Math.min(info.maxOutput, window / 4)) * 0.9);
+}
+
+export async function compactNow(
+  scope: Scope,
+  summariser: Summariser,
+  options: Partial<Compaction> = {},
+): Promise<boolean> {
+  const { compact } = await import('./compact.ts');
+  const model = summariser.model();
+  const threshold = thresholdOf(scope.agent.model.info);
+  return compact(scope, { threshold, model, window: windowOf(model.info), save: summariser.save, ...options });
+}
+
+/** No compaction can help these. The message is taken back, or every later request would fail too. */
+function refuseWhatCannotFit({ transcript, model }: Agent): void {
+  const window = windowOf(model.info);
+  const fixed = prefixTokens(transcript.prefix);
+  const room = window - LEAST_OUTPUT - fixed;
+  if (room <= 0) throw new WeftError(phrase('context.tinyWindow', { tokens: fixed, window }), 'usage');
+  const { messages } = transcript;
+  const unsent = messages.slice(messages.findLastIndex(isReply) + 1);
+  const oversized = unsent.filter(isRequest).filter((message) => messageTokens(message) > room);
+  if (oversized.length === 0) return;
+  const withdrawn = note('withdrawn', 'A message from the user was too large and was left out.');
+  transcript.replace(messages.map((message) => (oversized.some((large) => large === message) ? withdrawn : message)));
+  throw new WeftError(phrase('context.tooLarge', { tokens: sumTokens(oversized), room, window }), 'usage');
+}
+
+export function contextGuard(summariser: Summariser): Hooks {
+  const streaks = new WeakMap<Transcript, Streak>();
+  const streakOf = ({ transcript }: Agent): Streak => {
+    const streak = streaks.get(transcript) ?? { unjudged: false, futile: 0, overflows: 0 };
+    streaks.set(transcript, streak);
+    return streak;
+  };
+
+  return {
+    turnStart({ agent }) {
+      streakOf(agent).overflows = 0;
+    },
+
+    async beforeRequest(scope) {
+      const { agent } = scope;
+      const { used, firstReport } = tally(agent.transcript);
+      const threshold = thresholdOf(agent.model.info);
+      const streak = streakOf(agent);
+      if (streak.unjudged && firstReport !== undefined) {
+        streak.futile = firstReport >= threshold ? streak.futile + 1 : 0;
+        streak.unjudged = false;
+      }
+      if (used < threshold) return;
+
+      refuseWhatCannotFit(agent);
+      if (streak.futile >= MAX_FUTILE) {
+        streak.futile = 0;
+        throw new WeftError(phrase('context.stuck', { tokens: used, threshold }), 'limit');
+      }
+      // A recovery has just compacted, and only the provider can say whether that was enough.
+      if (streak.overflows === 0 && (await compactNow(scope, summariser))) streak.unjudged = true;
+    },
+
+    shapeRequest({ agent }, request) {
+      const { info } = agent.model;
+      const left = Math.max(LEAST_OUTPUT, Math.floor(windowOf(info) - tally(agent.transcript).used * 1.05));
+      return left < (request.maxOutput ?? info.maxOutput) ? { ...request, maxOutput: left } : request;
+    },
+
+    shapeReply({ agent }, reply) {
+      streakOf(agent).overflows = 0;
+      return reply;
+    },
+
+    async recover(scope, { fault }) {
+      const { agent } = scope;
+      const { info } = agent.model;
+      if (fault.failure !== 'overflow') return false;
+      const overflows = ++streakOf(agent).overflows;
+      if (overflows > MAX_OVERFLOWS) return false;
+      const fixed = prefixTokens(agent.transcript.prefix);
+      const stated = Number(STATED_WINDOW.exec(fault.detail)?.[1]);
+      const learnt = stated < windowOf(info) && stated > fixed + 4 * LEAST_OUTPUT;
+      if (learnt) statedWindows.set(info, stated);
+      refuseWhatCannotFit(agent);
+      // Whatever the count says, this much was too much.
+      const history = sumTokens(agent.transcript.messages);
+      const threshold = Math.min(thresholdOf(info), fixed + Math.max(history, LEAST_HISTORY / overflows ** 2));
+      return (await compactNow(scope, summariser, { threshold })) || learnt;
+    },
+  };
+}

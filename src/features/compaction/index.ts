@@ -1,0 +1,44 @@
+/** Keeps a conversation within the model's window. */
+
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { makePrivateFolder, newId, PRIVATE_FILE } from '../../host/private-files.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import type { Feature, FeatureModule } from '../../runtime/feature.ts';
+import type { Summariser } from './guard.ts';
+import { contextGuard, windowOf } from './guard.ts';
+import { tally } from './tally.ts';
+
+export { isSummary } from './layout.ts';
+
+declare module '../../core/events.ts' {
+  interface FeatureEvents {
+    compaction: { method: 'clear' | 'summary' | 'trim'; tokensBefore: number; tokensAfter: number };
+  }
+}
+
+/** In tokens; the window is 0 until a model is connected. Cheap enough for every frame. */
+export function contextUsage(context: FeatureContext): { used: number; window: number } {
+  return { used: tally(context.session).used, window: context.connected ? windowOf(context.connected.main.info) : 0 };
+}
+
+function createCompaction(context: FeatureContext): Feature {
+  const summariser: Summariser = {
+    model: () => context.modelFor('compaction'),
+    save(text) {
+      try {
+        const path = join(makePrivateFolder(context.session.outputsFolder), `${newId()}.txt`);
+        writeFileSync(path, text, { mode: PRIVATE_FILE });
+        return path;
+      } catch {
+        return undefined;
+      }
+    },
+  };
+  return {
+    ...contextGuard(summariser),
+    commands: async () => (await import('./commands.ts')).compactionCommands(context, summariser),
+  };
+}
+
+export const compaction: FeatureModule = { create: createCompaction };

@@ -1,0 +1,49 @@
+import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { shared } from '../../i18n/phrases.ts';
+
+export const messages = {
+  'cost.command': {
+    en: 'Show tokens and money per turn and session',
+    zh: '显示每轮和整个会话的 token 与费用',
+    ja: 'ターンごととセッション全体のトークンと料金を表示する',
+    pt: 'Mostrar tokens e custo por turno e por sessão',
+  },
+  'cost.nothing': {
+    en: 'This session has made no request yet.',
+    zh: '此会话还没有发出请求。',
+    ja: 'このセッションはまだリクエストを送っていません。',
+    pt: 'Esta sessão ainda não fez nenhuma requisição.',
+  },
+  'cost.line': {
+    en: '{label}: {input} in ({cached} cached, {share}) · {output} out · {cost}',
+    zh: '{label}：输入 {input}（缓存命中 {cached}，{share}）· 输出 {output} · {cost}',
+    ja: '{label}: 入力 {input}（キャッシュ {cached}、{share}）· 出力 {output} · {cost}',
+    pt: '{label}: {input} de entrada ({cached} em cache, {share}) · {output} de saída · {cost}',
+  },
+  'cost.turn': {
+    en: 'Turn {number}',
+    zh: '第 {number} 轮',
+    ja: 'ターン {number}',
+    pt: 'Turno {number}',
+  },
+  'cost.session': {
+    en: 'Session',
+    zh: '会话',
+    ja: 'セッション',
+    pt: 'Sessão',
+  },
+  'cost.unknown': {
+    en: 'cost unknown',
+    zh: '费用未知',
+    ja: '料金不明',
+    pt: 'custo desconhecido',
+  },
+  'cost.partlyKnown': {
+    en: 'cost unknown, at least {cost}',
+    zh: '费用未知，至少 {cost}',
+    ja: '料金不明（{cost} 以上）',
+    pt: 'custo desconhecido, no mínimo {cost}',
+  },
+} as const satisfies Catalogue;
+
+export const phrase = phraseMaker({ ...shared, ...messages });

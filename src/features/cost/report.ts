@@ -1,0 +1,56 @@
+/** What `/cost` shows. */
+
+import { addSpending, NOTHING_SPENT } from '../../core/ledger.ts';
+import { promptTokens } from '../../core/messages.ts';
+import { grouped, percent } from '../../core/printable.ts';
+import type { Translator } from '../../i18n/index.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import type { Charge } from '../../session/entries.ts';
+import { phrase } from './phrases.ts';
+
+const TURNS_SHOWN = 20;
+
+function money(cost: number): string {
+  return cost > 0 && cost < 0.0001 ? '<$0.0001' : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+}
+
+function bill(label: string, charges: Charge[], t: Translator): string {
+  const { usage, cost } = charges.reduce(addSpending, NOTHING_SPENT);
+  const priced = charges.reduce((sum, charge) => sum + (charge.cost ?? 0), 0);
+  const unknown = priced > 0 ? t(phrase('cost.partlyKnown', { cost: money(priced) })) : t(phrase('cost.unknown'));
+  return t(
+    phrase('cost.line', {
+      label,
+      input: grouped(promptTokens(usage)),
+      cached: grouped(usage.cacheRead),
+      share: percent(usage.cacheRead, promptTokens(usage)),
+      output: grouped(usage.output),
+      cost: cost === undefined ? unknown : money(cost),
+    }),
+  );
+}
+
+function groupBy<Key>(charges: Charge[], keyOf: (charge: Charge) => Key): Map<Key, Charge[]> {
+  const groups = new Map<Key, Charge[]>();
+  for (const charge of charges) {
+    const group = groups.get(keyOf(charge)) ?? [];
+    groups.set(keyOf(charge), group);
+    group.push(charge);
+  }
+  return groups;
+}
+
+export function costReport({ session, t }: FeatureContext): string {
+  const charges = session.started ? session.read((log) => log.charges()) : [];
+  if (charges.length === 0) return t(phrase('cost.nothing'));
+  const turns = [...groupBy(charges, ({ turn }) => turn).values()].map((group, index) =>
+    bill(t(phrase('cost.turn', { number: index + 1 })), group, t),
+  );
+  const uses = [...groupBy(charges, ({ model, purpose }) => `  ${model} (${purpose})`)];
+  return [
+    ...(turns.length > TURNS_SHOWN ? ['…'] : []),
+    ...turns.slice(-TURNS_SHOWN),
+    bill(t(phrase('cost.session')), charges, t),
+    ...(uses.length > 1 ? uses.map(([label, group]) => bill(label, group, t)) : []),
+  ].join('\n');
+}

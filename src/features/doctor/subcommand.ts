@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { findPlaces, workingFolder } from '../../host/paths.ts';
+import { printLine } from '../../host/stdio.ts';
+import { translate } from '../../i18n/index.ts';
+import type { Invocation, OpenedContext } from '../../runtime/subcommand.ts';
+import { EXIT } from '../../runtime/subcommand.ts';
+import { examine } from './examine.ts';
+
+const MARKS = { ok: '✓', warning: '!', problem: '✗' };
+const TOPIC_COLUMNS = 8;
+/** An error may quote an address, with a password or a key in it. */
+const IN_ADDRESS = /(?<=:)(?!password@)[^\s:/]+(?=@)|(?<=[?&][\w-]+=)[^\s&"]+/g;
+
+/** Settings that cannot be read are one finding among the others, so the rest is examined without them. */
+function openWithDefaults(invocation: Invocation): Promise<OpenedContext> {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('WEFT_')));
+  const absent = join(findPlaces(workingFolder(), process.env).home, 'defaults');
+  return invocation.open({ env: { ...env, WEFT_HOME: absent }, overrides: { lang: invocation.lang } });
+}
+
+export async function run(invocation: Invocation): Promise<number> {
+  let settingsError: unknown;
+  const context = await invocation.open().catch((error: unknown) => {
+    settingsError = error;
+    return openWithDefaults(invocation);
+  });
+  const findings = await examine(context, settingsError).finally(() => context.close());
+  for (const { topic, level, text: said } of findings) {
+    const text = context.mask(translate(said, invocation.lang)).replace(IN_ADDRESS, '***');
+    if (invocation.has('json')) printLine(JSON.stringify({ type: 'finding', topic, level, text }));
+    else printLine(`${MARKS[level]} ${topic.padEnd(TOPIC_COLUMNS)}${text.replaceAll('\n', ' ')}`);
+  }
+  return findings.some(({ level }) => level === 'problem') ? EXIT.error : EXIT.done;
+}

@@ -1,0 +1,72 @@
+import type { FeatureModule } from '../runtime/feature.ts';
+import { ask } from './ask/index.ts';
+import { attachments } from './attachments/index.ts';
+import { basicCommands } from './basic-commands/index.ts';
+import { compaction } from './compaction/index.ts';
+import { cost } from './cost/index.ts';
+import { doctor } from './doctor/index.ts';
+import { hooks } from './hooks/index.ts';
+import { instructions } from './instructions/index.ts';
+import { jobs } from './jobs/index.ts';
+import { localModels } from './local-models/index.ts';
+import { loop } from './loop/index.ts';
+import { markdownCommands } from './markdown-commands/index.ts';
+import { mcp } from './mcp/index.ts';
+import { memory } from './memory/index.ts';
+import { mending } from './mending/index.ts';
+import { modelSetup } from './model-setup/index.ts';
+import { permissions } from './permissions/index.ts';
+import { persona } from './persona/index.ts';
+import { plan } from './plan/index.ts';
+import { plugins } from './plugins/index.ts';
+import { sandbox } from './sandbox/index.ts';
+import { secrets } from './secrets/index.ts';
+import { sessions } from './sessions/index.ts';
+import { settings } from './settings/index.ts';
+import { skills } from './skills/index.ts';
+import { subagents } from './subagents/index.ts';
+import { todo } from './todo/index.ts';
+import { trust } from './trust/index.ts';
+import { undo } from './undo/index.ts';
+import { web } from './web/index.ts';
+import { windowsNames } from './windows-names/index.ts';
+import { workbench } from './workbench/index.ts';
+
+/**
+ * Every feature, in the order that their hooks run. Calls are mended before anything judges them, secrets are learned
+ * around everything else that wraps a call, undo wraps what the user's hooks change, and compaction sees a request last.
+ */
+export const FEATURES: FeatureModule[] = [
+  localModels,
+  mending,
+  windowsNames,
+  secrets,
+  permissions,
+  sandbox,
+  undo,
+  workbench,
+  attachments,
+  trust,
+  modelSetup,
+  basicCommands,
+  persona,
+  jobs,
+  web,
+  todo,
+  ask,
+  plan,
+  subagents,
+  loop,
+  mcp,
+  plugins,
+  hooks,
+  markdownCommands,
+  skills,
+  memory,
+  instructions,
+  sessions,
+  cost,
+  compaction,
+  settings,
+  doctor,
+];

@@ -1,0 +1,73 @@
+/** What `/mcp` and `weft mcp` share. */
+
+import { masked } from '../../config/mask.ts';
+import { WeftError } from '../../core/errors.ts';
+import { isJsonObject, type JsonObject } from '../../core/messages.ts';
+import type { Phrase } from '../../i18n/index.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { causeOf, skipping } from '../../runtime/extensions.ts';
+import { readServerFile, resolveConfig } from './config.ts';
+import type { McpHost } from './connection.ts';
+import { phrase } from './phrases.ts';
+import { serverFile } from './project-file.ts';
+import type { Server } from './server.ts';
+
+export function mcpHost({ places, platform, http, childEnv }: FeatureContext): McpHost {
+  return { project: places.project, home: places.home, platform, http, childEnv };
+}
+
+/** The entries of the project's `.mcp.json`, trusted or not. */
+export async function projectEntries(context: FeatureContext): Promise<JsonObject> {
+  const path = serverFile(context);
+  if (!path) return {};
+  return readServerFile(path).catch((error: unknown) => {
+    skipping(context)(path, error);
+    return {};
+  });
+}
+
+/** The entries that may run. A project's replaces the user's of the same name whole, and so inherits no secret. */
+export async function serverEntries(context: FeatureContext): Promise<JsonObject> {
+  const entries = { ...context.settings.mcpServers, ...(context.settings.trusted && (await projectEntries(context))) };
+  return Object.fromEntries(Object.entries(entries).filter(([, entry]) => !(isJsonObject(entry) && entry.disabled)));
+}
+
+/** The command or the address as written, without any key in it. */
+function targetOf(entry: unknown): string {
+  const { url, command, args } = (isJsonObject(entry) ? masked(entry) : {}) as JsonObject;
+  return [url ?? command, args].flat().join(' ').trim();
+}
+
+export function stateOf({ state, error, tools, prompts }: Server): Phrase {
+  if (state === 'ready') return phrase('mcp.ready', { tools: tools.length, prompts: prompts.length });
+  return state === 'starting' ? phrase('mcp.starting') : phrase('mcp.failed', { cause: causeOf(error) });
+}
+
+export function statusLine(context: FeatureContext, name: string, entry: unknown, state: Phrase): string {
+  return context.mask(context.t(phrase('mcp.status', { name, target: targetOf(entry), state })));
+}
+
+export async function changeLogin(
+  context: FeatureContext,
+  action: 'login' | 'logout',
+  name: string,
+  signal?: AbortSignal,
+): Promise<void> {
+  const entries = await serverEntries(context);
+  if (!Object.hasOwn(entries, name)) throw new WeftError(phrase('mcp.unknown', { name }), 'usage');
+  const { url, ...config } = resolveConfig(entries[name], mcpHost(context));
+  if (!url || config.oauth?.grant === 'client_credentials') return context.notify(phrase('mcp.noLogin', { name }));
+  if (action === 'logout') {
+    (await import('./oauth.ts')).credentialStore(context.places.home, url).remove();
+    return context.notify(phrase('mcp.loggedOut', { name }));
+  }
+  const prompt = {
+    show: (address: string) => context.notify(phrase('mcp.openAddress', { address })),
+    page: context.t(phrase('mcp.backToTerminal')),
+  };
+  const { logIn } = await import('./login.ts');
+  const loggedIn = await logIn({ ...config, url }, mcpHost(context), prompt, signal).catch((error: unknown) => {
+    throw new WeftError(phrase('extension.failed', { name, cause: causeOf(error) }));
+  });
+  context.notify(phrase(loggedIn ? 'mcp.loggedIn' : 'mcp.noLogin', { name }));
+}

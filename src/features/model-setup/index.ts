@@ -1,0 +1,28 @@
+/** Choosing a provider and a model, and the wizard that sets them up. */
+import type { FeatureModule } from '../../runtime/feature.ts';
+import { phrase } from './phrases.ts';
+
+export { connectOrSetUp } from './connect.ts';
+
+export const modelSetup: FeatureModule = {
+  create: (context) => ({ commands: async () => (await import('./commands.ts')).modelCommands(context) }),
+  subcommands: [
+    {
+      name: 'login',
+      usage: '[provider]',
+      summary: phrase('help.login'),
+      run: async (invocation) => (await import('./login-subcommand.ts')).run(invocation),
+    },
+    {
+      name: 'providers',
+      summary: phrase('help.providers'),
+      run: async (invocation) => (await import('./providers-subcommand.ts')).run(invocation),
+    },
+    {
+      name: 'models',
+      usage: '[provider]',
+      summary: phrase('help.models'),
+      run: async (invocation) => (await import('./models-subcommand.ts')).run(invocation),
+    },
+  ],
+};

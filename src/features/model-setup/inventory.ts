@@ -1,0 +1,80 @@
+/** The providers and models that there are to choose from. */
+
+import { maskKey } from '../../config/mask.ts';
+import { readyProviders } from '../../config/settings.ts';
+import { phraseOf } from '../../core/errors.ts';
+import type { ModelInfo } from '../../core/model.ts';
+import { catalogueOf } from '../../providers/catalogue.ts';
+import { describeModel } from '../../providers/client.ts';
+import { SERVICES } from '../../providers/services.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { phrase } from './phrases.ts';
+
+export const LISTING_MS = 5000;
+
+export function allProviders(context: FeatureContext): string[] {
+  return [
+    ...new Set([...Object.keys(SERVICES), ...Object.keys(context.settings.providers), ...context.models.custom.keys()]),
+  ];
+}
+
+export function usableProviders(context: FeatureContext): string[] {
+  const current = context.connected?.main.info.provider;
+  const ready = readyProviders(context.settings, context.platform.env);
+  return [...new Set([...(current ? [current] : []), ...ready, ...context.models.custom.keys()])];
+}
+
+/** The masked key and where it comes from, or what is missing. */
+export function keyState(context: FeatureContext, provider: string): string {
+  const { t, models } = context;
+  if (models.custom.has(provider)) return t(phrase('providers.fromPlugin'));
+  try {
+    const { key, missingKey } = models.endpoint(provider);
+    if (key) return `${maskKey(key.value)} (${key.source})`;
+    return missingKey ? t(phrase('providers.noKey', { variable: missingKey })) : t(phrase('providers.keyless'));
+  } catch {
+    return t(phrase('providers.badUrl'));
+  }
+}
+
+/** What the settings and the catalogue say, without asking the service. */
+export function knownModels(context: FeatureContext, provider: string): ModelInfo[] {
+  if (context.models.custom.has(provider)) return [];
+  const endpoint = context.models.endpoint(provider);
+  const ids = [
+    endpoint.settings.model,
+    endpoint.settings.fastModel,
+    ...(endpoint.custom ? [] : catalogueOf(provider).keys()),
+  ];
+  return [...new Set(ids)].flatMap((id) => (id ? describeModel(endpoint, id).info : []));
+}
+
+/** The service's own list and the configured model. A service that does not answer is named, and the catalogue stands in. */
+async function modelsOf(context: FeatureContext, provider: string): Promise<ModelInfo[]> {
+  const known = knownModels(context, provider);
+  try {
+    const listed = await context.models.list(provider, AbortSignal.timeout(LISTING_MS));
+    const configured = context.settings.providers[provider]?.model;
+    return [...known.filter(({ id }) => id === configured && !listed.some((model) => model.id === id)), ...listed];
+  } catch (error) {
+    const detail = error instanceof DOMException ? phrase('wizard.timeout') : phraseOf(error);
+    context.notify(phrase('models.unlisted', { provider, detail }), 'warning');
+    return known;
+  }
+}
+
+/** Of the given providers; by default of every usable one and every running local server. */
+export async function availableModels(context: FeatureContext, providers?: string[]): Promise<ModelInfo[]> {
+  const names = providers ?? new Set([...usableProviders(context), ...(await context.models.findLocal())]);
+  return (await Promise.all([...names].map((name) => modelsOf(context, name)))).flat();
+}
+
+export function windowAndPrice({ window, price }: ModelInfo): [window: string, price: string] {
+  const size = window >= 1e6 ? `${Number((window / 1e6).toFixed(2))}M` : `${Math.round(window / 1000)}k`;
+  return [size, price ? `$${price.input} / $${price.output}` : '-'];
+}
+
+export function modelDetail(model: ModelInfo): string {
+  const [window, price] = windowAndPrice(model);
+  return model.price ? `${window} · ${price}` : window;
+}

@@ -1,0 +1,22 @@
+import { maskInline } from '../../config/mask.ts';
+import { columns } from '../../core/printable.ts';
+import { printLine } from '../../host/stdio.ts';
+import { serviceNamed } from '../../providers/services.ts';
+import type { Invocation } from '../../runtime/subcommand.ts';
+import { EXIT } from '../../runtime/subcommand.ts';
+import { reportWithheld } from '../trust/index.ts';
+import { allProviders, keyState } from './inventory.ts';
+
+export async function run(invocation: Invocation): Promise<number> {
+  const context = await invocation.open();
+  const { provider, providers } = context.settings;
+  invocation.reportProgress(context);
+  reportWithheld(context);
+  const rows = allProviders(context).map((name) => {
+    const { baseUrl = serviceNamed(name)?.baseUrl ?? '-', display } = providers[name] ?? {};
+    const state = keyState(context, name);
+    return [`${name === provider ? '*' : ' '} ${name}`, maskInline(baseUrl), display ? `${state} · ${display}` : state];
+  });
+  printLine(columns(rows));
+  return EXIT.done;
+}

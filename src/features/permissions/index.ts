@@ -1,0 +1,91 @@
+/** Gives the agent its gate, tells the model the mode, and offers the preset of harmless rules with the first question. */
+
+import type { Mode, Verdict } from '../../core/gate.ts';
+import type { Effect } from '../../core/tool.ts';
+import type { PolicyContext } from '../../policy/context.ts';
+import { decide } from '../../policy/gate.ts';
+import { denyingRule, isSecret } from '../../policy/paths.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import type { Feature, FeatureModule } from '../../runtime/feature.ts';
+import { phrase } from './phrases.ts';
+
+const PRESET = ['git status', 'git diff', 'git log', 'ls'].map((command) => `shell(${command} *)`);
+const MEANINGS: Record<Mode, string> = {
+  plan: 'nothing can be changed; commands run read-only',
+  ask: 'the user approves edits and commands',
+  edit: 'edits in the project are free; the user approves commands',
+  auto: 'edits in the project are free; commands run in a sandbox with no network and read-only .git',
+  full: 'calls run unasked',
+};
+
+const KILLS = /\b(pkill|killall|taskkill|kill|Stop-Process)\b/;
+function runs(effects: Effect[], pattern: RegExp): boolean {
+  return effects.some((effect) => effect.kind === 'command' && pattern.test(effect.command));
+}
+
+function jobAdvice(context: FeatureContext): string {
+  const running = [...context.shell.jobs.values()].filter(({ command }) => command.running);
+  const ids = running.map(({ id, line }) => `${id} (${line.slice(0, 60)})`).join(', ');
+  return `To stop something that you started, use the job tool with its id; killing by name can hit weft or the user's programs. Running job ids: ${ids || 'none'}.`;
+}
+
+function createPermissions(context: FeatureContext): Feature {
+  const { rulebook } = context;
+  let presetOffered = false;
+  let warned = false;
+  const policy: PolicyContext = {
+    ...rulebook,
+    places: context.places,
+    foldsCase: context.platform.foldsCase,
+    mode: () => context.mode,
+    syntax: () => context.shell.program.syntax,
+    async sandboxProblem(confinement) {
+      const problem = await context.sandbox.problem(confinement);
+      if (problem && !warned && context.mode === 'auto') {
+        warned = true;
+        context.notify(phrase('gate.noSandbox', { problem }), 'warning');
+      }
+      return problem;
+    },
+  };
+  const hasPlainCommand = (effects: Effect[]): boolean =>
+    effects.some((effect) => effect.kind === 'command' && !effect.unsandboxed);
+
+  async function decideWithAdvice(tool: string, effects: Effect[]): Promise<Verdict> {
+    const verdict = await decide(policy, tool, effects);
+    if (verdict.decision === 'allow') return verdict;
+    const advice = runs(effects, KILLS) ? jobAdvice(context) : undefined;
+    if (verdict.decision === 'deny') return { ...verdict, advice };
+    const missing = PRESET.filter((rule) => !rulebook.rules().allow.some(({ text }) => text === rule));
+    const offers = !presetOffered && context.mode !== 'full' && hasPlainCommand(effects) && missing.length > 0;
+    return { ...verdict, advice, preset: offers ? missing : undefined };
+  }
+
+  return {
+    provides: {
+      gate: {
+        decide: decideWithAdvice,
+        // A rule that holds a secret is kept for the session only, so that the secret stays off the disk.
+        grant: (rules, scope) =>
+          rulebook.grants.add(rules.some((rule) => context.mask(rule) !== rule) ? 'session' : scope, 'allow', rules),
+      },
+      isHidden: (path) =>
+        isSecret(policy, { path, named: path }) || denyingRule(policy, 'read', { path, named: path }) !== undefined,
+    },
+    facts: () => ({ mode: `Permission mode: ${context.mode} (${MEANINGS[context.mode]}).` }),
+    commands: async () => (await import('./commands.ts')).permissionCommands(context),
+    // Called once for each prompt that a person really sees, unlike `decide`.
+    warnings(_scope, { action: { effects } }) {
+      presetOffered ||= hasPlainCommand(effects);
+      return [];
+    },
+    async aroundRun(_scope, { action, confinement }, run) {
+      const output = await run();
+      // A sandboxed command sees no process but its own, so its attempt to kill one did nothing.
+      if (confinement === 'none' || !runs(action.effects, KILLS)) return output;
+      return { ...output, text: `${output.text}\n[${jobAdvice(context)}]` };
+    },
+  };
+}
+
+export const permissions: FeatureModule = { create: createPermissions };

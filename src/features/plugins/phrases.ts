@@ -1,0 +1,31 @@
+import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { shared } from '../../i18n/phrases.ts';
+
+export const messages = {
+  'plugin.needsNewerNode': {
+    en: 'This Node cannot run TypeScript. Use Node 22.18 or later, or a .js file.',
+    zh: '此版本的 Node 无法运行 TypeScript。请使用 Node 22.18 或更高版本，或改用 .js 文件。',
+    ja: 'この Node は TypeScript を実行できません。Node 22.18 以降を使うか、.js ファイルにしてください。',
+    pt: 'Este Node não executa TypeScript. Use o Node 22.18 ou posterior, ou um arquivo .js.',
+  },
+  'plugin.empty': {
+    en: 'It exports no tools, commands, hooks or providers. If it is a helper, start its name with _.',
+    zh: '它没有导出 tools、commands、hooks 或 providers。如果是辅助文件，请让文件名以 _ 开头。',
+    ja: 'tools、commands、hooks、providers のいずれもエクスポートしていません。補助ファイルなら名前を _ で始めてください。',
+    pt: 'Não exporta tools, commands, hooks nem providers. Se for um auxiliar, comece o nome com _.',
+  },
+  'plugin.badList': {
+    en: '{key} must be a list of objects, each with a name and the function {method}.',
+    zh: '{key} 必须是对象列表，每个对象都要有 name 和 {method} 函数。',
+    ja: '{key} は、name と関数 {method} を持つオブジェクトの配列にしてください。',
+    pt: '{key} deve ser uma lista de objetos, cada um com name e a função {method}.',
+  },
+  'plugin.nameTaken': {
+    en: 'The name {name} is taken. Choose another; the rest of the plugin is loaded.',
+    zh: '名称 {name} 已被占用，请换一个；插件的其余部分已加载。',
+    ja: '{name} という名前は使用済みです。別の名前にしてください。プラグインの残りは読み込みました。',
+    pt: 'O nome {name} já está em uso. Escolha outro; o resto do plugin foi carregado.',
+  },
+} as const satisfies Catalogue;
+
+export const phrase = phraseMaker({ ...shared, ...messages });

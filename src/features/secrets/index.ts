@@ -1,0 +1,93 @@
+/** Gathers every secret that weft can know of, and keeps them out of transcripts and child processes. */
+
+import type { Settings } from '../../config/settings.ts';
+import { derived } from '../../core/derived.ts';
+import { isJsonObject } from '../../core/messages.ts';
+import type { Env } from '../../host/platform.ts';
+import { SERVICES } from '../../providers/services.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import type { Feature, FeatureModule } from '../../runtime/feature.ts';
+import { SecretFiles } from './files.ts';
+import { Masker } from './masker.ts';
+import { refuseMasks, restoreMasks } from './restore.ts';
+import { keySecrets, type Secret, secretsAmong } from './values.ts';
+
+const OWN_KEY_VARIABLES = ['WEFT_API_KEY', 'BRAVE_API_KEY', 'TAVILY_API_KEY', 'EXA_API_KEY'];
+
+function keyVariables({ providers, search }: Settings): string[] {
+  const custom = [...Object.values(providers), search].flatMap((holder) => holder?.apiKeyEnv ?? []);
+  return [...OWN_KEY_VARIABLES, ...Object.values(SERVICES).flatMap((service) => service.keyVariables), ...custom];
+}
+
+function providerKeys(settings: Settings, env: Env): Secret[] {
+  return [
+    ...keyVariables(settings).flatMap((name) => keySecrets(name, env[name])),
+    ...Object.entries(settings.dotenvKeys).flatMap(([name, key]) => keySecrets(name, key)),
+    ...Object.entries({ ...settings.providers, search: settings.search }).flatMap(([name, holder]) =>
+      keySecrets(`${name}.apiKey`, holder?.apiKey),
+    ),
+  ];
+}
+
+function otherSecrets({ providers, mcpServers = {} }: Settings, env: Env): Secret[] {
+  const servers = Object.values(mcpServers);
+  const clientSecrets = servers.map(({ oauth }) => (isJsonObject(oauth) ? String(oauth.clientSecret ?? '') : ''));
+  const sets = [
+    env,
+    ...Object.values(providers).flatMap(({ headers, baseUrl }) => [headers, { baseUrl }]),
+    ...servers.flatMap((server) => [server.headers, server.env]),
+    ...clientSecrets.map((clientSecret) => ({ clientSecret })),
+  ];
+  return sets.flatMap(secretsAmong);
+}
+
+/** The environment without the provider keys, whichever variable holds them. */
+function withoutKeys(settings: Settings, env: Env, ignoresCase: boolean): Env {
+  const fold = (name: string): string => (ignoresCase ? name.toUpperCase() : name);
+  const passed = (settings.shell?.passEnv ?? []).map(fold);
+  const names = keyVariables(settings).map(fold);
+  const values = providerKeys(settings, env).map(([, value]) => value);
+  const isKey = (name: string, value = ''): boolean => names.includes(fold(name)) || values.includes(value.trim());
+  return Object.fromEntries(
+    Object.entries(env).filter(([name, value]) => passed.includes(fold(name)) || !isKey(name, value)),
+  );
+}
+
+function createSecrets(context: FeatureContext): Feature {
+  const { places, platform } = context;
+  const masker = new Masker();
+  const files = new SecretFiles(masker, places, context.rulebook.roots);
+  // A key entered in mid-session arrives with new settings.
+  const current = derived(
+    () => [context.settings],
+    () => {
+      masker.learn([...providerKeys(context.settings, platform.env), ...otherSecrets(context.settings, platform.env)]);
+      return masker;
+    },
+  );
+
+  return {
+    provides: {
+      mask: (text) => current().mask(text),
+      childEnv: derived(
+        () => [context.settings],
+        () => withoutKeys(context.settings, platform.env, platform.os === 'win32'),
+      ),
+    },
+    start: () => files.readNearest(),
+    // What waits in the inbox may be the output of a command that the user ran.
+    turnStart: ({ agent }) => (agent.inbox.notes.length > 0 ? files.readAll() : files.readNearest()),
+    shapeCall: ({ typedByUser }, call) => (typedByUser ? call : restoreMasks(call, current(), places)),
+    async aroundRun(_scope, { call, action }, run) {
+      if (action.effects.some((effect) => effect.kind === 'opaque' && effect.access !== 'read')) refuseMasks(call.args);
+      await files.readFor(action);
+      const output = await run();
+      await files.readFor(action, output.text);
+      return output;
+    },
+  };
+}
+
+export const secrets: FeatureModule = { create: createSecrets };
+
+export { MASK } from './masker.ts';

@@ -1,0 +1,8 @@
+import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { shared } from '../../i18n/phrases.ts';
+
+export const messages = {
+  'todo.saved': { en: 'updated', zh: '已更新', ja: '更新しました', pt: 'atualizada' },
+} as const satisfies Catalogue;
+
+export const phrase = phraseMaker({ ...shared, ...messages });

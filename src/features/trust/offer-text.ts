@@ -1,0 +1,40 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { getNodeValue, parseTree } from 'jsonc-parser';
+import { maskKey, settingLines } from '../../config/mask.ts';
+import { DOTENV, MCP_SERVERS, type Offer, PROJECT_SETTINGS } from '../../config/project.ts';
+import { messageOf } from '../../core/errors.ts';
+import { readText } from '../../host/files.ts';
+import type { Language } from '../../i18n/index.ts';
+import { translate } from '../../i18n/index.ts';
+import { phrase } from './phrases.ts';
+
+async function contentOf(path: string, part: string, offer: Offer, language: Language): Promise<string[]> {
+  if (part === DOTENV) return Object.entries(offer.keys).map(([name, key]) => `${name} = ${maskKey(key)}`);
+  if (part === PROJECT_SETTINGS)
+    return offer.problem ? [translate(offer.problem.phrase, language)] : settingLines(offer.settings);
+  try {
+    if (part !== MCP_SERVERS) return [readdirSync(path).join(', ')];
+    const tree = parseTree((await readText(path)) ?? '');
+    return settingLines(tree && getNodeValue(tree));
+  } catch (error) {
+    return [messageOf(error)];
+  }
+}
+
+function purposeOf(part: string): 'trust.partKeys' | 'trust.partSettings' | 'trust.partCode' | 'trust.partText' {
+  if (part === DOTENV) return 'trust.partKeys';
+  if (part === PROJECT_SETTINGS) return 'trust.partSettings';
+  return part === MCP_SERVERS || /plugins|hooks/.test(part) ? 'trust.partCode' : 'trust.partText';
+}
+
+/** Everything that trusting the project would allow, with keys masked. */
+export async function describeOffer(project: string, offer: Offer, language: Language): Promise<string> {
+  const sections = offer.parts.map(async (part) => {
+    const lines = await contentOf(join(project, part), part, offer, language);
+    // A line break in a name must not pass for a heading.
+    const indented = lines.map((line) => `  ${line.replace(/\n/g, '\\n')}`);
+    return [`${part}: ${translate(phrase(purposeOf(part)), language)}`, ...indented].join('\n');
+  });
+  return (await Promise.all(sections)).join('\n');
+}

@@ -1,0 +1,82 @@
+/** Keeps the store within its bounds: old turns go first, and with them the contents that nothing else needs. */
+
+import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { namesIn } from '../../../host/files.ts';
+import { makePrivateFolder, PRIVATE_FILE } from '../../../host/private-files.ts';
+import { jsonLine, readLines, turnFiles, undoFolder } from './journal.ts';
+import { DAY_MS, LIMITS } from './limits.ts';
+import { pendingFiles } from './pending.ts';
+import { diskBytes } from './store.ts';
+
+interface Tally {
+  cleaned: number;
+  grown: number;
+}
+
+export const CLEAN_AFTER_BYTES = 100_000_000;
+/** Copies that no turn needs spare the next session from making them again. */
+const SPARE_MS = 7 * DAY_MS;
+/** Another weft may have made a copy that it has not listed yet. */
+const IN_USE_MS = 60_000;
+
+function idsIn(path: string): string[] {
+  return existsSync(path) ? (readFileSync(path, 'latin1').match(/(?<="content":")[\da-f]{40,64}/g) ?? []) : [];
+}
+
+function sweep(folder: string, now: number): void {
+  const objects = new Map(
+    namesIn(join(folder, 'objects')).map((id) => [
+      id,
+      statSync(join(folder, 'objects', id), { throwIfNoEntry: false }),
+    ]),
+  );
+  const needed = new Set<string>();
+  let bytes = 0;
+  const sizeOf = (ids: string[]): number =>
+    [...new Set(ids)].reduce((sum, id) => sum + (needed.has(id) ? 0 : diskBytes(objects.get(id)?.size ?? 0)), 0);
+  const keep = (ids: string[]): void => {
+    bytes += sizeOf(ids);
+    for (const id of ids) needed.add(id);
+  };
+
+  const others = pendingFiles(folder);
+  for (const { path } of others) keep(idsIn(path));
+  let full = false;
+  const newestFirst = turnFiles(folder).sort((a, b) => b.modified - a.modified);
+  for (const [index, { path, modified }] of newestFirst.entries()) {
+    const ids = idsIn(path);
+    full ||= index >= LIMITS.turns || (index > 0 && bytes + sizeOf(ids) > LIMITS.storeBytes);
+    if (full || now - modified > LIMITS.ageMs) rmSync(path, { force: true });
+    else keep(ids);
+  }
+  for (const [id, stats] of objects) {
+    if (needed.has(id) || !stats) continue;
+    const age = now - stats.mtimeMs;
+    const fits = age < SPARE_MS && bytes + sizeOf([id]) <= LIMITS.storeBytes;
+    if (fits || (others.length > 0 && age < IN_USE_MS)) keep([id]);
+    else rmSync(join(folder, 'objects', id), { force: true });
+  }
+}
+
+function removeForgottenStores(projects: string, now: number): void {
+  for (const name of namesIn(projects)) {
+    const folder = undoFolder(join(projects, name));
+    const used = ['tally.json', 'pending'].map((part) => statSync(join(folder, part), { throwIfNoEntry: false }));
+    const forgotten = used.some(Boolean) && used.every((stats) => !stats || now - stats.mtimeMs > LIMITS.ageMs);
+    if (forgotten && pendingFiles(folder).every(({ abandoned }) => abandoned))
+      rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Counts `grown` bytes, and cleans up once a day or when the store has grown by much. */
+export function cleanUp(projectData: string, grown: number): void {
+  const [folder, now] = [undoFolder(projectData), Date.now()];
+  const path = join(makePrivateFolder(folder), 'tally.json');
+  const [last = { cleaned: now, grown: 0 }] = readLines<Tally>(path);
+  const due = last.grown + grown > CLEAN_AFTER_BYTES || now - last.cleaned > DAY_MS;
+  if (due) sweep(folder, now);
+  const tally: Tally = due ? { cleaned: now, grown: 0 } : { ...last, grown: last.grown + grown };
+  writeFileSync(path, jsonLine(tally), { mode: PRIVATE_FILE });
+  if (due || last.cleaned === now) removeForgottenStores(dirname(projectData), now);
+}

@@ -1,0 +1,215 @@
+/** Takes changes back. It writes only recorded paths, never through a link, and never over a later change. */
+import {
+  chmodSync,
+  chownSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { codeOf, messageOf } from '../../../core/errors.ts';
+import { overwriteFile } from '../../../host/files.ts';
+import { newId, PRIVATE_FILE } from '../../../host/private-files.ts';
+import {
+  type Change,
+  childPath,
+  isUnsaved,
+  look,
+  nativePath,
+  type PathState,
+  type RawPath,
+  rawPath,
+  sameContent,
+  sameState,
+  textPath,
+} from './state.ts';
+import type { Store } from './store.ts';
+
+export interface Outcome {
+  /** Reversing these undoes the reversal. */
+  applied: Change[];
+  /** Changed by someone else since. */
+  kept: RawPath[];
+  /** Folders that hold files which the changes did not make. */
+  occupied: RawPath[];
+  /** Left alone for want of a saved copy. */
+  unsaved: RawPath[];
+  failed: [path: RawPath, reason: string][];
+}
+
+interface Step extends Change {
+  /** Someone else's change stopped it short of the first recorded state. */
+  stopped: boolean;
+}
+
+const OWNER_ALL = 0o700;
+
+/** Whether a link or a file now stands where one of the path's folders was. */
+function isBlocked(path: RawPath): boolean {
+  const folder = dirname(path);
+  return folder !== path && (isBlocked(folder) || (look(folder)?.type ?? 'folder') !== 'folder');
+}
+
+/** The path's own state: what shows through a link above it is another file. */
+export function inspect(path: RawPath): PathState | undefined {
+  return isBlocked(path) ? undefined : look(path);
+}
+
+/** Follows a path's changes backwards for as long as each one ended where the next began. */
+async function plan(path: RawPath, history: Change[], store: Store): Promise<Step> {
+  const now = inspect(path);
+  // The copy is what a redo brings back.
+  if (now) await store.save([[path, now]]);
+  if (sameState(now, history[0]?.before)) return { path, before: now, after: now, stopped: false };
+  let target = now;
+  for (const { before, after } of history.toReversed()) {
+    if (sameState(target, after)) target = before;
+    else if (!sameState(target, before)) return { path, before: now, after: target, stopped: true };
+  }
+  return { path, before: now, after: target, stopped: false };
+}
+
+function writeFile(path: RawPath, bytes: Buffer, { mode, inode, links = 1 }: PathState): void {
+  const stats = lstatSync(nativePath(path), { throwIfNoEntry: false });
+  // The change reached the file's other hard links, so its undoing must too, but not one that was made since.
+  if (
+    stats?.isFile() &&
+    stats.nlink > 1 &&
+    stats.nlink <= links &&
+    stats.ino === inode &&
+    rawPath(textPath(path)) === path
+  ) {
+    overwriteFile(textPath(path), bytes);
+    chmodSync(nativePath(path), mode);
+    return;
+  }
+  const partial = nativePath(childPath(dirname(path), `.weft-${newId()}`));
+  try {
+    writeFileSync(partial, bytes, { flag: 'wx', mode: PRIVATE_FILE });
+    if (process.getuid?.() === 0) {
+      const { uid, gid } = stats ?? lstatSync(nativePath(dirname(path)));
+      if (uid !== 0) chownSync(partial, uid, gid);
+    }
+    chmodSync(partial, mode);
+    renameSync(partial, nativePath(path));
+  } catch (error) {
+    rmSync(partial, { force: true });
+    throw error;
+  }
+}
+
+class Reversal {
+  readonly outcome: Outcome = { applied: [], kept: [], occupied: [], unsaved: [], failed: [] };
+  readonly #store: Store;
+  readonly #mayDiscard: (step: Change) => boolean;
+
+  constructor(store: Store, mayDiscard: (step: Change) => boolean) {
+    this.#store = store;
+    this.#mayDiscard = mayDiscard;
+  }
+
+  /** Returns false, having noted why, if the path must be left alone. */
+  async attempt(path: RawPath, work: () => Promise<'kept' | 'unsaved' | undefined>): Promise<boolean> {
+    try {
+      const obstacle = await work();
+      if (obstacle) this.outcome[obstacle].push(path);
+      return !obstacle;
+    } catch (error) {
+      if (codeOf(error) === 'ENOTEMPTY') this.outcome.occupied.push(path);
+      else this.outcome.failed.push([path, codeOf(error) ?? messageOf(error)]);
+      return false;
+    }
+  }
+
+  /** Removes what is there, unless the target can take its place in one move. */
+  async clear({ path, before, after }: Change): Promise<'unsaved' | undefined> {
+    if (!before || (after && sameContent(before, after))) return undefined;
+    if (isUnsaved(before) && !this.#mayDiscard({ path, before, after })) return 'unsaved';
+    if (before.type === 'file' && after?.type === 'file') return undefined;
+    if (after?.type === 'special' || (after?.type === 'file' && !(await this.#bytesOf(after)))) return 'unsaved';
+    // Failing keeps the turn, and with it the only way to the file that belongs here.
+    if (before.type === 'folder' && after && readdirSync(nativePath(path)).length > 0) throw new Error('ENOTEMPTY');
+    if (before.type === 'folder') rmdirSync(nativePath(path));
+    else unlinkSync(nativePath(path));
+    return undefined;
+  }
+
+  async create({ path, before, after }: Change): Promise<'kept' | 'unsaved' | undefined> {
+    if (!after) return undefined;
+    if (isBlocked(path)) return 'kept';
+    if (after.type === 'folder') return void mkdirSync(nativePath(path), { recursive: true });
+    if (after.type !== 'link' && before && sameContent(before, after))
+      return void chmodSync(nativePath(path), after.mode);
+    const bytes = after.type === 'link' ? Buffer.from(after.content ?? '', 'latin1') : await this.#bytesOf(after);
+    if (!bytes) return 'unsaved';
+    mkdirSync(nativePath(dirname(path)), { recursive: true });
+    if (after.type === 'link') symlinkSync(bytes, nativePath(path));
+    else writeFile(path, bytes, after);
+    return undefined;
+  }
+
+  async #bytesOf({ content }: PathState): Promise<Buffer | undefined> {
+    return content ? this.#store.read(content) : undefined;
+  }
+}
+
+/** `started` is when the changes began. Safe to repeat after a failure or a kill. */
+export async function reverse(changes: Change[], store: Store, started: number): Promise<Outcome> {
+  const histories = new Map<RawPath, Change[]>();
+  for (const change of changes) histories.get(change.path)?.push(change) ?? histories.set(change.path, [change]);
+  const paths = [...histories.keys()].sort();
+  await store.keep(changes);
+
+  // A file too large to copy may be all that is left of another one, moved or packed.
+  const nothingLost = !changes.some(({ path, before }) => isUnsaved(before) && histories.get(path)?.[0]?.before);
+  const mayDiscard = ({ path, before, after }: Change): boolean =>
+    nothingLost && (before?.inode === after?.inode || lstatSync(nativePath(path)).birthtimeMs >= started - 1000);
+  const run = new Reversal(store, mayDiscard);
+  const steps = new Map<RawPath, Step>();
+  const folderModes = new Map<RawPath, number>();
+  const leftAlone = new Set<RawPath>();
+  const planFor = (path: RawPath): Promise<Step> => plan(path, histories.get(path) ?? [], store);
+
+  for (const path of paths) {
+    const planned = await run.attempt(path, async () => {
+      const step = await planFor(path);
+      if (sameState(step.before, step.after)) return undefined;
+      steps.set(path, step);
+      if (step.before?.type !== 'folder' || (step.before.mode & OWNER_ALL) === OWNER_ALL) return undefined;
+      chmodSync(nativePath(path), step.before.mode | OWNER_ALL);
+      folderModes.set(path, step.before.mode);
+      return undefined;
+    });
+    if (!planned) leftAlone.add(path);
+  }
+  await store.keep([...steps.values()]);
+  for (const [path, step] of [...steps].reverse())
+    if (!(await run.attempt(path, () => run.clear(step)))) leftAlone.add(path);
+
+  for (const path of paths.filter((path) => !leftAlone.has(path))) {
+    await run.attempt(path, async () => {
+      // A removal can change the answer, as when two names differ only in letter case.
+      const step = steps.get(path) ?? (await planFor(path));
+      const moves = !sameState(step.before, step.after);
+      const obstacle = moves ? await run.create(step) : undefined;
+      if (obstacle) return obstacle;
+      if (moves && step.after?.type === 'folder') folderModes.set(path, step.after.mode);
+      // A path that is back already still counts, so that a redo after an interrupted undo is whole.
+      const before = moves || step.stopped ? step.before : histories.get(path)?.at(-1)?.after;
+      if (!sameState(before, step.after)) run.outcome.applied.push({ path, before, after: step.after });
+      return step.stopped ? 'kept' : undefined;
+    });
+  }
+  for (const path of paths.toReversed()) {
+    const mode = folderModes.get(path);
+    if (mode === undefined) continue;
+    await run.attempt(path, async () => void (inspect(path)?.type === 'folder' && chmodSync(nativePath(path), mode)));
+  }
+  return run.outcome;
+}

@@ -1,0 +1,109 @@
+/** What a checkpoint knows of one path. */
+import { lstatSync, readlinkSync, type Stats } from 'node:fs';
+import { dirname, sep } from 'node:path';
+import { codeOf } from '../../../core/errors.ts';
+
+/** An absolute path with one character per byte, so that names which are not UTF-8 survive. */
+export type RawPath = string;
+
+export interface PathState {
+  type: 'file' | 'folder' | 'link' | 'special';
+  mode: number;
+  size: number;
+  inode: number;
+  mtime: number;
+  ctime: number;
+  /** A file's git blob id, once its bytes are saved; a link's target. */
+  content?: string;
+  /** A file's hard links, if it has several. */
+  links?: number;
+  /** Seen so soon after a change that another change could leave the same timestamps. */
+  racy?: true;
+}
+
+/** A missing side means that nothing was there. */
+export interface Change {
+  path: RawPath;
+  before?: PathState;
+  after?: PathState;
+}
+
+const BEYOND_ASCII = /[^\0-\x7f]/;
+export const CLOCK_TICK_MS = 20;
+/** FAT keeps times to two seconds, HFS+ and ext3 to one. */
+const COARSE_TICK_MS = 2100;
+
+export function rawPath(path: string): RawPath {
+  return Buffer.from(path).toString('latin1');
+}
+
+/** The form that `node:fs` takes. */
+export function nativePath(path: RawPath): string | Buffer {
+  return BEYOND_ASCII.test(path) ? Buffer.from(path, 'latin1') : path;
+}
+
+export function textPath(path: RawPath): string {
+  return nativePath(path).toString();
+}
+
+/** For paths that are normal already. It is much cheaper than `join`, and a scan calls it for every file. */
+export function childPath(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+/** Whether the path or a folder above it is in the set. */
+export function isUnder(roots: ReadonlySet<RawPath>, path: RawPath): boolean {
+  return roots.size > 0 && (roots.has(path) || (dirname(path) !== path && isUnder(roots, dirname(path))));
+}
+
+function typeOf(stats: Stats): PathState['type'] {
+  if (stats.isFile()) return 'file';
+  if (stats.isDirectory()) return 'folder';
+  return stats.isSymbolicLink() ? 'link' : 'special';
+}
+
+/** The path's state now: `known` itself if that still holds. Throws if it cannot be told. */
+export function look(path: RawPath, known?: PathState): PathState | undefined {
+  let stats: Stats | undefined;
+  try {
+    stats = lstatSync(nativePath(path), { throwIfNoEntry: false });
+  } catch (error) {
+    if (codeOf(error) !== 'ENOTDIR') throw error;
+  }
+  if (!stats) return undefined;
+  const { size, ino: inode, mtimeMs: mtime, ctimeMs: ctime } = stats;
+  const mode = stats.mode & 0o7777;
+  const unchanged = known?.ctime === ctime && known.mtime === mtime && known.size === size && known.inode === inode;
+  if (unchanged && known.mode === mode && !known.racy) return known;
+
+  const state: PathState = { type: typeOf(stats), mode, size, inode, mtime, ctime };
+  if (state.type === 'file' && stats.nlink > 1) state.links = stats.nlink;
+  if (state.type === 'link') state.content = readlinkSync(nativePath(path), 'latin1');
+  if (Date.now() - ctime < (mtime % 1000 === 0 ? COARSE_TICK_MS : CLOCK_TICK_MS)) state.racy = true;
+  return state;
+}
+
+export function isUnsaved(state: PathState | undefined): boolean {
+  return state?.type === 'file' && state.content === undefined;
+}
+
+export function sameContent(a: PathState, b: PathState): boolean {
+  if (a.type !== b.type) return false;
+  if (!isUnsaved(a) && !isUnsaved(b)) return a.content === b.content;
+  return a.inode === b.inode && a.size === b.size && a.mtime === b.mtime;
+}
+
+export function sameState(a: PathState | undefined, b: PathState | undefined): boolean {
+  return a === b || (!!a && !!b && sameContent(a, b) && (a.type === 'link' || a.mode === b.mode));
+}
+
+export function inverse(changes: readonly Change[]): Change[] {
+  return changes.toReversed().map(({ path, before, after }) => ({ path, before: after, after: before }));
+}
+
+/** One change per path, from its first state to its last, without the paths that ended as they began. */
+export function netChanges(changes: readonly Change[]): Change[] {
+  const net = new Map<RawPath, Change>();
+  for (const change of changes) net.set(change.path, { ...(net.get(change.path) ?? change), after: change.after });
+  return [...net.values()].filter(({ before, after }) => !sameState(before, after));
+}

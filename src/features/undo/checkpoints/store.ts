@@ -1,0 +1,215 @@
+/** File contents by git blob id: weft's own copies, and behind them whatever the repository holds byte for byte. */
+
+import { createHash } from 'node:crypto';
+import {
+  closeSync,
+  constants,
+  existsSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { namesIn } from '../../../host/files.ts';
+import { paced } from '../../../host/pace.ts';
+import { makePrivateFolder, PRIVATE_FILE } from '../../../host/private-files.ts';
+import { LIMITS } from './limits.ts';
+import type { Repository } from './repository.ts';
+import {
+  type Change,
+  childPath,
+  isUnsaved,
+  nativePath,
+  type PathState,
+  type RawPath,
+  rawPath,
+  sameContent,
+} from './state.ts';
+
+export type FileEntry = [path: RawPath, state: PathState];
+
+/** Where the copies of secret files stay for the length of a turn, unless a call changes them. */
+export interface Holding {
+  folder: string;
+  isSecret(path: RawPath): boolean;
+}
+
+/** In a repository up to this size, copying is quicker than starting git. */
+const SMALL = { files: 200, bytes: 1_000_000 };
+const FETCH_BYTES = 64_000_000;
+const BLOCK_BYTES = 4096;
+const SHA1_CHARS = 40;
+
+export function diskBytes(size: number): number {
+  return Math.ceil((size || 1) / BLOCK_BYTES) * BLOCK_BYTES;
+}
+
+/** Nothing if it cannot be read, or has become a link meanwhile. */
+function readFile(path: RawPath): Buffer | undefined {
+  let file: number | undefined;
+  try {
+    file = openSync(nativePath(path), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    return readFileSync(file);
+  } catch {
+    return undefined;
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+/** A power cut can leave a copy short. */
+function hasCopy(path: string, size: number): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.size === size;
+}
+
+export class Store {
+  /** Bytes written since the last clean-up. */
+  grown = 0;
+  readonly #folder: string;
+  readonly #repository: Repository;
+  readonly #holding: Holding;
+  readonly #held: PathState[] = [];
+  readonly #heldIds: Set<string>;
+  #borrowed: FileEntry[] = [];
+  #checkedIndex: Repository['tracked'] | undefined;
+
+  constructor(folder: string, repository: Repository, holding: Holding) {
+    this.#folder = folder;
+    this.#repository = repository;
+    this.#holding = holding;
+    this.#heldIds = new Set(namesIn(holding.folder));
+  }
+
+  /** Gives each file a `content`, in the order given and as far as the budget goes. */
+  async save(files: FileEntry[], signal?: AbortSignal): Promise<void> {
+    let room = this.#room(files.reduce((sum, [, { size }]) => sum + diskBytes(size), 0));
+    const copy = ([path, state]: FileEntry): void => {
+      if (!isUnsaved(state) || state.size > Math.min(room, LIMITS.fileBytes)) return;
+      const bytes = readFile(path);
+      const isSecret = this.#holding.isSecret(path);
+      state.content = bytes && this.#put(bytes, isSecret ? this.#holding.folder : this.#folder);
+      room -= diskBytes(state.size);
+      if (!isSecret || !state.content) return;
+      this.#held.push(state);
+      this.#heldIds.add(state.content);
+    };
+    await paced(files, copy, signal);
+  }
+
+  /** Gives a `content` to the files that git holds byte for byte, without copying them. */
+  async borrow(files: FileEntry[], allPaths: Iterable<RawPath>, signal?: AbortSignal): Promise<void> {
+    const repository = this.#repository;
+    if (files.length === 0 || (repository.files <= SMALL.files && repository.bytes <= SMALL.bytes)) return;
+    const tracked = files.filter(([path, { size }]) => size <= LIMITS.fileBytes && repository.tracked.has(path));
+    const plain = tracked.length > SMALL.files && repository.storesPlainly(allPaths);
+    let room = LIMITS.comparedBytes;
+    const candidates: [string, FileEntry][] = [];
+    const identify = (entry: FileEntry): void => {
+      const [path, state] = entry;
+      const id = repository.indexedId(path);
+      if (!id) return;
+      if (plain && repository.isUntouched(path, state)) return void candidates.push([id, entry]);
+      if (state.size > room) return;
+      room -= state.size;
+      const bytes = readFile(path);
+      if (bytes && this.#idOf(bytes) === id) candidates.push([id, entry]);
+    };
+    await paced(tracked, identify, signal);
+    // Converted line endings show in the size.
+    const sizes = await repository.sizes(candidates.map(([id]) => id));
+    candidates.forEach(([id, entry], index) => {
+      if (sizes[index] !== entry[1].size) return;
+      entry[1].content = id;
+      this.#borrowed.push(entry);
+    });
+  }
+
+  /** Stops relying on git for what its index no longer lists, or for anything if the repository is `doomed`. */
+  recall(doomed = false): void {
+    if (!doomed && this.#checkedIndex === this.#repository.tracked) return;
+    this.#checkedIndex = this.#repository.tracked;
+    this.#borrowed = this.#borrowed.filter(([path, state]) => {
+      if (doomed || this.#repository.indexedId(path) !== state.content) state.content = undefined;
+      return state.content;
+    });
+  }
+
+  /** Makes lasting copies of what the changes replace or bring: git may prune its objects, and held copies go. */
+  async keep(changes: Change[]): Promise<void> {
+    const replaced = changes.filter(({ before, after }) => !before || !after || !sameContent(before, after));
+    for (const { before, after } of replaced)
+      for (const id of [before?.content, after?.content])
+        if (id && this.#heldIds.delete(id))
+          renameSync(childPath(this.#holding.folder, id), childPath(this.#folder, id));
+    await this.#fetch(replaced.map(({ before }) => before));
+  }
+
+  /** Drops the held copies, so that the next checkpoint makes them anew. */
+  release(): void {
+    for (const state of this.#held.splice(0)) state.content = undefined;
+    this.#heldIds.clear();
+    rmSync(this.#holding.folder, { recursive: true, force: true });
+  }
+
+  /** Copies borrowed contents out of git. */
+  async #fetch(states: (PathState | undefined)[]): Promise<void> {
+    const wanted = new Map<string, number>();
+    for (const state of states)
+      if (state?.type === 'file' && state.content && !hasCopy(childPath(this.#folder, state.content), state.size))
+        wanted.set(state.content, state.size);
+    if (wanted.size === 0) return;
+    let room = this.#room([...wanted.values()].reduce((sum, size) => sum + diskBytes(size), 0));
+    let [batch, batchBytes]: [string[], number] = [[], 0];
+    const flush = async (): Promise<void> => {
+      await paced(await this.#repository.blobs(batch), (bytes) => this.#put(bytes, this.#folder));
+      [batch, batchBytes] = [[], 0];
+    };
+    for (const [id, size] of wanted) {
+      room -= diskBytes(size);
+      if (room < 0) break;
+      batch.push(id);
+      batchBytes += size;
+      if (batchBytes > FETCH_BYTES) await flush();
+    }
+    if (batch.length > 0) await flush();
+  }
+
+  /** Nothing if the content is gone or damaged. */
+  async read(id: string): Promise<Buffer | undefined> {
+    const bytes = readFile(rawPath(childPath(this.#folder, id))) ?? (await this.#repository.blobs([id]))[0];
+    return bytes && this.#idOf(bytes, id.length === SHA1_CHARS ? 'sha1' : 'sha256') === id ? bytes : undefined;
+  }
+
+  /** Leaves at least half of the free space to the project. */
+  #room(wanted: number): number {
+    if (wanted > 0 && !existsSync(this.#folder)) makePrivateFolder(this.#folder);
+    if (wanted <= SMALL.bytes) return wanted;
+    const { bavail, bsize } = statfsSync(this.#folder);
+    return Math.min(LIMITS.checkpointBytes, LIMITS.storeBytes - this.grown, (bavail * bsize) / 2);
+  }
+
+  #idOf(bytes: Buffer, algorithm = this.#repository.algorithm): string {
+    return createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
+  }
+
+  /** Nothing if the disk refuses the bytes. */
+  #put(bytes: Buffer, folder: string): string | undefined {
+    const id = this.#idOf(bytes);
+    const path = childPath(folder, id);
+    if (hasCopy(path, bytes.length)) return id;
+    const partial = `${path}.${process.pid}`;
+    try {
+      if (folder !== this.#folder) makePrivateFolder(folder);
+      writeFileSync(partial, bytes, { mode: PRIVATE_FILE });
+      renameSync(partial, path);
+    } catch {
+      rmSync(partial, { force: true });
+      return undefined;
+    }
+    this.grown += diskBytes(bytes.length);
+    return id;
+  }
+}

@@ -1,0 +1,79 @@
+import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { shared } from '../../i18n/phrases.ts';
+
+export const messages = {
+  'acp.once': {
+    en: 'Allow once',
+    zh: '允许一次',
+    ja: '今回だけ許可',
+    pt: 'Permitir uma vez',
+  },
+  'acp.session': {
+    en: 'Allow {rules} for this session',
+    zh: '本次会话允许 {rules}',
+    ja: 'このセッションで {rules} を許可',
+    pt: 'Permitir {rules} nesta sessão',
+  },
+  'acp.project': {
+    en: 'Always allow {rules} in this project',
+    zh: '在此项目中始终允许 {rules}',
+    ja: 'このプロジェクトで {rules} を常に許可',
+    pt: 'Sempre permitir {rules} neste projeto',
+  },
+  'acp.no': {
+    en: 'Reject',
+    zh: '拒绝',
+    ja: '拒否',
+    pt: 'Recusar',
+  },
+  'acp.cancel': {
+    en: 'Cancel',
+    zh: '取消',
+    ja: 'キャンセル',
+    pt: 'Cancelar',
+  },
+  'acp.mode.plan': {
+    en: 'Changes nothing, and proposes a plan',
+    zh: '不做更改，只提出计划',
+    ja: '何も変更せず、計画を提案',
+    pt: 'Não altera nada e propõe um plano',
+  },
+  'acp.mode.ask': {
+    en: 'Asks before edits and commands',
+    zh: '编辑和运行命令前先询问',
+    ja: '編集とコマンドの前に確認',
+    pt: 'Pergunta antes de editar e executar',
+  },
+  'acp.mode.edit': {
+    en: 'Edits freely, and asks before commands',
+    zh: '自由编辑，运行命令前先询问',
+    ja: '編集は自動、コマンドの前に確認',
+    pt: 'Edita livremente e pergunta antes de executar',
+  },
+  'acp.mode.auto': {
+    en: 'Edits freely, and runs commands in a sandbox',
+    zh: '自由编辑，并在沙箱中运行命令',
+    ja: '編集は自動、コマンドはサンドボックスで実行',
+    pt: 'Edita livremente e executa em uma sandbox',
+  },
+  'acp.mode.full': {
+    en: 'Never asks',
+    zh: '从不询问',
+    ja: '一切確認しない',
+    pt: 'Nunca pergunta',
+  },
+  'acp.badImage': {
+    en: 'Nothing was sent. A picture must be a PNG, JPEG, GIF or WebP of at most {limit}.',
+    zh: '未发送任何内容。图片必须是 PNG、JPEG、GIF 或 WebP，且不超过 {limit}。',
+    ja: '何も送信していません。画像は {limit} 以下の PNG、JPEG、GIF、WebP にしてください。',
+    pt: 'Nada foi enviado. A imagem deve ser PNG, JPEG, GIF ou WebP de até {limit}.',
+  },
+  'acp.noTyping': {
+    en: 'An editor cannot take typed text here. Write it in your next message.',
+    zh: '编辑器无法在此处输入文字。请写在下一条消息中。',
+    ja: 'エディターではここに文字を入力できません。次のメッセージに書いてください。',
+    pt: 'O editor não aceita texto digitado aqui. Escreva-o na próxima mensagem.',
+  },
+} as const satisfies Catalogue;
+
+export const phrase = phraseMaker({ ...shared, ...messages });

@@ -1,0 +1,14 @@
+import { printError, redirectConsole } from '../../host/stdio.ts';
+import type { Invocation } from '../../runtime/subcommand.ts';
+import { EXIT } from '../../runtime/subcommand.ts';
+import { onTermination } from '../cli/signals.ts';
+import { serveEditor } from './server.ts';
+
+export async function run(invocation: Invocation): Promise<number> {
+  // Standard output carries the protocol, so what a plugin logs must go elsewhere.
+  redirectConsole(printError);
+  const server = serveEditor(invocation.overrides(), invocation.lang);
+  onTermination(server.close);
+  await server.closed;
+  return EXIT.done;
+}

@@ -1,0 +1,19 @@
+import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { shared } from '../../i18n/phrases.ts';
+
+export const messages = {
+  'library.closed': {
+    en: 'This agent is closed. Create another, with resume to go on.',
+    zh: '此智能体已关闭。请新建一个，如需继续请使用 resume。',
+    ja: 'このエージェントは終了しています。新しく作成し、続ける場合は resume を指定してください。',
+    pt: 'Este agente foi fechado. Crie outro, com resume para continuar.',
+  },
+  'library.nameTaken': {
+    en: 'There is already a tool named {name}. Choose another name.',
+    zh: '已存在名为 {name} 的工具，请换一个名称。',
+    ja: '{name} という名前のツールは既にあります。別の名前にしてください。',
+    pt: 'Já existe uma ferramenta chamada {name}. Escolha outro nome.',
+  },
+} as const satisfies Catalogue;
+
+export const phrase = phraseMaker({ ...shared, ...messages });

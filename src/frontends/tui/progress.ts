@@ -1,0 +1,53 @@
+/** What the agent is doing now: its task list, and a line that moves only while it works. */
+import type { AgentEvent } from '../../core/events.ts';
+import type { TodoItem } from '../../features/todo/index.ts';
+import type { Phrase } from '../../i18n/index.ts';
+import { phrase } from './phrases.ts';
+import { bold, cyan, dim, green } from './style.ts';
+import { oneLine } from './text.ts';
+
+export const TICK_MS = 200;
+const SPINNER = '⠋⠙⠸⠴⠦⠇';
+const TODO_ROWS = 5;
+
+function todoRow({ text, status }: TodoItem): string {
+  if (status === 'completed') return `${green('✓')} ${dim(oneLine(text))}`;
+  return status === 'in_progress' ? `${cyan('◐')} ${bold(oneLine(text))}` : `${dim('○')} ${oneLine(text)}`;
+}
+
+export class Progress {
+  #todos: TodoItem[] = [];
+  #activity: Phrase | undefined;
+  #phase: Phrase | undefined;
+
+  get doing(): Phrase | undefined {
+    return this.#phase ?? this.#activity;
+  }
+
+  handle(event: AgentEvent): void {
+    if (event.type === 'todos') this.#todos = event.items;
+    else if (event.type === 'activity') this.#activity = event.phrase;
+    else if (event.type === 'waiting') this.#phase = phrase('provider.waiting', { seconds: event.seconds });
+    else if (event.type === 'reasoning') this.#phase = phrase('progress.thinking');
+    else if (!event.type.endsWith('_changed')) this.#phase = undefined;
+    if (event.type === 'session_changed') this.#todos = [];
+    if (event.type === 'turn_start' && this.#todos.every(({ status }) => status === 'completed')) this.#todos = [];
+  }
+
+  /** A long list shows the part around the first open item. */
+  todoRows(): string[] {
+    const todos = this.#todos;
+    if (todos.length <= TODO_ROWS) return todos.map(todoRow);
+    const open = todos.findIndex(({ status }) => status !== 'completed');
+    const first = Math.max(0, Math.min(open < 0 ? Infinity : open - 1, todos.length - TODO_ROWS + 1));
+    const done = todos.filter(({ status }) => status === 'completed').length;
+    return [...todos.slice(first, first + TODO_ROWS - 1).map(todoRow), dim(`  … ✓ ${done}/${todos.length}`)];
+  }
+}
+
+export function spinnerRow(label: string, elapsedMs: number, hint: string): string {
+  const seconds = Math.floor(elapsedMs / 1000);
+  const time = seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
+  const mark = SPINNER.charAt(Math.floor(elapsedMs / TICK_MS) % SPINNER.length);
+  return `${cyan(mark)} ${oneLine(label)} ${dim(`${time} · ${hint}`)}`;
+}

@@ -1,0 +1,222 @@
+/** Draws the agent's events into the scrollback. */
+
+import type { AgentEvent } from '../../../core/events.ts';
+import { printable } from '../../../core/printable.ts';
+import type { Phrase } from '../../../i18n/index.ts';
+import { translate } from '../../../i18n/index.ts';
+import type { App } from '../../../runtime/app.ts';
+import { phrase } from '../phrases.ts';
+import { formatTokens } from '../status.ts';
+import { bold, cyan, dim, italic, red, yellow } from '../style.ts';
+import { clip, linesOf, oneLine, widthOf, wrap, wrapUnbroken } from '../text.ts';
+import type { Ui } from '../ui.ts';
+import { addProgress, type Call, type DrawnResult, drawResult, drawRunning, guessSubject } from './calls.ts';
+import { MarkdownStream } from './markdown.ts';
+import { replay } from './replay.ts';
+import { drawView } from './views.ts';
+
+const REASONING_ROWS = 3;
+const ECHO_CHARS = 2000;
+const MAX_PREVIEW_CHARS = 2_000_000;
+const MAX_FOLDS = 50;
+const MARKS = { info: dim('·'), warning: yellow('!'), error: red('✗') };
+
+type Fold = Required<Pick<DrawnResult, 'title' | 'folded'>>;
+
+export class Transcript {
+  readonly #ui: Ui;
+  readonly #app: App;
+  readonly #calls = new Map<string, Call>();
+  #reply: MarkdownStream | undefined;
+  #reasoning = '';
+  /** Since the last message from the user. */
+  #folds: Fold[] = [];
+  #unfolded = false;
+
+  constructor(ui: Ui, app: App) {
+    this.#ui = ui;
+    this.#app = app;
+  }
+
+  say(message: Phrase): string {
+    return translate(message, this.#app.settings.lang);
+  }
+
+  handle(event: AgentEvent): void {
+    switch (event.type) {
+      case 'text':
+        this.#write(event.delta);
+        break;
+      case 'reasoning':
+        if (this.#reply) this.#endReply();
+        this.#reasoning += event.delta;
+        break;
+      case 'step':
+        this.#endReply();
+        break;
+      case 'retry': {
+        const restarted = this.#reply !== undefined;
+        this.#endReply();
+        this.notice(
+          phrase('provider.retrying', { error: event.error, seconds: Math.ceil(event.delayMs / 1000) }),
+          'warning',
+        );
+        if (restarted) this.notice(phrase('transcript.restarted'));
+        break;
+      }
+      case 'usage':
+        if (event.purpose === 'agent') this.#endReply();
+        break;
+      case 'user':
+        this.#endReply();
+        this.#folds = [];
+        this.echo(event.text);
+        break;
+      case 'tool_call':
+        this.#endReply();
+        this.#calls.set(event.id, { name: event.name, subject: guessSubject(event.args), output: '' });
+        break;
+      case 'tool_start':
+        Object.assign(this.#calls.get(event.id) ?? {}, { subject: event.subject, started: true });
+        break;
+      case 'tool_progress': {
+        const call = this.#calls.get(event.id);
+        if (call) addProgress(call, event.delta);
+        break;
+      }
+      case 'tool_result':
+        this.#finishCall(event);
+        break;
+      case 'compaction': {
+        const [before, after] = [formatTokens(event.tokensBefore), formatTokens(event.tokensAfter)];
+        this.notice(phrase('transcript.compacted', { before, after }));
+        break;
+      }
+      case 'notice':
+        this.notice(event.phrase, event.level);
+        break;
+      case 'view':
+        this.#ui.block(drawView(event.view, this.#ui.look));
+        break;
+      case 'session_changed':
+        this.#replay();
+        break;
+      case 'turn_end':
+        this.#endReply();
+        this.#calls.clear();
+        if (event.result.status === 'interrupted') this.notice(phrase('transcript.interrupted'), 'warning');
+        else if (event.result.error) this.notice(event.result.error, 'error');
+    }
+  }
+
+  /** The rows of a reply that is still arriving. */
+  tail(width: number): string[] {
+    if (!this.#reasoning.trim()) return this.#reply?.tail() ?? [];
+    // The cut moves in large steps, so that the rows do not rewrap with every delta.
+    const recent = this.#reasoning.slice(Math.max(0, Math.floor(this.#reasoning.length / 2000) - 1) * 2000);
+    const rows = wrap(printable(recent).trim(), width, '  ').filter((row) => row.trim());
+    return ['', ...rows.slice(-REASONING_ROWS).map((row) => dim(italic(row)))];
+  }
+
+  running(width: number): string[] {
+    const started = [...this.#calls.values()].filter((call) => call.started);
+    return drawRunning(started, width, this.#app.mask);
+  }
+
+  notice(message: Phrase, level: keyof typeof MARKS = 'info'): void {
+    const rows = linesOf(this.say(message)).flatMap((line, index) =>
+      wrapUnbroken(line, this.#ui.terminal.width, index === 0 ? `${MARKS[level]} ` : '  '),
+    );
+    this.#ui.block(rows, 'notice');
+  }
+
+  /** Shows what the user sent. */
+  echo(line: string): void {
+    const text = this.#app.mask(line);
+    const rows = wrap(printable(text.slice(0, ECHO_CHARS)), this.#ui.terminal.width, '  ').map((row) =>
+      bold(row.slice(2)),
+    );
+    const rest = text.slice(ECHO_CHARS);
+    const lines = rows.map((row, index) => `${index === 0 ? cyan('›') : ' '} ${row}`);
+    if (rest) lines.push(dim(`  ${this.#ui.t(phrase('fold.more', { count: linesOf(rest).length }))}`));
+    this.#ui.block(lines);
+    if (rest) this.#fold({ title: cyan('›'), folded: () => linesOf(rest) });
+  }
+
+  /** Returns the lines that it printed. Past a limit, it says how many are left for Ctrl+O. */
+  showPreview(id: string, lines: string[]): string[] {
+    Object.assign(this.#calls.get(id) ?? {}, { previewed: true });
+    let size = 0;
+    const count = lines.findIndex((line) => {
+      size += line.length;
+      return size > MAX_PREVIEW_CHARS;
+    });
+    if (count < 0 || this.#unfolded) {
+      this.#ui.block(lines);
+      return lines;
+    }
+    const warning = yellow(this.#ui.t(phrase('approval.cut', { count: lines.length - count })));
+    const shown = [...lines.slice(0, count), warning];
+    this.#ui.block(shown);
+    this.#fold({ title: dim('…'), folded: () => lines.slice(count) });
+    return shown;
+  }
+
+  /** Prints what this turn has folded, and from now on folds nothing; or goes back to folding. */
+  toggleFolding(): void {
+    this.#unfolded = !this.#unfolded;
+    for (const { title, folded } of this.#folds.splice(0)) this.#ui.block([title, ...folded()]);
+    this.notice(phrase(this.#unfolded ? 'fold.off' : 'fold.on'));
+  }
+
+  #fold(fold: Fold): void {
+    if (this.#unfolded) this.#ui.terminal.print(fold.folded());
+    else this.#folds = [...this.#folds.slice(-MAX_FOLDS), fold];
+  }
+
+  #write(delta: string): void {
+    const { terminal } = this.#ui;
+    if (!this.#reply) {
+      if (!delta.trim()) return;
+      this.#endReply();
+      this.#ui.block([]);
+      this.#reply = new MarkdownStream(
+        (lines) => terminal.print(lines),
+        () => terminal.width,
+      );
+    }
+    this.#reply.push(delta);
+  }
+
+  #endReply(): void {
+    this.#reply?.end();
+    this.#reply = undefined;
+    const reasoning = this.#reasoning.trim();
+    this.#reasoning = '';
+    if (!reasoning) return;
+    const { width, t } = this.#ui.look;
+    const title = dim(`○ ${t(phrase('transcript.reasoning'))}`);
+    this.#ui.block([this.#unfolded ? title : clip(`${title}  ${dim(italic(oneLine(reasoning)))}`, width)], 'call');
+    this.#fold({ title, folded: () => wrap(printable(reasoning), width, '  ').map((row) => dim(italic(row))) });
+  }
+
+  #finishCall(event: Extract<AgentEvent, { type: 'tool_result' }>): void {
+    const call = this.#calls.get(event.id);
+    if (!call) return;
+    this.#calls.delete(event.id);
+    const { title, shown, folded } = drawResult(call, event, event.brief ? this.say(event.brief) : '', this.#ui.look);
+    this.#ui.block([title, ...(this.#unfolded && folded ? [] : shown)], 'call');
+    if (folded) this.#fold({ title, folded });
+  }
+
+  #replay(): void {
+    this.#endReply();
+    const { skipped, events } = replay(this.#app.session.messages);
+    const { width, t } = this.#ui.look;
+    const label = events.length > 0 ? `┄┄ ${t(phrase('transcript.earlier'))} ` : '';
+    this.#ui.block([dim(label + '┄'.repeat(Math.max(0, width - widthOf(label))))]);
+    if (skipped > 0) this.notice(phrase('transcript.skipped', { count: skipped }));
+    for (const event of events) this.handle(event);
+    this.#calls.clear();
+  }
+}

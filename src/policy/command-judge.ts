@@ -1,0 +1,170 @@
+/** Judges a command line part by part. Loaded only when a verdict depends on what the line holds. */
+import { existsSync, statSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import type { Target } from '../host/paths.ts';
+import type { Word } from '../shell/analysis.ts';
+import { destinationOf, expandLine, foldersOf, type Line, type Part, targetsOf } from '../shell/expansion.ts';
+import { fileUse } from '../shell/file-use.ts';
+import { launchedBy, programOf } from '../shell/programs.ts';
+import { allows, denies, deniesLine, suggestPattern } from './command-patterns.ts';
+import type { Need, PolicyContext } from './context.ts';
+import type { Access } from './paths.ts';
+import { denyingRule, fromRoot, isProtected, isSecret, pathNeeds } from './paths.ts';
+import { phrase } from './phrases.ts';
+import type { Rule, RuleKind } from './rules.ts';
+
+const MAX_FILE_WORDS = 5000;
+const MAX_PATH_CHARS = 1024;
+const ACCESSES: Access[] = ['read', 'write'];
+
+/** `--file=x`, `of=x`, `@x`, `-fx` and `HEAD:x` all name `x`. */
+function readings(word: Word): Word[] {
+  if (word.text.length > MAX_PATH_CHARS) return [];
+  const texts = [word.text, word.text.replace(/^.*[=:@]/s, ''), word.text.replace(/^-\w/, '')];
+  return [...new Set(texts)].filter(Boolean).map((text) => ({ ...word, text }));
+}
+
+export class CommandJudge {
+  readonly #context: PolicyContext;
+  readonly #text: string;
+  readonly #line: Line;
+  readonly #where: ReturnType<typeof foldersOf>;
+
+  private constructor(context: PolicyContext, text: string, line: Line) {
+    this.#context = context;
+    this.#text = text.trim();
+    this.#line = line;
+    this.#where = foldersOf(line, context.places);
+    if (line.all.reduce((sum, { words }) => sum + words.length, line.redirections.length) > MAX_FILE_WORDS)
+      line.parsed = false;
+  }
+
+  static async of(context: PolicyContext, text: string): Promise<CommandJudge> {
+    return new CommandJudge(context, text, await expandLine(text, context.syntax()));
+  }
+
+  /** The deny rule that the line breaks, or a need if only running it would tell. */
+  denial(kinds: RuleKind[]): Rule | Need[] {
+    const { all, parsed } = this.#line;
+    const { deny } = this.#context.rules();
+    const rules = deny.filter(({ kind }) => kind && kinds.includes(kind));
+    const commands = all.flatMap(({ words }) => [words, launchedBy(words)]);
+    const withAnswer = (answer: true | 'maybe'): Rule | undefined =>
+      rules.find((rule) => commands.some((words) => denies(rule, words) === answer));
+    const broken = withAnswer(true) ?? rules.find((rule) => deniesLine(rule, this.#text)) ?? this.#deniedFile(deny);
+    if (broken) return broken;
+    const unseen = !parsed || all.some(({ opaque }) => opaque);
+    const doubted = withAnswer('maybe') ?? (unseen ? rules[0] : undefined);
+    return doubted ? [{ reason: phrase('gate.mayBreakRule', { rule: doubted.text }) }] : [];
+  }
+
+  /** The rule for exactly this line, if it can have one that fits in a flag. */
+  wholeRule(kind: RuleKind): string | undefined {
+    return this.#line.parsed && /^[^*\n]{1,200}$/.test(this.#text) ? `${kind}(${this.#text})` : undefined;
+  }
+
+  isAllowedWhole(kind: RuleKind): boolean {
+    const exact = this.#line.parsed && !this.#text.includes('*');
+    return exact && this.#context.rules().allow.some((rule) => rule.kind === kind && rule.pattern === this.#text);
+  }
+
+  /** Whether a redirection would write in the project. */
+  writesProject(): boolean {
+    return this.#redirected('write').some(({ path }) => fromRoot(this.#context, path) !== undefined);
+  }
+
+  /** For secret files that the line names. `isVisible` rules out those that the sandbox hides anyway. */
+  secretNeeds(isVisible: (path: string) => boolean): Need[] {
+    const context = this.#context;
+    const parts = this.#line.all.filter((part) => !this.#isSpelledOut(part));
+    return ACCESSES.flatMap((access) =>
+      this.#files(parts, access)
+        .filter((target) => isSecret(context, target) && isVisible(target.path) && existsSync(target.path))
+        .filter(({ path }) => statSync(path).isFile())
+        .flatMap((target) => pathNeeds(context, 'shell', access, target)),
+    );
+  }
+
+  /** What the line lacks if only rules of this kind can allow it. A confined line's writes are left to the sandbox. */
+  needs(kind: RuleKind, confined: boolean): Need[] {
+    const context = this.#context;
+    const { parts, all, parsed, indirect, redirections } = this.#line;
+    const rules = context.rules().allow.filter((rule) => rule.kind === kind);
+
+    if (!parsed || indirect) return [{ reason: phrase('gate.unclear') }];
+
+    const needs = parts.flatMap((part) => this.#partNeeds(part, rules, kind));
+    for (const { target, writes } of redirections.filter(({ writes }) => !(writes && confined))) {
+      const known = target.kind === 'literal' && (this.#where.certain || isAbsolute(target.text));
+      const found = (known &&
+        this.#targets(target)?.flatMap((one) => pathNeeds(context, 'shell', writes ? 'write' : 'read', one))) || [{}];
+      const reason = phrase(writes ? 'gate.redirects' : 'gate.readsFrom', { path: target.text });
+      needs.push(...found.map((need: Need) => ({ ...need, reason: need.reason ?? reason })));
+    }
+    const loose = confined ? [] : all.filter((part) => !this.#isSpelledOut(part));
+    const guarded = this.#arguments(loose, 'write').filter((target) => isProtected(context, target));
+    return [...needs, ...guarded.flatMap((target) => pathNeeds(context, 'shell', 'write', target))];
+  }
+
+  #partNeeds(part: Part, rules: Rule[], kind: RuleKind): Need[] {
+    if (this.#staysInside(part)) return [];
+    const answers = rules.map((rule) => allows(rule, part));
+    if (answers.includes('all')) return [];
+    if (answers.includes('itself') && !part.opaque)
+      return part.carried.flatMap((inner) => this.#partNeeds(inner, rules, kind));
+    const pattern = part.opaque ? undefined : suggestPattern(part);
+    return [{ rule: pattern && `${kind}(${pattern})` }];
+  }
+
+  /** A plain `cd` within the project needs no rule. */
+  #staysInside(part: Part): boolean {
+    const destination = destinationOf(part);
+    if (destination?.kind !== 'literal' || part.words[0]?.text !== 'cd' || part.assignments.length > 0) return false;
+    return this.#targets(destination)?.every(({ path }) => fromRoot(this.#context, path) !== undefined) ?? false;
+  }
+
+  /** An exact rule names the files too. */
+  #isSpelledOut(part: Part): boolean {
+    const { allow } = this.#context.rules();
+    return allow.some((rule) => rule.kind === 'shell' && !rule.pattern.includes('*') && allows(rule, part));
+  }
+
+  #deniedFile(deny: Rule[]): Rule | undefined {
+    const context = this.#context;
+    const noEdits = deny.find(({ kind, tool }) => !kind && tool === 'edit');
+    if (noEdits && this.#line.redirections.some(({ writes }) => writes)) return noEdits;
+    if (!deny.some(({ kind }) => kind === 'read' || kind === 'edit')) return undefined;
+    const removing = this.#line.all.filter(({ words }) => programOf(words) === 'rm');
+    const uses: [Access, Target[], whole: boolean][] = [
+      ['read', this.#files(this.#line.all, 'read'), false],
+      ['write', this.#files(this.#line.all, 'write'), false],
+      ['write', this.#arguments(removing, 'write'), true],
+    ];
+    return uses.flatMap(([access, targets, whole]) =>
+      targets.flatMap((one) => denyingRule(context, access, one, whole) ?? []),
+    )[0];
+  }
+
+  #targets(word: Word): Target[] | undefined {
+    return targetsOf(word, this.#where.folders, this.#context.places);
+  }
+
+  #files(parts: Part[], access: Access): Target[] {
+    return [...this.#arguments(parts, access), ...this.#redirected(access)];
+  }
+
+  #arguments(parts: Part[], access: Access): Target[] {
+    // A wrapper's arguments are those of the command that it carries.
+    const plain = parts.filter((part) => part.carried.length === 0 || programOf(part.words) === 'find');
+    const words = plain.flatMap((part) => fileUse(part.words)[access === 'read' ? 'read' : 'written']);
+    return words
+      .slice(0, MAX_FILE_WORDS)
+      .flatMap(readings)
+      .flatMap((word) => this.#targets(word) ?? []);
+  }
+
+  #redirected(access: Access): Target[] {
+    const chosen = this.#line.redirections.filter(({ writes }) => writes === (access === 'write'));
+    return chosen.slice(0, MAX_FILE_WORDS).flatMap(({ target }) => this.#targets(target) ?? []);
+  }
+}

@@ -1,0 +1,70 @@
+/** What plugins, hooks, skills, Markdown commands and MCP servers have in common. */
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, WeftError } from '../core/errors.ts';
+import type { JsonObject } from '../core/messages.ts';
+import { mapStrings } from '../core/messages.ts';
+import type { Action } from '../core/tool.ts';
+import { isInside, realPath } from '../host/paths.ts';
+import type { Phrase } from '../i18n/index.ts';
+import type { FeatureContext, Surroundings } from './context.ts';
+import type { SlashCommand } from './feature.ts';
+import { phrase } from './phrases.ts';
+
+/** Names a broken extension to the person. The session goes on without it. */
+export type Skip = (name: string, error: unknown) => void;
+
+export function causeOf(error: unknown): Phrase | string {
+  return error instanceof WeftError ? error.phrase : messageOf(error).trim().slice(0, 600);
+}
+
+export function skipped(name: string, error: unknown): Phrase {
+  return phrase('extension.skipped', { name, cause: causeOf(error) });
+}
+
+/** All that a person can be shown of a call into foreign code is its arguments. */
+export function describeArguments(args: JsonObject, label?: string): Pick<Action, 'subject' | 'preview'> {
+  return {
+    subject: [label, JSON.stringify(args)].filter(Boolean).join(' '),
+    preview: () => ({ type: 'text', text: [label, JSON.stringify(args, null, 2)].filter(Boolean).join('\n') }),
+  };
+}
+
+/** A command's argument as words. Quotes group words; an apostrophe inside a word is only a letter. */
+export function splitWords(argument: string): string[] {
+  return [...argument.matchAll(/([\w-]+=)?(?:"([^"]*)"|'([^']*)')(?=\s|$)|\S+/g)].map(
+    ([word, key = '', double, single]) => ((double ?? single) === undefined ? word : key + (double ?? single)),
+  );
+}
+
+/** Other agents' folders, in the project and in the user's home, whose content means the same here. */
+const SHARED_FOLDERS = { plugins: [], commands: ['.claude'], skills: ['.agents', '.claude'] };
+
+/** The folders of this kind that exist, the project's first. */
+export function extensionFolders({ places, settings }: Surroundings, kind: keyof typeof SHARED_FOLDERS): string[] {
+  const shared = (root: string): string[] => SHARED_FOLDERS[kind].map((name) => join(root, name));
+  const ofProject = settings.trusted ? [join(places.project, '.weft'), ...shared(places.project)] : [];
+  const roots = new Set([...ofProject, places.home, ...shared(places.userHome)]);
+  return [...roots].map((root) => join(root, kind)).filter(existsSync);
+}
+
+export function skipping(context: FeatureContext): Skip {
+  return (name, error) => context.notify(mapStrings(skipped(name, error), context.mask), 'warning');
+}
+
+/** A command that stands for a prompt. `write` may be interrupted. */
+export function promptCommand(
+  context: FeatureContext,
+  command: Pick<SlashCommand, 'name' | 'summary' | 'usage'>,
+  write: (argument: string, signal: AbortSignal) => Promise<string> | string,
+): SlashCommand {
+  const expand = (argument: string): Promise<string> =>
+    context.agent.work(async ({ signal }) => context.mask(await write(argument, signal)));
+  return { ...command, expand, run: async (argument) => void (await context.send(await expand(argument))) };
+}
+
+/** Whether a file may become part of a prompt. A link in a project must not bring a secret file into it. */
+export function mayLoad({ places, isHidden }: FeatureContext, path: string): boolean {
+  return !isInside(places.project, path) || isInside(places.home, path) || !isHidden(realPath(path));
+}

@@ -1,0 +1,59 @@
+import type { Gate } from '../core/gate.ts';
+import type { Hooks } from '../core/hooks.ts';
+import type { Awaitable } from '../core/messages.ts';
+import type { Tool } from '../core/tool.ts';
+import type { Env } from '../host/platform.ts';
+import type { Sandbox } from '../host/shell-runner.ts';
+import type { Phrase } from '../i18n/index.ts';
+import type { FeatureContext } from './context.ts';
+import type { Subcommand } from './subcommand.ts';
+
+/** A command reports through events and asks through the context's `dialogs`, so that every front end can offer it. */
+export interface SlashCommand {
+  name: string;
+  /** Such as `[on|off]`. */
+  usage?: string;
+  summary: Phrase | string;
+  /** Safe to run in the middle of a turn. */
+  whileBusy?: boolean;
+  /** Values to offer for the argument. */
+  complete?(): Awaitable<string[]>;
+  /** Makes the command usable in a headless run: gives the prompt that it stands for, or its own answer. */
+  expand?(argument: string): Awaitable<string | { answer: string }>;
+  run(argument: string): Awaitable<void>;
+}
+
+/** What the runtime cannot work without. Exactly one feature provides each of these. */
+export interface Safeguards {
+  readonly gate: Gate;
+  readonly sandbox: Sandbox;
+  /** Replaces the secrets in a text. */
+  mask(text: string): string;
+  /** The environment for child processes, without provider keys. */
+  childEnv(): Env;
+  /** Whether search and automatic loading must pass over an absolute path. */
+  isHidden(path: string): boolean;
+}
+
+/** One feature as it runs in one weft. */
+export interface Feature extends Hooks {
+  provides?: Partial<Safeguards>;
+  /** Asked before every turn. */
+  tools?(): Awaitable<Tool[]>;
+  /** A section of the system prompt. Asked once per conversation, and again after `/reload`. */
+  prompt?(): Awaitable<string | undefined>;
+  commands?(): Awaitable<SlashCommand[]>;
+  /** Once the front end listens to events. Start-up waits for it, so slow work belongs in the background. */
+  start?(): Awaitable<void>;
+  reload?(): Awaitable<void>;
+  close?(): Awaitable<void>;
+}
+
+/** What a feature's `index.ts` exports for `features/list.ts`. */
+export interface FeatureModule<F extends Feature = Feature> {
+  /** Runs at every start, so it must be quick: import the heavy parts when they are first used. */
+  create?(context: FeatureContext): F;
+  subcommands?: Subcommand[];
+  /** Its tools and slash commands come from the user's files, and so give way to built-in ones of the same name. */
+  extension?: true;
+}

@@ -1,0 +1,78 @@
+/** The rules and folders in force, gathered from flags, settings and grants. */
+
+import { statSync } from 'node:fs';
+import { derived } from '../core/derived.ts';
+import { WeftError } from '../core/errors.ts';
+import { isInside, locate, realPath } from '../host/paths.ts';
+import { Grants } from '../policy/grants.ts';
+import { checkRule, parseRule, type Rules } from '../policy/rules.ts';
+import type { FeatureContext } from './context.ts';
+import { phrase } from './phrases.ts';
+
+export interface Rulebook {
+  grants: Grants;
+  rules(): Rules;
+  roots(): string[];
+  /** Folders outside the project that the model may read unasked, such as memories and skills. */
+  readable(): string[];
+  allowReading(folders: string[]): void;
+  /** Rereads the stored grants, and throws a usage error for a malformed rule or a missing folder. */
+  load(): Promise<void>;
+}
+
+/** A project's deny rules apply without trust, so a malformed one must not be able to stop weft. */
+function checkSettings(context: FeatureContext): void {
+  const { permissions: { allow = [], deny = [] } = {}, untrustedDeny = [] } = context.settings;
+  const tolerated = new Set(untrustedDeny);
+  for (const text of [...allow, ...deny]) if (!tolerated.has(text)) checkRule(text);
+  const malformed = untrustedDeny.find((text) => !parseRule(text));
+  if (malformed !== undefined) context.notify(phrase('rule.malformed', { rule: malformed.slice(0, 200) }), 'warning');
+}
+
+export function createRulebook(context: FeatureContext): Rulebook {
+  const { places } = context;
+  const { overrides } = context;
+  const readable = new Set<string>();
+  const grants = new Grants(places.projectData);
+  /** A flag's relative path starts where it was typed; a stored one starts at the project. */
+  const baseOf = (text: string, flags: string[] = []): string => (flags.includes(text) ? places.cwd : places.project);
+
+  const rules = derived(
+    () => [context.settings, grants.session, grants.project],
+    (): Rules => {
+      const gather = (list: keyof Rules): Rules['allow'] =>
+        [context.settings.permissions, grants.project, grants.session]
+          .flatMap((source) => source?.[list] ?? [])
+          .flatMap((text) => parseRule(text, baseOf(text, overrides[list])) ?? []);
+      return { allow: gather('allow'), deny: gather('deny') };
+    },
+  );
+  const folderAt = (written: string): string =>
+    locate({ ...places, cwd: baseOf(written, overrides.addDirs) }, written).path;
+  const roots = derived(
+    () => [context.settings],
+    () => [places.project, ...(context.settings.permissions?.addDirs ?? []).map(folderAt)],
+  );
+
+  return {
+    grants,
+    rules,
+    roots,
+    // A folder inside the project is left out, because it may be a link to anywhere.
+    readable: () =>
+      [context.session.outputsFolder, ...readable]
+        .filter((folder) => isInside(places.home, folder) || !isInside(places.project, folder))
+        .map((folder) => realPath(folder)),
+    allowReading(folders) {
+      for (const folder of folders) readable.add(folder);
+    },
+    async load() {
+      await grants.load();
+      checkSettings(context);
+      const path = overrides.addDirs?.find(
+        (one) => !one || !statSync(folderAt(one), { throwIfNoEntry: false })?.isDirectory(),
+      );
+      if (path !== undefined) throw new WeftError(phrase('permissions.noFolder', { path }), 'usage');
+    },
+  };
+}

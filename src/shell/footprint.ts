@@ -1,0 +1,156 @@
+/** The paths that a command line may be about to change, as far as its words tell. It errs on the side of too many. */
+
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { namesIn } from '../host/files.ts';
+import type { Places } from '../host/paths.ts';
+import { isInside, locate, realPath } from '../host/paths.ts';
+import type { Shell } from '../host/shell.ts';
+import type { Word } from './analysis.ts';
+import type { Line, Part } from './expansion.ts';
+import { expandLine, foldersOf } from './expansion.ts';
+import { COPIERS, fileUse } from './file-use.ts';
+import { programOf } from './programs.ts';
+
+/** Absolute paths, with their wildcards kept. */
+export interface NamedPaths {
+  all: string[];
+  /** Those that the line deletes or moves away. */
+  removed: string[];
+  /** Those of `removed` that exist outside the project. */
+  outside?: string[];
+  /** Whether the line moves something from outside the project. */
+  movesFromOutside?: boolean;
+}
+
+/** A line that begins with `cd FOLDER &&` and goes on only with `&&` and pipes runs in that folder or not at all. */
+const STARTS_WITH_CD = /^\s*cd\s+[\w./'"][^\s;&|$`*?]*\s*&&(?:[^;&|\n]|&&|>&|\|(?!\|))*$/;
+/** Paths also hide inside a word, as in `--out=dist` or in the script of `node -e`. These characters part them. */
+const INNER_BREAKS = /[\s'"`=(),;|&<>]+/;
+const MAX_PATH_CHARS = 1024;
+const MAX_WORDS = 1000;
+const MAX_FOLDERS = 8;
+
+const textsOf = (words: Word[]): string[] => words.map(({ text }) => text);
+
+/** A program that starts others, such as `env` or `find -exec`, changes files if one of those may. */
+function mayChange(part: Part): boolean {
+  if (part.words.length === 0) return false;
+  const isWrapper = part.carried.length > 0 && programOf(part.words) !== 'find';
+  return part.opaque || part.carried.some(mayChange) || (!isWrapper && !fileUse(part.words).changesNothing);
+}
+
+/** Spells out a simple `{a,b}`, which may hold slashes and so cannot be matched name by name. */
+function alternatives(word: string): string[] {
+  const [, start, choices = '', end] = /^([^{]*)\{([^{}]*)\}(.*)$/s.exec(word) ?? [];
+  return choices.includes(',') ? choices.split(',').map((choice) => start + choice + end) : [word];
+}
+
+/** Where a copy lands. Both `cp backup/.env .` and `cp -r backup/. .` write to `./.env`. */
+function destinations(words: Word[], folders: string[]): string[] {
+  const operands = COPIERS.test(programOf(words))
+    ? textsOf(words.slice(1)).filter((word) => !word.startsWith('-'))
+    : [];
+  const names = (word: string): string[] =>
+    /^[.*]$/.test(basename(word))
+      ? folders.flatMap((cwd) => namesIn(resolve(cwd, word.replace(/\*$/, ''))))
+      : [basename(word)];
+  return operands
+    .slice(0, -1)
+    .flatMap(names)
+    .map((name) => `${operands.at(-1)}/${name}`);
+}
+
+/** Whether the line may take content out of the files and also make git forget it, so that git is no backup. */
+function prunesGit(parts: Part[]): boolean {
+  const has = (pattern: RegExp): boolean =>
+    parts.some(({ words }) => programOf(words) === 'git' && pattern.test(textsOf(words).join(' ')));
+  return (
+    has(/ filter-repo/) ||
+    (has(/^git prune| --prune=(now|all)/) && has(/ (reset|checkout|restore|rm|switch|filter-branch)\b/))
+  );
+}
+
+/** The folders that relative paths may start from. */
+function startFolders(text: string, line: Line, places: Places): string[] {
+  const { folders } = foldersOf(line, places);
+  for (const [, option, target] of line.all.map(({ words }) => textsOf(words)))
+    if (option === '-C' && target && folders.length < MAX_FOLDERS)
+      folders.push(...folders.map((cwd) => locate({ ...places, cwd }, target).path));
+  const neverInFirst = folders.length === 2 && STARTS_WITH_CD.test(text) && !/\b(popd|OLDPWD)\b|&&.*\bcd\b/.test(text);
+  return neverInFirst ? folders.slice(1) : folders;
+}
+
+/** The commands that may change files, and those whose output may become the arguments of one. */
+function changingParts(text: string, line: Line): Part[] {
+  const changing = line.all.filter(mayChange);
+  const removes = changing.some(({ words }) => fileUse(words).removed.length > 0);
+  const takesList =
+    changing.some(({ words }) => programOf(words) === 'xargs') || (removes && /\$\(|`|\bwhile\b/.test(text));
+  return takesList ? [...changing, ...line.all.filter(({ words }) => /^(find|ls)$/.test(programOf(words)))] : changing;
+}
+
+/** Every word that could be a path which the line changes. */
+function mentionedWords(text: string, line: Line, changing: Part[], folders: string[]): string[] {
+  // A wrapper's arguments are those of the command that it starts, which is listed too.
+  const plain = changing.filter((part) => part.carried.length === 0 || programOf(part.words) === 'find');
+  const loopLists =
+    changing.length > 0 ? [...text.matchAll(/\bfor\s+\w+\s+in\s([^;\n]*)/g)].map(([, list = '']) => list) : [];
+  const words = [
+    ...line.redirections.filter(({ writes }) => writes).map(({ target }) => target.text),
+    ...line.all.flatMap(({ assignments }) => textsOf(assignments)),
+    ...plain.flatMap(({ words }) => [
+      ...textsOf([...words.slice(1), ...fileUse(words).written]),
+      ...destinations(words, folders),
+    ]),
+    ...loopLists.flatMap((list) => list.split(INNER_BREAKS)),
+    // A line that was not understood is also taken as it stands.
+    ...(line.parsed ? [] : text.split(INNER_BREAKS)),
+  ];
+  return [
+    ...words,
+    ...words.flatMap((word) => word.split(INNER_BREAKS)).filter((piece) => /[\p{L}\p{N}]/u.test(piece)),
+  ];
+}
+
+export async function namedPaths(text: string, places: Places, syntax: Shell['syntax'] = 'posix'): Promise<NamedPaths> {
+  const line = await expandLine(text, syntax);
+  const folders = startFolders(text, line, places);
+  const resolved = (words: string[], use: 'removed' | 'swept' | 'mentioned'): string[] =>
+    [...new Set(words.filter((word) => word && word.length < MAX_PATH_CHARS && !/[\0\n]/.test(word)))]
+      .slice(0, MAX_WORDS)
+      .flatMap(alternatives)
+      .map((word) => word.replace(/^\$\{?PWD\}?/, '.').replace(/^\$\{?HOME\}?/, '~'))
+      .flatMap((word) =>
+        folders.flatMap((cwd) => {
+          const { path, named } = locate({ ...places, cwd }, word);
+          // Removing a link leaves its target alone.
+          const itself = join(realPath(dirname(named)), basename(named));
+          if (use === 'removed') return [word.endsWith('/') ? path : itself];
+          // A mere mention of the working folder, as in `eslint .`, does not name all that is in it.
+          return use === 'swept' || !isInside(path, cwd) ? [path, itself] : [];
+        }),
+      );
+  const removedBy = (parts: Part[]): string[] =>
+    resolved(
+      parts.flatMap(({ words }) => textsOf(fileUse(words).removed)),
+      'removed',
+    );
+
+  const changing = changingParts(text, line);
+  const removed = [...removedBy(changing), ...(prunesGit(changing) ? [join(places.project, '.git')] : [])];
+  const swept = resolved(
+    changing.flatMap(({ words }) => textsOf(fileUse(words).swept)),
+    'swept',
+  );
+  const mentioned = resolved(mentionedWords(text, line, changing, folders), 'mentioned');
+  const moved = removedBy(changing.filter(({ words }) => textsOf(words).includes('mv')));
+  const isOutside = (path: string): boolean =>
+    !isInside(places.project, path) && existsSync(path.replace(/[^\\/]*\*.*/, ''));
+  return {
+    removed,
+    outside: [...new Set(removed)].filter(isOutside),
+    movesFromOutside: moved.some(isOutside),
+    all: [...new Set([...removed, ...swept, ...mentioned])],
+  };
+}

@@ -1,0 +1,49 @@
+import { type Catalogue, phraseMaker } from '../i18n/index.ts';
+import { shared } from '../i18n/phrases.ts';
+
+export const messages = {
+  'brief.lines': {
+    en: 'lines: {count}',
+    zh: '{count} 行',
+    ja: '{count} 行',
+    pt: 'linhas: {count}',
+  },
+  'brief.entries': {
+    en: 'entries: {count}',
+    zh: '{count} 项',
+    ja: '{count} 件',
+    pt: 'itens: {count}',
+  },
+  'brief.matches': {
+    en: 'matches: {count}',
+    zh: '{count} 处匹配',
+    ja: '{count} 件一致',
+    pt: 'ocorrências: {count}',
+  },
+  'brief.image': {
+    en: 'image, {size}',
+    zh: '图片，{size}',
+    ja: '画像、{size}',
+    pt: 'imagem, {size}',
+  },
+  'brief.exit': {
+    en: 'exit {code}',
+    zh: '退出码 {code}',
+    ja: '終了コード {code}',
+    pt: 'código de saída {code}',
+  },
+  'brief.timeout': {
+    en: 'timed out after {seconds} s',
+    zh: '{seconds} 秒后超时',
+    ja: '{seconds} 秒でタイムアウト',
+    pt: 'tempo esgotado após {seconds} s',
+  },
+  'brief.job': {
+    en: 'running as job {id}',
+    zh: '作为后台任务 {id} 运行',
+    ja: 'ジョブ {id} として実行中',
+    pt: 'em execução como tarefa {id}',
+  },
+} as const satisfies Catalogue;
+
+export const phrase = phraseMaker({ ...shared, ...messages });
