@@ -3,7 +3,7 @@ import { call, type Step, serveModel } from '../test/support/model.ts';
 import { createWorkspace, type Files } from '../test/support/workspace.ts';
 import { type Benchmark, type Measurement, timeRun } from './harness.ts';
 
-const SERVER = fileURLToPath(new URL('../test/extensions/mock-server.mjs', import.meta.url));
+const SERVER = fileURLToPath(new URL('../test/features/mcp/mock-server.mjs', import.meta.url));
 
 /** The second of two runs, so that the code cache is warm. Throws unless the last request shows `proof`. */
 async function measure(files: Files, script: Step[], proof: string): Promise<Measurement> {

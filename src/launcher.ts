@@ -90,7 +90,7 @@ function delayOptimisation(): void {
   );
 }
 
-if (use !== 'command' && !process.env.NOTUNE) delayOptimisation();
+if (use !== 'command') delayOptimisation();
 // A session often ends by its window being closed, with no time left to save.
 if (use === 'terminal') setTimeout(saveCaches, SETTLED_AFTER_MS).unref();
 process.on('exit', saveCaches);

@@ -33,7 +33,7 @@ async function actAsUser(url: string): Promise<void> {
     const { stderr } = await project.run(['-p', 'task', '--mode', 'full', ...model.flags()]);
     console.error(stderr);
     if (logins === MAX_LOGINS || !stderr.includes('weft mcp login')) break;
-    const env = { BROWSER: fromRoot('test/extensions/browser.mjs') };
+    const env = { BROWSER: fromRoot('test/features/mcp/browser.mjs') };
     console.error((await project.run(['mcp', 'login', 's'], { env })).stderr);
   }
   model.close();

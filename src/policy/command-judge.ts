@@ -43,7 +43,10 @@ export class CommandJudge {
     return new CommandJudge(context, text, await expandLine(text, context.syntax()));
   }
 
-  /** The deny rule that the line breaks, or a need if only running it would tell. */
+  /**
+   * The deny rule that the line breaks. If only running the line would show that, the result is a need for approval
+   * instead.
+   */
   denial(kinds: RuleKind[]): Rule | Need[] {
     const { all, parsed } = this.#line;
     const { deny } = this.#context.rules();
@@ -73,7 +76,10 @@ export class CommandJudge {
     return this.#redirected('write').some(({ path }) => fromRoot(this.#context, path) !== undefined);
   }
 
-  /** For secret files that the line names. `isVisible` rules out those that the sandbox hides anyway. */
+  /**
+   * The permissions needed for the secret files that the line names. `isVisible` rules out those that the sandbox hides
+   * anyway.
+   */
   secretNeeds(isVisible: (path: string) => boolean): Need[] {
     const context = this.#context;
     const parts = this.#line.all.filter((part) => !this.#isSpelledOut(part));
@@ -85,7 +91,10 @@ export class CommandJudge {
     );
   }
 
-  /** What the line lacks if only rules of this kind can allow it. A confined line's writes are left to the sandbox. */
+  /**
+   * The permissions that the line needs beyond the allow rules of this kind. The writes of a confined line need none,
+   * since the sandbox limits them.
+   */
   needs(kind: RuleKind, confined: boolean): Need[] {
     const context = this.#context;
     const { parts, all, parsed, indirect, redirections } = this.#line;
@@ -123,7 +132,7 @@ export class CommandJudge {
     return this.#targets(destination)?.every(({ path }) => fromRoot(this.#context, path) !== undefined) ?? false;
   }
 
-  /** An exact rule names the files too. */
+  /** Whether a rule without wildcards allows the command. Such a rule also allows the files that it names. */
   #isSpelledOut(part: Part): boolean {
     const { allow } = this.#context.rules();
     return allow.some((rule) => rule.kind === 'shell' && !rule.pattern.includes('*') && allows(rule, part));

@@ -10,14 +10,16 @@ interface Pattern {
   open: boolean;
 }
 
-/** Nobody would read a longer rule, or meet the same command again. */
+/** No longer rule is offered, because nobody would read it or run the same command again. */
 const MAX_OFFERED_CHARS = 500;
 const PIECE = /'[^']*'|"(?:[^"\\]|\\.)*"|\\[^\w]|[^\s]/gs;
 const WORD = new RegExp(`(?:${PIECE.source})+`, 'gs');
-/** Any arguments leave these as harmless, or as harmful, as they are without. */
+/** Commands that no argument makes more harmful, so that the offered rule can allow any arguments. */
 const ANY_ARGUMENTS =
   /^(ls|pwd|cat|head|tail|wc|grep|rg|echo|which|stat|du|df|diff|cut|tr|jq|pytest|jest|vitest|tsc|eslint|mypy|git (status|diff|log|show|blame|add|commit|ls-files|rev-parse)|(npm|pnpm|yarn|bun) (test|run \w[\w:.-]*)|(cargo|go|dotnet) (test|build|check|clippy|vet|fmt)|python3? -m (pytest|unittest))(?= |$)/;
-/** Without arguments these run or remove whatever they are fed. */
+/**
+ * No rule is offered for these programs alone, because without arguments they run or remove whatever their input says.
+ */
 const NEVER_BARE =
   /^(rm|node|deno|bun|python[\d.]*|ruby|perl|php|lua|\w*sh|powershell|cmd|env|xargs|sudo|eval|source)$/;
 
@@ -57,7 +59,10 @@ function patternOf(rule: Rule): Pattern {
   return { words, open };
 }
 
-/** `itself` means that the commands which this one starts still need rules of their own. */
+/**
+ * Whether the rule allows the command. `itself` means that the commands which this one starts still need rules of their
+ * own.
+ */
 export function allows(rule: Rule, { assignments, words }: SimpleCommand): 'all' | 'itself' | undefined {
   const { words: wanted, open } = patternOf(rule);
   const given = [...assignments, ...words];
@@ -104,7 +109,10 @@ function hasOperands(wanted: Pattern['words'], args: Word[], open: boolean, isWi
   return reached.has(wanted.length);
 }
 
-/** `maybe` when the answer lies in a word that is known only when the line runs. */
+/**
+ * Whether the rule denies the command. It is `maybe` when that depends on a word which is known only when the line
+ * runs.
+ */
 export function denies(rule: Rule, words: Word[]): boolean | 'maybe' {
   const { words: wanted, open } = patternOf(rule);
   const [program, ...rest] = wanted;
@@ -124,7 +132,7 @@ export function denies(rule: Rule, words: Word[]): boolean | 'maybe' {
   return args.some(isWild) && hasOperands(operands, args, open, isWild) && 'maybe';
 }
 
-/** For a pattern that spans several commands, such as `curl * | sh`. */
+/** Matches a deny pattern that spans several commands, such as `curl * | sh`, against the whole line. */
 export function deniesLine({ pattern }: Rule, line: string): boolean {
   if (!/[|;&<>]/.test(pattern)) return false;
   let at = 0;
@@ -142,7 +150,7 @@ export function suggestPattern({ assignments, words }: SimpleCommand): string | 
   const start = ANY_ARGUMENTS.exec(exact)?.[0];
   if (start && !hasActingOption(programOf(words), words) && !setsGitConfig(words)) return `${start} *`;
   const risky = (words.length === 1 && NEVER_BARE.test(programOf(words))) || programOf(words).includes('kill');
-  // A quoted star would also match the unquoted one, which means far more.
+  // No rule is offered for a word with a star, because as a rule it would match far more than that word.
   return risky ||
     exact.length > MAX_OFFERED_CHARS ||
     all.some(({ kind, text }) => kind !== 'literal' || text.includes('*'))

@@ -16,18 +16,18 @@ export interface PolicyContext {
   /** Further folders that may be read freely. */
   readable(): string[];
   syntax(): Shell['syntax'];
-  /** Nothing if the sandbox works. */
+  /** Why the sandbox cannot be used. Nothing if it works. */
   sandboxProblem(confinement: Exclude<Confinement, 'none'>): Promise<Phrase | undefined>;
 }
 
-/** Something that a call lacks. A call that lacks nothing runs unasked. */
+/** A permission that a call needs and does not have. A call with no such need runs without a question. */
 export interface Need {
   reason?: Phrase;
-  /** The rule that would meet it, where a narrow one exists. */
+  /** The rule that would grant it, if a narrow one exists. */
   rule?: string;
   /** A rule for this call alone, where `rule` covers more or starts from another folder. */
   narrowest?: string;
-  /** The least mode that would meet it, where that is less than `full`. */
+  /** The lowest mode that would grant it, if that is lower than `full`. */
   mode?: Mode;
 }
 

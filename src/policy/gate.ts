@@ -49,7 +49,7 @@ async function judgeCommand(
   if (!Array.isArray(doubts)) return [refusedBy(doubts), confinement];
   if (mode === 'plan' && judge.writesProject()) return [PLAN_MODE, confinement];
   if (judge.isAllowedWhole(kind)) return [[], confinement];
-  // Where no pattern can cover the line, the whole line can be a rule, or else the tool's bare name.
+  // If no pattern can cover the line, the advice is a rule for the whole line, or failing that for the whole tool.
   const whole = judge.wholeRule(kind);
   if (anyCommand || doubts.length > 0) return [doubts.map((need) => ({ ...need, narrowest: whole })), confinement];
 
@@ -102,7 +102,7 @@ function questionFor(needs: Need[], confinement: Confinement): Question {
     decision: 'ask',
     confinement,
     reasons: [...reasons.values()].slice(0, MAX_REASONS),
-    // Rules that cover only a part would have the same call ask again.
+    // Rules are offered only if they cover every need. Otherwise the same call would ask again.
     rules: rules.length === needs.length ? [...new Set(rules)] : [],
     flag: flags.includes('--mode full') ? '--mode full' : [...new Set(flags)].join(' '),
   };
@@ -117,7 +117,7 @@ export async function decide(context: PolicyContext, tool: string, effects: Effe
   const needs: Need[] = [];
   let confinement: Confinement = 'none';
   for (const effect of effects) {
-    // Leave to change a file includes leave to read it.
+    // A rule that allows editing a file also allows reading it.
     if (effect.kind === 'read' && effects.some((other) => other.kind === 'write' && other.path === effect.path))
       continue;
     let finding: Finding;

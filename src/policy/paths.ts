@@ -1,4 +1,7 @@
-/** Judges reading and writing a path. Allowing goes by where a path leads; denying also by how it was named. */
+/**
+ * Judges reading and writing a path. An allow rule must match where the path leads after links are resolved. A deny
+ * rule may also match the path as it was written.
+ */
 
 import { join, posix, relative, sep } from 'node:path';
 import { escapeRegExp, globSource, WILDCARD } from '../host/globs.ts';
@@ -33,7 +36,7 @@ function anchor(context: PolicyContext, rule: Rule, denies: boolean): { starts: 
   const folders = denies ? [places.cwd, ...context.roots()] : [rule.base ?? places.project];
   const starts = folders.flatMap((cwd) => {
     const { path, named } = locate({ ...places, cwd }, fixed);
-    // A link in the project must not stretch an allow rule over what it points to.
+    // An allow rule for a link in the project does not cover what the link points to.
     return denies || !isInside(places.project, named) ? [named, path] : [named];
   });
   return { starts: [...new Set(starts)], rest: wild < 0 ? '' : names.slice(wild).join('/').replace(/\/$/, '') };
@@ -58,7 +61,10 @@ function rulesFor(rules: Rule[], access: Access): Rule[] {
   return rules.filter(({ kind }) => kind === (access === 'read' ? 'read' : 'edit'));
 }
 
-/** With `whole`, the target is a folder that goes with all it holds, so a rule for something inside counts too. */
+/**
+ * Finds the deny rule that forbids the access. With `whole`, the target is a folder that is deleted with its contents,
+ * so a rule for something inside it counts too.
+ */
 export function denyingRule(context: PolicyContext, access: Access, target: Target, whole = false): Rule | undefined {
   return rulesFor(context.rules().deny, access).find(
     (rule) =>
@@ -95,7 +101,10 @@ export function isProtected(context: PolicyContext, { path, named }: Target): bo
   return linked || isWefts(context, path) || [path, named].some((one) => isControlFile(fromRoot(context, one) ?? one));
 }
 
-/** A wildcard reaches a secret or protected file only if the pattern spells out what makes it so. */
+/**
+ * Whether the pattern itself names a secret or protected file, as `.env*` does. A wildcard such as `**` never allows
+ * those.
+ */
 function spellsOut(context: PolicyContext, rule: Rule, isSpecial: (path: string) => boolean): boolean {
   const { starts } = anchor(context, rule, false);
   const samples = ['', 'x'].map((filler) => rule.pattern.replace(/\*+/g, filler));
@@ -116,7 +125,7 @@ function suggest(
   return `${access === 'read' ? 'read' : 'edit'}(${pattern.replace(/^~/, './~')})`;
 }
 
-/** What the access lacks outside `full` mode. Deny rules are not its concern. */
+/** The permissions that the access still needs outside `full` mode. Deny rules are checked elsewhere. */
 export function pathNeeds(context: PolicyContext, tool: string, access: Access, target: Target): Need[] {
   const { path } = target;
   const { places } = context;

@@ -33,7 +33,7 @@ const KINDS = new Map<string, RuleKind>([
   ['web_search', 'host'],
 ]);
 const MAX_RULE_CHARS = 10_000;
-/** In a path. Each one multiplies the worst time that a match can take. */
+/** The most wildcards in a path. Each one multiplies the worst time that a match can take. */
 const MAX_WILDCARDS = 6;
 const MAX_COMMAND_STARS = 100;
 const BALANCED_QUOTES = /^(?:[^'"\\]|\\.|\\$|'[^']*'|"(?:[^"\\]|\\.)*")*$/s;
@@ -51,7 +51,7 @@ export function parseRule(written: string, base?: string): Rule | undefined {
   const text = written.trim();
   const [, name, inner] = (text.length <= MAX_RULE_CHARS && /^([\w.-]+\*?)(?:\((.*)\))?$/s.exec(text)) || [];
   if (!name) return undefined;
-  // Other agents call the shell tool `Bash`, and a deny rule under that name must not be a silent no-op.
+  // Other agents call the shell tool `Bash`, and a deny rule under that name must still deny.
   const tool = name.toLowerCase().replace(/^bash$/, 'shell');
   const kind = KINDS.get(tool);
   const given = inner?.trim();

@@ -1,4 +1,7 @@
-/** From a line to all that it visibly does: the commands inside wrappers, and the files that its words name. */
+/**
+ * The one model of a command line: every command that it visibly runs, also inside wrappers, and the files that its
+ * words name.
+ */
 
 import { isAbsolute, resolve, sep } from 'node:path';
 import { namesIn } from '../host/files.ts';
@@ -17,7 +20,7 @@ export interface Part extends SimpleCommand {
 
 export interface Line extends Omit<Analysis, 'commands'> {
   parts: Part[];
-  /** The parts and all that they carry. */
+  /** The parts, and every command that they start. */
   all: Part[];
 }
 

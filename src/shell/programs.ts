@@ -1,7 +1,7 @@
 /** Which programs start other programs, and which options make an otherwise harmless program write or run something. */
 import type { Word } from './analysis.ts';
 
-/** A command that another one starts: its words, a line for a shell, or nothing that can be seen. */
+/** A command that another one starts: its words, a line for a shell, or `undefined` if it cannot be known. */
 export type Carried = Word[] | string | undefined;
 
 /** Programs that run the rest of their line: the options that take a value, and how many operands come first. */

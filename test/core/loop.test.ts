@@ -1,5 +1,6 @@
 import { readdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { startApp } from '../support/app.ts';
 import { call, model, play, workspace } from '../support/index.ts';
 import type { Workspace } from '../support/workspace.ts';
 
@@ -125,4 +126,17 @@ test('unattended, whatever needs approval is refused and named', async () => {
   expect(run.stderr).toMatch(/--(mode|allow|add-dir)/);
   expect(['ok', '../planted', 'ran'].map(project.exists)).toEqual([true, false, false]);
   expect(scripted.requests[1]?.raw).not.toContain('private words');
+});
+
+test('repeating a call is noticed even if its output is too long to show', async () => {
+  const scripted = await model(() => call('shell', { command: 'seq 20000' }));
+  const run = await workspace().run(['-p', 'go', ...scripted.flags(), '--mode', 'full', '--max-steps', '7']);
+  expect([run.code, scripted.requests.length]).toEqual([3, 6]);
+});
+
+test('text from an attempt that failed is not kept by an interrupt', async () => {
+  const { app } = await startApp([{ text: 'Void words', fault: 'reset' }]);
+  app.subscribe(({ type }) => type === 'retry' && app.agent.interrupt());
+  expect(await app.send('go')).toMatchObject({ status: 'interrupted', text: '' });
+  expect(JSON.stringify(app.session.messages)).not.toContain('Void words');
 });

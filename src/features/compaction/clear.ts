@@ -1,4 +1,4 @@
-/** The first layer: old tool results give way to pointers. */
+/** The first way to make room: old tool results are saved to files, and replaced by pointers to them. */
 import type { Message, ToolMessage } from '../../core/messages.ts';
 import { messageTokens, sumTokens } from '../../core/tokens.ts';
 import { clip } from './clip.ts';
@@ -6,6 +6,8 @@ import { clip } from './clip.ts';
 const KEPT_RESULTS = 6;
 /** A result this small costs little more than its pointer would. */
 const SMALL_TOKENS = 100;
+/** About what a pointer takes. */
+const POINTER_TOKENS = 60;
 
 /** Returns the path of the copy; nothing if it could not be written. */
 export type SaveOutput = (text: string) => string | undefined;
@@ -16,7 +18,10 @@ function cleared({ images: _, ...result }: ToolMessage, save: SaveOutput, excerp
   return { ...result, output: excerptTokens > 0 ? `${clip(result.output, excerptTokens)}\n${pointer}` : pointer };
 }
 
-/** Keeps the newest results as far as `budget` allows. Those that the model has yet to see keep an excerpt at least. */
+/**
+ * Keeps the newest results as far as `budget` tokens allow. A result that the model has not seen yet keeps at least an
+ * excerpt.
+ */
 export function clearResults(messages: readonly Message[], budget: number, save: SaveOutput): Message[] {
   const results = messages.filter((message) => message.role === 'tool');
   const large = results.filter((result) => messageTokens(result) > SMALL_TOKENS);
@@ -24,7 +29,7 @@ export function clearResults(messages: readonly Message[], budget: number, save:
   const lastStep = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
   const unseen = large.filter((result) => lastStep.includes(result));
 
-  let room = budget - (sumTokens(messages) - sumTokens(large)) - large.length * SMALL_TOKENS * 0.6;
+  let room = budget - (sumTokens(messages) - sumTokens(large)) - large.length * POINTER_TOKENS;
   const excerpts = new Map<Message, number>(large.map((result) => [result, 0]));
   const bySize = unseen.toSorted((a, b) => messageTokens(a) - messageTokens(b));
   for (const [index, result] of bySize.entries()) {

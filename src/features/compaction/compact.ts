@@ -27,9 +27,11 @@ const KEPT_ON_TRIM = 8;
 const LONGEST_SUMMARY = 6000;
 const SHORTEST_SUMMARY = 200;
 /** The share of the room for history that a compaction may leave in use. */
-const AMPLE = 0.6;
-/** Stands in for a path while nothing is saved yet. */
-const SOME_PATH = 'x'.repeat(120);
+const KEPT_SHARE = 0.6;
+/** Clearing is enough only if the history then takes at most this share of what the threshold allows it. */
+const SHARE_AFTER_CLEARING = 0.85;
+/** Has the length of a real path, to measure what clearing would save before anything is written. */
+const PLACEHOLDER_PATH = 'x'.repeat(120);
 
 export interface Compaction {
   /** The size of a request that calls for compaction. */
@@ -47,7 +49,10 @@ function carriedOver({ agent }: Scope): UserMessage[] {
   return text ? [note('carry-over', text)] : [];
 }
 
-/** Usage that was reported for the longer history says nothing about this one. */
+/**
+ * Replaces the history. The replies lose their usage, which was reported for the longer history and would overstate
+ * this one.
+ */
 function commit({ agent }: Scope, messages: Message[], method: 'clear' | 'summary' | 'trim'): true {
   const tokensBefore = tally(agent.transcript).used;
   agent.transcript.replace(
@@ -75,7 +80,7 @@ async function trySummary(scope: Scope, older: Message[], job: Compaction, lengt
   return '';
 }
 
-/** An earlier summary stands for the first message. */
+/** What replaces the dropped messages when there is no summary: the first request or an earlier summary, and a note. */
 function opening(older: readonly Message[], tokens: number): UserMessage[] {
   const first = older.find((message) => isRequest(message) || isSummary(message));
   const kept = first?.role === 'user' ? [{ ...first, images: undefined, text: clip(first.text, tokens) }] : [];
@@ -86,30 +91,33 @@ function opening(older: readonly Message[], tokens: number): UserMessage[] {
 export async function compact(scope: Scope, job: Compaction): Promise<boolean> {
   const { agent } = scope;
   const { messages, prefix } = agent.transcript;
-  const history = sumTokens(messages);
+  const historyTokens = sumTokens(messages);
   const requests = openRequests(messages, (job.threshold - prefixTokens(prefix)) / 4);
   const carried = carriedOver(scope);
-  const fixed = sumTokens([...requests, ...carried, ...missingFacts(agent, [])]);
-  const room = Math.max(0, job.threshold - prefixTokens(prefix) - fixed) * AMPLE;
+  const requiredTokens = sumTokens([...requests, ...carried, ...missingFacts(agent, [])]);
+  const freeTokens = Math.max(0, job.threshold - prefixTokens(prefix) - requiredTokens);
+  const keptTokens = freeTokens * KEPT_SHARE;
   const arrange = (kept: Message[], extra: UserMessage[]): Message[] =>
     requestLast(kept, [...missingFacts(agent, kept), ...extra]);
   const rest = messages.filter((message) => topicOf(message) !== 'carry-over');
 
   if (!job.byHand) {
-    // What the provider counts beyond the estimate may well remain after the clearing.
-    const unexplained = Math.max(0, tally(agent.transcript).used - prefixTokens(prefix) - history);
-    const budget = sumTokens(requests) + room - Math.min(unexplained, room / 2);
-    const left = sumTokens(clearResults(rest, budget, () => SOME_PATH));
-    if (left < sumTokens(rest) && left <= budget && left + unexplained <= (fixed + room / AMPLE) * 0.85)
+    // The provider may count more tokens than the estimate does, and that excess may remain after the clearing.
+    const unestimatedTokens = Math.max(0, tally(agent.transcript).used - prefixTokens(prefix) - historyTokens);
+    const budget = sumTokens(requests) + keptTokens - Math.min(unestimatedTokens, keptTokens / 2);
+    const tokensAfterClearing = sumTokens(clearResults(rest, budget, () => PLACEHOLDER_PATH));
+    const staysWellBelowThreshold =
+      tokensAfterClearing + unestimatedTokens <= (requiredTokens + freeTokens) * SHARE_AFTER_CLEARING;
+    if (tokensAfterClearing < sumTokens(rest) && tokensAfterClearing <= budget && staysWellBelowThreshold)
       return commit(scope, arrange(clearResults(rest, budget, job.save), carried), 'clear');
   }
 
-  const length = Math.max(SHORTEST_SUMMARY, Math.min(LONGEST_SUMMARY, room / 2));
-  const tailRoom = Math.max(0, room - length);
+  const length = Math.max(SHORTEST_SUMMARY, Math.min(LONGEST_SUMMARY, keptTokens / 2));
+  const tailRoom = Math.max(0, keptTokens - length);
   const tailBudget = tailRoom + sumTokens(requests);
-  const lightest = clearResults(rest, 0, () => SOME_PATH);
+  const allCleared = clearResults(rest, 0, () => PLACEHOLDER_PATH);
   const cutAt = (keep: number): number => {
-    const start = tailStart(lightest, keep, tailRoom, requests);
+    const start = tailStart(allCleared, keep, tailRoom, requests);
     const needsMore = !job.byHand && keep > 0 && !rest.slice(0, start).some(isReply);
     return needsMore ? cutAt(keep - 1) : start;
   };
@@ -129,7 +137,7 @@ export async function compact(scope: Scope, job: Compaction): Promise<boolean> {
       );
   const recent = rest.slice(start);
   const tail = sumTokens(recent) <= tailBudget ? recent : clearResults(recent, tailBudget, job.save);
-  // A request that has had its answer is in the summary; alone at the end it would read as a new one.
+  // A request that has been answered is covered by the summary. Kept as the last message, it would look like a new one.
   const answered = tail.length === 0 && rest.at(-1)?.role === 'assistant' && job.byHand;
   const kept = [...lead, ...(answered ? [] : dropped.filter(isOpen)), ...tail];
   return commit(scope, arrange(kept, carried), summary ? 'summary' : 'trim');

@@ -13,19 +13,19 @@ import { phrase } from './phrases.ts';
 import { tally } from './tally.ts';
 
 const LEAST_OUTPUT = 256;
-/** The room for history that a first overflow leaves at least, so that a useful summary fits. */
+/** After a first overflow the history may still take this many tokens, so that a useful summary fits. */
 const LEAST_HISTORY = 4000;
-const MAX_FUTILE = 2;
+const MAX_USELESS_COMPACTIONS = 2;
 const MAX_OVERFLOWS = 3;
 /** How OpenAI, vLLM, Anthropic, Gemini, xAI and llama.cpp name the limit in an overflow error. */
 const STATED_WINDOW = /(?:maximum (?:context|prompt) length is |tokens > |tokens allowed \(|context size \()(\d+)/i;
 
 const statedWindows = new WeakMap<ModelInfo, number>();
 
-interface Streak {
+interface Attempts {
   /** A compaction has happened, and no reply has yet shown what it achieved. */
-  unjudged: boolean;
-  futile: number;
+  awaitsReport: boolean;
+  uselessCompactions: number;
   overflows: number;
 }
 
@@ -38,7 +38,7 @@ export function windowOf(info: ModelInfo): number {
   return statedWindows.get(info) ?? info.window;
 }
 
-/** 90% of what the room for the reply leaves of the window. */
+/** The size of request that triggers a compaction: 90% of the window, after room for the reply is taken off. */
 export function thresholdOf(info: ModelInfo): number {
   const window = windowOf(info);
   return Math.floor((window - Math.min(info.maxOutput, window / 4)) * 0.9);
@@ -55,7 +55,10 @@ export async function compactNow(
   return compact(scope, { threshold, model, window: windowOf(model.info), save: summariser.save, ...options });
 }
 
-/** No compaction can help these. The message is taken back, or every later request would fail too. */
+/**
+ * Throws if the prompt, or one message of the user, is too large for any compaction to help. Such a message is removed,
+ * or every later request would fail too.
+ */
 function refuseWhatCannotFit({ transcript, model }: Agent): void {
   const window = windowOf(model.info);
   const fixed = prefixTokens(transcript.prefix);
@@ -71,36 +74,36 @@ function refuseWhatCannotFit({ transcript, model }: Agent): void {
 }
 
 export function contextGuard(summariser: Summariser): Hooks {
-  const streaks = new WeakMap<Transcript, Streak>();
-  const streakOf = ({ transcript }: Agent): Streak => {
-    const streak = streaks.get(transcript) ?? { unjudged: false, futile: 0, overflows: 0 };
-    streaks.set(transcript, streak);
-    return streak;
+  const byTranscript = new WeakMap<Transcript, Attempts>();
+  const attemptsOf = ({ transcript }: Agent): Attempts => {
+    const attempts = byTranscript.get(transcript) ?? { awaitsReport: false, uselessCompactions: 0, overflows: 0 };
+    byTranscript.set(transcript, attempts);
+    return attempts;
   };
 
   return {
     turnStart({ agent }) {
-      streakOf(agent).overflows = 0;
+      attemptsOf(agent).overflows = 0;
     },
 
     async beforeRequest(scope) {
       const { agent } = scope;
       const { used, firstReport } = tally(agent.transcript);
       const threshold = thresholdOf(agent.model.info);
-      const streak = streakOf(agent);
-      if (streak.unjudged && firstReport !== undefined) {
-        streak.futile = firstReport >= threshold ? streak.futile + 1 : 0;
-        streak.unjudged = false;
+      const attempts = attemptsOf(agent);
+      if (attempts.awaitsReport && firstReport !== undefined) {
+        attempts.uselessCompactions = firstReport >= threshold ? attempts.uselessCompactions + 1 : 0;
+        attempts.awaitsReport = false;
       }
       if (used < threshold) return;
 
       refuseWhatCannotFit(agent);
-      if (streak.futile >= MAX_FUTILE) {
-        streak.futile = 0;
+      if (attempts.uselessCompactions >= MAX_USELESS_COMPACTIONS) {
+        attempts.uselessCompactions = 0;
         throw new WeftError(phrase('context.stuck', { tokens: used, threshold }), 'limit');
       }
       // A recovery has just compacted, and only the provider can say whether that was enough.
-      if (streak.overflows === 0 && (await compactNow(scope, summariser))) streak.unjudged = true;
+      if (attempts.overflows === 0 && (await compactNow(scope, summariser))) attempts.awaitsReport = true;
     },
 
     shapeRequest({ agent }, request) {
@@ -110,7 +113,7 @@ export function contextGuard(summariser: Summariser): Hooks {
     },
 
     shapeReply({ agent }, reply) {
-      streakOf(agent).overflows = 0;
+      attemptsOf(agent).overflows = 0;
       return reply;
     },
 
@@ -118,14 +121,14 @@ export function contextGuard(summariser: Summariser): Hooks {
       const { agent } = scope;
       const { info } = agent.model;
       if (fault.failure !== 'overflow') return false;
-      const overflows = ++streakOf(agent).overflows;
+      const overflows = ++attemptsOf(agent).overflows;
       if (overflows > MAX_OVERFLOWS) return false;
       const fixed = prefixTokens(agent.transcript.prefix);
       const stated = Number(STATED_WINDOW.exec(fault.detail)?.[1]);
       const learnt = stated < windowOf(info) && stated > fixed + 4 * LEAST_OUTPUT;
       if (learnt) statedWindows.set(info, stated);
       refuseWhatCannotFit(agent);
-      // Whatever the count says, this much was too much.
+      // The provider refused this much history, so the threshold is lowered to it, whatever weft's own count says.
       const history = sumTokens(agent.transcript.messages);
       const threshold = Math.min(thresholdOf(info), fixed + Math.max(history, LEAST_HISTORY / overflows ** 2));
       return (await compactNow(scope, summariser, { threshold })) || learnt;

@@ -61,7 +61,8 @@ export function requestLast(messages: readonly Message[], extra: readonly UserMe
   if (latest < 0) return [...messages, ...extra];
   const notes: Message[] = [];
   const work: Message[] = [];
-  // A note that answers a reply, as a loop's check does, stays: something must follow every reply.
+  // A note that directly follows a reply, such as the result of a loop's check, stays in place, because a history must
+  // not end with a reply.
   for (const message of messages.slice(latest))
     (topicOf(message) && work.at(-1)?.role !== 'assistant' ? notes : work).push(message);
   return [...messages.slice(0, latest), ...notes, ...extra, ...work];

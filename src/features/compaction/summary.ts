@@ -1,4 +1,4 @@
-/** The second layer's request. The history goes as one text, which any protocol takes without a tool list. */
+/** Asks the model for a summary. The history is sent as one text, which every protocol accepts without a tool list. */
 import { ProviderError } from '../../core/errors.ts';
 import { type Message, textOf } from '../../core/messages.ts';
 import type { Model } from '../../core/model.ts';

@@ -74,7 +74,7 @@ function createPermissions(context: FeatureContext): Feature {
     },
     facts: () => ({ mode: `Permission mode: ${context.mode} (${MEANINGS[context.mode]}).` }),
     commands: async () => (await import('./commands.ts')).permissionCommands(context),
-    // Called once for each prompt that a person really sees, unlike `decide`.
+    // The preset counts as offered here, because this hook runs only for a question that a person really sees.
     warnings(_scope, { action: { effects } }) {
       presetOffered ||= hasPlainCommand(effects);
       return [];

@@ -8,11 +8,11 @@ import { isEnvFile } from '../../policy/sensitive.ts';
 import type { Masker } from './masker.ts';
 import { isSecretName, secretsInDotenv, secretsInJson } from './values.ts';
 
-/** Any command may have made a file, but a step cannot afford the whole search. */
+/** After each command this many folders are searched for new secret files. The whole search would slow every step. */
 const QUICK_LOOK_FOLDERS = 12;
 const MAX_WORD_CHARS = 1024;
 
-/** Keeps the masker abreast of the `.env` and settings files, reading each only when it is new or has changed. */
+/** Teaches the masker the values in `.env` and settings files, reading each only when it is new or has changed. */
 export class SecretFiles {
   readonly #masker: Masker;
   readonly #places: Places;
@@ -26,7 +26,7 @@ export class SecretFiles {
     this.#roots = roots;
   }
 
-  /** Those from the working folder up to the project's. The search of the tree waits for the first call. */
+  /** Reads the files from the working folder up to the project. The rest of the tree is searched at the first call. */
   readNearest(): Promise<void> {
     const { cwd, project } = this.#places;
     this.#surveyed = false;

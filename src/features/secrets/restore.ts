@@ -19,7 +19,7 @@ function refusal(mask: string, remedy: string): Error {
   return new Error(`Not run: ${mask} is a mask for a secret, not its value. ${remedy}`);
 }
 
-/** For calls whose use of a value weft cannot follow. */
+/** Refuses a call that holds a mask, where weft cannot tell what would be done with the real value. */
 export function refuseMasks(args: unknown): void {
   const mask = firstMask(args);
   if (mask) throw refusal(mask, 'Refer to the variable by name, or use edit on the file that holds it.');

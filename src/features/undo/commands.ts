@@ -26,15 +26,15 @@ const MAX_DIFFS = 100;
 const MAX_DIFF_BYTES = 2_000_000;
 const PARTS = ['both', 'files', 'conversation'] as const;
 
-/** Asks first if there is a doubt. Returns whether it went ahead. */
+/** Asks first if the turn is from another conversation or HEAD has moved since. Returns whether it went ahead. */
 async function confirmAndReverse(
   context: FeatureContext,
   checkpoints: Checkpoints,
   turns: RecordedTurn[],
-  { yes, foreign }: { yes: boolean; foreign?: boolean },
+  { yes, fromElsewhere }: { yes: boolean; fromElsewhere?: boolean },
 ): Promise<boolean> {
   const doubts = [
-    foreign && context.t(phrase('undo.foreign')),
+    fromElsewhere && context.t(phrase('undo.foreign')),
     hasHeadMoved(context, turns) && context.t(phrase('undo.headMoved')),
   ].filter(Boolean);
   if (doubts.length > 0 && !yes) {
@@ -64,10 +64,10 @@ export async function step(
 ): Promise<void> {
   const yes = argument !== '' && parseChoice(`/${direction}`, argument, ['--yes']) === '--yes';
   const own = conversationTurns(context);
-  const foreign = own.length === 0;
-  const turns = nextTurns(foreign ? projectTurns(context) : own, direction);
+  const fromElsewhere = own.length === 0;
+  const turns = nextTurns(fromElsewhere ? projectTurns(context) : own, direction);
   if (turns.length === 0) context.notify(phrase(`undo.nothing.${direction}`));
-  else await confirmAndReverse(context, checkpoints, turns, { yes, foreign });
+  else await confirmAndReverse(context, checkpoints, turns, { yes, fromElsewhere });
 }
 
 async function textOf(checkpoints: Checkpoints, state: PathState | undefined): Promise<string | undefined | null> {

@@ -1,4 +1,4 @@
-/** Which recorded turns belong to the conversation, and how their paths read. */
+/** Finds the recorded turns that belong to the conversation, and formats their paths. */
 
 import { note, type UserMessage } from '../../core/messages.ts';
 import { displayPath } from '../../host/paths.ts';
@@ -37,7 +37,7 @@ export function turnMarks(context: FeatureContext): TurnMark[] {
 
 /** Oldest first. */
 export function conversationTurns(context: FeatureContext, since = 0): RecordedTurn[] {
-  // File times are coarser than the clock.
+  // Some file systems keep times only to two seconds, so the filter allows that much.
   const files = turnFiles(undoFolder(context.places.projectData)).filter(({ modified }) => modified > since - 2100);
   const own = (session: string): boolean => session === context.session.id;
   const inherited = new Set(files.every(({ session }) => own(session)) ? [] : turnMarks(context).map(({ id }) => id));
@@ -49,7 +49,7 @@ export function projectTurns(context: FeatureContext): RecordedTurn[] {
   return turnFiles(undoFolder(context.places.projectData)).map(readTurn);
 }
 
-/** What the turns that are not undone add up to, folders aside. */
+/** The net changes to files, without folders, of the turns that are not undone. */
 export function fileChanges(turns: RecordedTurn[]): Change[] {
   const changes = netChanges(turns.flatMap(({ undone, changes }) => (undone ? [] : changes)));
   return changes.filter(({ before, after }) => [before, after].some((state) => state && state.type !== 'folder'));

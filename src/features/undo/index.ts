@@ -23,7 +23,7 @@ type Commands = typeof import('./commands.ts');
 const REQUEST_CHARS = 60;
 /** From about 3,000 files, the first scan is worth starting while the model answers. */
 const LARGE_INDEX_BYTES = 250_000;
-/** Lets the first request leave before that. */
+/** That scan waits this long, so that the first request is sent before it. */
 const WARM_UP_DELAY_MS = 50;
 
 /** The files that this conversation's turns have changed since a time, as shown to people. Undone turns do not count. */

@@ -17,7 +17,7 @@ import { briefList, shownPath, TURN_KEY, type TurnMark } from './history.ts';
 import { phrase } from './phrases.ts';
 
 const MAX_WARNED_PATHS = 8;
-/** Reaches what a scan leaves out even where no rule says so. */
+/** Matches commands that may touch what a scan leaves out even when nothing is ignored. */
 const BEYOND_SCAN = /\.git\b|node_modules|\bmv\b|prune|filter-repo/;
 
 export class Recorder {
@@ -26,7 +26,7 @@ export class Recorder {
   /** With two calls at once, neither's changes could be told from the other's. */
   readonly #inOrder = createQueue();
   readonly #told = new Set<string>();
-  /** The effects of the call whose approval prompt has said it all. */
+  /** The effects of the call whose warnings were shown with its approval, so that they are not shown twice. */
   #warned: string | undefined;
   #turn: TurnHeader | undefined;
   #recovered = false;
@@ -36,7 +36,7 @@ export class Recorder {
     this.#checkpoints = new Checkpoints(context.places, context.platform, isSecretFile);
   }
 
-  /** Runs alone, after finishing what killed runs left. */
+  /** Runs the task while no call does, after completing the records that killed runs left unfinished. */
   use<T>(task: (checkpoints: Checkpoints) => Promise<T>): Promise<T> {
     return this.#inOrder(async () => {
       await this.#checkpoints.recover();
@@ -55,18 +55,19 @@ export class Recorder {
       this.#warned = JSON.stringify(action.effects);
       const count = files > 0 ? [phrase('undo.affects', { count: files, size: formatBytes(bytes) })] : [];
       const outside = checkpoint.outside.length > 0 ? [phrase('undo.outside', this.#list(checkpoint.outside))] : [];
-      const gaps = this.#gaps(checkpoint);
-      return [...count, ...outside, ...gaps];
+      const warnings = this.#coverageWarnings(checkpoint);
+      return [...count, ...outside, ...warnings];
     });
   }
 
   around(action: Action, signal: AbortSignal, run: () => Promise<ToolOutput>): Promise<ToolOutput> {
     return this.#inOrder(async () => {
       const checkpoint = await this.#checkpoint(action, signal, false);
-      const gaps = this.#gaps(checkpoint);
-      if (this.#warned !== JSON.stringify(action.effects)) for (const gap of gaps) this.#context.notify(gap, 'warning');
+      const warnings = this.#coverageWarnings(checkpoint);
+      if (this.#warned !== JSON.stringify(action.effects))
+        for (const warning of warnings) this.#context.notify(warning, 'warning');
       this.#warned = undefined;
-      if (checkpoint.narrow) this.#told.add(checkpoint.narrow);
+      if (checkpoint.unscanned) this.#told.add(checkpoint.unscanned);
       for (const path of checkpoint.unsaved.other) this.#told.add(path);
       let finish: () => Promise<RawPath[]>;
       try {
@@ -115,12 +116,14 @@ export class Recorder {
     }
   }
 
-  /** What the call names is said every time, and the rest once. */
-  #gaps({ unsaved, repositories, narrow }: Checkpoint): Phrase[] {
-    const isNews = (key: string): boolean => !this.#told.has(key);
-    const lost = [...unsaved.named, ...unsaved.other.filter(isNews)];
+  /**
+   * Warns of what undo will not cover. A path that the call names is reported every time, and anything else only once.
+   */
+  #coverageWarnings({ unsaved, repositories, unscanned }: Checkpoint): Phrase[] {
+    const isUntold = (key: string): boolean => !this.#told.has(key);
+    const lost = [...unsaved.named, ...unsaved.other.filter(isUntold)];
     return [
-      ...(narrow && isNews(narrow) ? [phrase(`undo.narrow.${narrow}`)] : []),
+      ...(unscanned && isUntold(unscanned) ? [phrase(`undo.narrow.${unscanned}`)] : []),
       ...(lost.length > 0 ? [phrase('undo.tooLarge', this.#list(lost))] : []),
       ...(repositories.length > 0 ? [phrase('undo.gitState', this.#list(repositories))] : []),
     ];

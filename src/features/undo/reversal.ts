@@ -1,4 +1,4 @@
-/** Undo and redo as people meet them, in a session or from the command line. */
+/** Chooses the turns to undo or redo, and reports what was done. Slash commands and subcommands both use it. */
 
 import { gitHead } from '../../host/git.ts';
 import type { FeatureContext } from '../../runtime/context.ts';

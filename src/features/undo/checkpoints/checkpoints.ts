@@ -1,4 +1,4 @@
-/** Records what calls do to files, and takes it back. Its methods must not overlap. */
+/** Records what calls do to files, and reverses it. A caller must let each method finish before it calls another. */
 import { dirname, join, resolve } from 'node:path';
 import { gitHead } from '../../../host/git.ts';
 import type { Places } from '../../../host/paths.ts';
@@ -19,9 +19,9 @@ import { changesBetween, movedIn, type Scan, Scanner } from './scan.ts';
 import {
   type Change,
   childPath,
+  currentState,
   inverse,
   isUnsaved,
-  look,
   type PathState,
   type RawPath,
   rawPath,
@@ -29,18 +29,21 @@ import {
 } from './state.ts';
 import { type FileEntry, Store } from './store.ts';
 
-/** The state of things before a call. */
+/** The saved state of the files before a call, and what the user should be warned of. */
 export interface Checkpoint {
   /** The files that the call says it will delete or move, and how large they are. */
   removed: { files: number; bytes: number };
-  /** What could not be brought back: among the named paths, and elsewhere. */
+  /** The files that have no saved copy: those that the call names, and the others. */
   unsaved: { named: RawPath[]; other: RawPath[] };
   /** Named `.git` folders, which undo never touches. */
   repositories: RawPath[];
-  /** What it would delete or move beyond the project. */
+  /** The paths outside the project that the call would delete or move. */
   outside: RawPath[];
-  narrow: Scanner['narrow'];
-  /** Puts the checkpoint on disk. Call the result once the call has run; it names the files that were moved in. */
+  unscanned: Scanner['unscanned'];
+  /**
+   * Writes the checkpoint to disk. Call the returned function after the call: it records the changes, and resolves with
+   * the files that were moved in from elsewhere, which undo will not delete.
+   */
   begin(turn: TurnHeader): () => Promise<RawPath[]>;
 }
 
@@ -51,11 +54,11 @@ export class Checkpoints {
   readonly #repository: Repository;
   readonly #store: Store;
   /** Files that did not fit the budget. They are tried again only when a command names them. */
-  readonly #passedOver = new WeakSet<PathState>();
+  readonly #overBudget = new WeakSet<PathState>();
   readonly #resaved = new Set<PathState>();
   readonly #id = newId();
   readonly #isSecret: (path: string) => boolean;
-  /** What links with the name of a secret file point to. */
+  /** The targets of links that are named like a secret file. They are secret too. */
   readonly #secretTargets = new Set<RawPath>();
   readonly #stopWarming = new AbortController();
   #warming: Promise<void> | undefined;
@@ -80,17 +83,20 @@ export class Checkpoints {
     );
   }
 
-  /** Does the slow part of the first checkpoint ahead of time, and copies nothing. Only this may overlap with a call. */
+  /**
+   * Scans the project ahead of the first checkpoint, without copying anything. It is the one method that may run while
+   * another does.
+   */
   warmUp(): void {
     const { signal } = this.#stopWarming;
     const warm = async (scanner: Scanner): Promise<void> => {
       const scan = await scanner.before(signal);
       scanner.remember(scan);
-      await this.#borrow(scan);
+      await this.#leaveToGit(scan);
       const saved = [...scan.states].filter(([, state]) => !isUnsaved(state));
       if (!signal.aborted) this.#openPending().log(new Map(saved), this.#resaved);
     };
-    // The checkpoint itself reports whatever is wrong.
+    // A failure is ignored here, because the first checkpoint meets it again and reports it.
     if (!signal.aborted) this.#warming ??= warm(this.#scanner).catch(() => {});
   }
 
@@ -100,9 +106,9 @@ export class Checkpoints {
     const pending = this.#openPending();
     const raw = files.map(rawPath);
     const paths = new Set(raw.filter((path) => !isGitState(path)));
-    for (const path of paths) if (!look(dirname(path))) paths.add(dirname(path));
+    for (const path of paths) if (!currentState(dirname(path))) paths.add(dirname(path));
     const capture = async (): Promise<(PathState | undefined)[]> => {
-      const states = [...paths].map((path) => [path, look(path)] as const);
+      const states = [...paths].map((path) => [path, currentState(path)] as const);
       await this.#store.save(states.filter((entry): entry is FileEntry => entry[1] !== undefined));
       return states.map(([, state]) => state);
     };
@@ -113,7 +119,7 @@ export class Checkpoints {
       unsaved: { named: before.filter(({ before }) => isUnsaved(before)).map(({ path }) => path), other: [] },
       repositories: raw.filter(isGitState),
       outside: [],
-      narrow: undefined,
+      unscanned: undefined,
       begin: (turn) => {
         pending.beginWrite(turn, before);
         return async () => {
@@ -129,7 +135,10 @@ export class Checkpoints {
     };
   }
 
-  /** For a call that may change anything. Working out what it names costs time, and is not `needed` in a plain tree. */
+  /**
+   * Takes a checkpoint for a call that may change anything. Finding the paths that a command names takes time, so
+   * `namedPaths` is told whether they are needed: they are not if the scan has covered every file anyway.
+   */
   async beforeCommand(namedPaths: (needed: boolean) => Promise<NamedPaths>, signal: AbortSignal): Promise<Checkpoint> {
     const scanner = this.#scanner;
     const ownRepository = childPath(rawPath(this.#places.project), '.git');
@@ -137,37 +146,37 @@ export class Checkpoints {
     this.#stopWarming.abort();
     const before = await scanner.before(signal);
     await this.#warming;
-    this.#store.recall();
-    const unsaved = await this.#borrow(before, signal);
-    const plain =
+    this.#store.stopRelyingOnGit();
+    const unsaved = await this.#leaveToGit(before, signal);
+    const coversEverything =
       before.ignored.size + before.unseen.size === 0 &&
       !scanner.hasRules &&
       before.repositories.every((path) => path === ownRepository) &&
       unsaved.reduce((sum, [, { size }]) => sum + size, 0) < LIMITS.fileBytes;
-    const named = await namedPaths(!plain);
+    const named = await namedPaths(!coversEverything);
     const [names, removed] = [
       namesOf(named.all, this.#platform.foldsCase),
       namesOf(named.removed, this.#platform.foldsCase),
     ];
-    let files = (await scanner.addNamed(before, names, signal)) ? await this.#borrow(before, signal) : unsaved;
+    let files = (await scanner.addNamed(before, names, signal)) ? await this.#leaveToGit(before, signal) : unsaved;
     const repositories = before.repositories.filter(removed.covers);
     if (repositories.includes(ownRepository)) {
-      this.#store.recall(true);
+      this.#store.stopRelyingOnGit(true);
       files = [...before.states].filter(([, state]) => isUnsaved(state));
     }
     const lost = [...(await this.#save(files, names, signal)), ...before.unseen];
     scanner.remember(before);
 
-    const doomed =
+    const toRemove =
       named.removed.length > 0
         ? [...before.states].filter(([path, { type }]) => type !== 'folder' && removed.covers(path))
         : [];
     return {
-      removed: { files: doomed.length, bytes: doomed.reduce((sum, [, { size }]) => sum + size, 0) },
+      removed: { files: toRemove.length, bytes: toRemove.reduce((sum, [, { size }]) => sum + size, 0) },
       unsaved: { named: lost.filter(names.covers), other: lost.filter((path) => !names.covers(path)) },
       repositories,
       outside: named.outside?.map(rawPath) ?? [],
-      narrow: scanner.narrow,
+      unscanned: scanner.unscanned,
       begin: (turn) => {
         pending.log(before.states, this.#resaved);
         pending.beginCommand(turn, before);
@@ -175,15 +184,15 @@ export class Checkpoints {
           const after = await scanner.after();
           await scanner.addNamed(after, names);
           this.#repository.refresh();
-          await this.#save(await this.#borrow(after), names);
+          await this.#save(await this.#leaveToGit(after), names);
           scanner.remember(after);
           const changes = this.#withoutMountPoints(changesBetween(before, after, names));
-          const foreign = movedIn(changes, turn.started, named.movesFromOutside);
+          const fromElsewhere = movedIn(changes, turn.started, named.movesFromOutside);
           await this.#record(
             turn,
-            changes.filter((change) => !foreign.has(change)),
+            changes.filter((change) => !fromElsewhere.has(change)),
           );
-          return [...foreign].map(({ path }) => path);
+          return [...fromElsewhere].map(({ path }) => path);
         };
       },
     };
@@ -204,9 +213,11 @@ export class Checkpoints {
     return state.content ? this.#store.read(state.content) : Promise.resolve(undefined);
   }
 
-  /** Between turns: drops the copies of unchanged secret files, and cleans up if the store has grown by much. */
+  /**
+   * Call it between turns. It drops the copies of unchanged secret files, and cleans up if the store has grown a lot.
+   */
   tidy(): void {
-    this.#store.release();
+    this.#store.dropSecretCopies();
     if (this.#store.grown <= CLEAN_AFTER_BYTES) return;
     this.close();
     // The stat cache may point at copies that have just gone.
@@ -215,7 +226,7 @@ export class Checkpoints {
 
   close(): void {
     this.#stopWarming.abort();
-    this.#store.release();
+    this.#store.dropSecretCopies();
     this.#pending?.remove();
     this.#pending = undefined;
     cleanUp(this.#places.projectData, this.#store.grown);
@@ -233,13 +244,16 @@ export class Checkpoints {
     return new Scanner(this.#places, this.#repository);
   }
 
-  /** Comes before any copy: through it, another weft finds what a killed one held. */
+  /**
+   * The pending file must exist before anything is copied, because another weft finds the copies of a killed one
+   * through it.
+   */
   #openPending(): Pending {
     this.#pending ??= new Pending(this.#folder, this.#id);
     return this.#pending;
   }
 
-  /** While a sandbox runs, a protected name that is absent stands as an empty folder. */
+  /** Leaves out the empty folders that the sandbox puts in place of absent protected names while a command runs. */
   #withoutMountPoints(changes: Change[]): Change[] {
     const empty = [...CONTROL_NAMES]
       .map((name) => childPath(rawPath(this.#places.project), name))
@@ -259,32 +273,35 @@ export class Checkpoints {
     }
   }
 
-  /** Resolves with the files that are left to copy. */
-  async #borrow({ states }: Scan, signal?: AbortSignal): Promise<FileEntry[]> {
+  /** Marks the files that git already holds as saved, and resolves with the others, which must be copied. */
+  async #leaveToGit({ states }: Scan, signal?: AbortSignal): Promise<FileEntry[]> {
     const files: FileEntry[] = [];
     states.forEach((state, path) => {
       if (isUnsaved(state)) files.push([path, state]);
       else if (state.type === 'link' && this.#isSecret(path))
         this.#secretTargets.add(resolve(dirname(path), state.content ?? ''));
     });
-    await this.#store.borrow(
-      files.filter(([, state]) => !this.#passedOver.has(state)),
+    await this.#store.leaveToGit(
+      files.filter(([, state]) => !this.#overBudget.has(state)),
       states.keys(),
       signal,
     );
     return files.filter(([, state]) => isUnsaved(state));
   }
 
-  /** Named files come first, then the smallest, so that the budget covers as many as it can. Resolves with the rest. */
+  /**
+   * Copies the named files first and then the smallest, so that the budget covers as many as it can. Resolves with the
+   * paths that did not fit.
+   */
   async #save(files: FileEntry[], names: Names, signal?: AbortSignal): Promise<RawPath[]> {
     if (files.length === 0) return [];
     files.sort(([, a], [, b]) => a.size - b.size);
     const named = files.filter(([path]) => names.covers(path));
-    const fresh = files.filter(([path, state]) => !this.#passedOver.has(state) && !names.covers(path));
+    const fresh = files.filter(([path, state]) => !this.#overBudget.has(state) && !names.covers(path));
     await this.#store.save([...named, ...fresh], signal);
     for (const [, state] of files) {
-      if (isUnsaved(state)) this.#passedOver.add(state);
-      else if (this.#passedOver.delete(state)) this.#resaved.add(state);
+      if (isUnsaved(state)) this.#overBudget.add(state);
+      else if (this.#overBudget.delete(state)) this.#resaved.add(state);
     }
     return files.filter(([, state]) => isUnsaved(state)).map(([path]) => path);
   }

@@ -15,9 +15,9 @@ interface Tally {
 }
 
 export const CLEAN_AFTER_BYTES = 100_000_000;
-/** Copies that no turn needs spare the next session from making them again. */
+/** How long a copy that no turn needs is kept. It saves the next session from copying the file again. */
 const SPARE_MS = 7 * DAY_MS;
-/** Another weft may have made a copy that it has not listed yet. */
+/** A copy this new is kept, because another weft may have made it and not listed it yet. */
 const IN_USE_MS = 60_000;
 
 function idsIn(path: string): string[] {
@@ -69,7 +69,7 @@ function removeForgottenStores(projects: string, now: number): void {
   }
 }
 
-/** Counts `grown` bytes, and cleans up once a day or when the store has grown by much. */
+/** Adds `grown` bytes to the running total, and cleans up once a day or when the store has grown a lot. */
 export function cleanUp(projectData: string, grown: number): void {
   const [folder, now] = [undoFolder(projectData), Date.now()];
   const path = join(makePrivateFolder(folder), 'tally.json');

@@ -8,7 +8,7 @@ import { makePrivateFolder, PRIVATE_FILE } from '../../../host/private-files.ts'
 import { type Change, childPath } from './state.ts';
 
 export interface TurnHeader {
-  /** Sorts by time. */
+  /** Ids sort in the order that the turns began. */
   id: string;
   session: string;
   started: number;
@@ -16,7 +16,7 @@ export interface TurnHeader {
   head: string;
 }
 
-/** An undo or a redo. The turns of one rewind share a time. */
+/** What a line records of an undo or a redo. All the turns that one rewind reverses get the same time. */
 interface Reversal {
   undone: boolean;
   head: string;
@@ -27,9 +27,9 @@ type Line = { time: number; changes: Change[] } & Partial<Reversal>;
 export interface RecordedTurn extends TurnHeader, Reversal {
   /** What the next undo or redo takes back, oldest first. */
   changes: Change[];
-  /** Of the latest line. */
+  /** When the latest line was written. */
   time: number;
-  /** Of the latest undo or redo, or 0. */
+  /** When the turn was last undone or redone, or 0. */
   reversed: number;
 }
 

@@ -9,21 +9,24 @@ import { jsonLine, readLines, type TurnHeader } from './journal.ts';
 import type { Scan } from './scan.ts';
 import type { Change, PathState, RawPath } from './state.ts';
 
-/** A write lists its `paths`. A command is compared with the states so far, outside what was `skipped`. */
+/**
+ * The call that is running. A write lists its `paths`. For a command, the logged states are compared with the tree,
+ * except for the `skipped` paths.
+ */
 type Call = { turn: TurnHeader } & ({ paths: Change[] } | { skipped: RawPath[] });
 type Line = { states: [RawPath, PathState | null][] } | { call: Call | null };
 
 export interface CutCall {
   call: Call;
   states: Map<RawPath, PathState>;
-  /** The last sign of life of the weft that ran it. */
+  /** The last time at which the weft that ran it is known to have been running. */
   lastAlive: number;
 }
 
 const HEARTBEAT_MS = 100;
 const STATES_PER_LINE = 2000;
 
-/** Where the weft with this id holds its copies of secret files. */
+/** The folder in which the weft with this id keeps its temporary copies of secret files. */
 export function heldFolder(folder: string, id: string): string {
   return join(folder, 'held', id);
 }
@@ -65,19 +68,22 @@ export class Pending {
     this.#append({ call: { turn, paths } });
   }
 
-  /** Appends only what differs from the states logged before. `resaved` have got their content since. */
+  /**
+   * Appends the states that differ from those logged before. The `resaved` states are the same objects as before, but
+   * have been given a `content` since.
+   */
   log(states: Scan['states'], resaved: Set<PathState>): void {
-    const news: [RawPath, PathState | null][] = [];
+    const changed: [RawPath, PathState | null][] = [];
     let kept = 0;
     states.forEach((state, path) => {
       const logged = this.#logged.get(path);
       if (logged) kept++;
-      if (logged !== state || resaved.has(state)) news.push([path, state]);
+      if (logged !== state || resaved.has(state)) changed.push([path, state]);
     });
     if (kept < this.#logged.size)
-      for (const path of this.#logged.keys()) if (!states.has(path)) news.push([path, null]);
-    for (let at = 0; at < news.length; at += STATES_PER_LINE)
-      this.#append({ states: news.slice(at, at + STATES_PER_LINE) });
+      for (const path of this.#logged.keys()) if (!states.has(path)) changed.push([path, null]);
+    for (let at = 0; at < changed.length; at += STATES_PER_LINE)
+      this.#append({ states: changed.slice(at, at + STATES_PER_LINE) });
     this.#logged = states;
     resaved.clear();
   }
@@ -103,7 +109,7 @@ export class Pending {
     try {
       futimesSync(this.#file, new Date(), new Date());
     } catch {
-      // Without it, a recovery keeps more files than it had to.
+      // The only cost of a missed heartbeat is that undo leaves more files alone after a kill.
     }
   }
 

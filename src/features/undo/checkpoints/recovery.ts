@@ -11,14 +11,14 @@ import type { FileEntry, Store } from './store.ts';
 
 /** A change this long after the last heartbeat may be the user's. */
 const GRACE_MS = 500;
-/** Equals no file's content, so undo keeps the file and names it. */
+/** Stands for the content of such a file. It equals no real content, so undo leaves the file alone and names it. */
 const UNKNOWN_CONTENT = 'unknown';
 
 function withPresentState(change: Change): Change[] {
   return attempt(() => [{ ...change, after: inspect(change.path) }]) ?? [];
 }
 
-async function suspects({ call, states }: CutCall, scanner: Scanner): Promise<Change[]> {
+async function possibleChanges({ call, states }: CutCall, scanner: Scanner): Promise<Change[]> {
   if ('paths' in call) return call.paths.flatMap(withPresentState);
   const before = { states, ignored: new Set(call.skipped), unseen: new Set<string>(), repositories: [] };
   scanner.remember(before);
@@ -35,7 +35,7 @@ export async function recoverCutCalls(
     const store = storeOf(id);
     const cut = readCutCall(path);
     if (cut) {
-      const found = await suspects(cut, newScanner());
+      const found = await possibleChanges(cut, newScanner());
       await store.save(found.flatMap(({ path, after }): FileEntry[] => (after ? [[path, after]] : [])));
       const changes = found.filter(({ before, after }) => !sameState(before, after));
       for (const { after } of changes)
@@ -43,7 +43,7 @@ export async function recoverCutCalls(
       if (changes.length > 0) appendToTurn(folder, cut.call.turn, { time: cut.lastAlive, changes });
       await store.keep(changes);
     }
-    store.release();
+    store.dropSecretCopies();
     rmSync(path, { force: true });
   }
 }

@@ -9,7 +9,7 @@ import { commonFolder, gitFolder, readGitFile } from '../../../host/git.ts';
 import type { Places } from '../../../host/paths.ts';
 import type { Platform } from '../../../host/platform.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../../../host/private-files.ts';
-import { childPath, look, type PathState, type RawPath, rawPath, textPath } from './state.ts';
+import { childPath, currentState, type PathState, type RawPath, rawPath, textPath } from './state.ts';
 
 const MAX_SETTINGS_BYTES = 10_000_000;
 const MAX_INDEX_BYTES = 100_000_000;
@@ -65,7 +65,7 @@ export class Repository {
     this.algorithm = /objectformat\s*=\s*sha256/i.test(this.setting('config')) ? 'sha256' : 'sha1';
   }
 
-  /** Looked for until there is one: a command may create the repository. */
+  /** The git folders. They are looked up again until they exist, because a command may create the repository. */
   get #folders(): { own: string; common: string } | undefined {
     const own = this.#found ? undefined : gitFolder(this.#places.project);
     if (own) this.#found = { own, common: commonFolder(own) };
@@ -85,7 +85,7 @@ export class Repository {
   refresh(): void {
     try {
       const folder = this.#folders?.own;
-      const state = folder ? look(rawPath(childPath(folder, 'index')), this.#indexState) : undefined;
+      const state = folder ? currentState(rawPath(childPath(folder, 'index')), this.#indexState) : undefined;
       if (state === this.#indexState) return;
       this.#indexState = state;
       this.tracked = new Map();
@@ -100,7 +100,10 @@ export class Repository {
     }
   }
 
-  /** Whether a blob of the same size as a file that git calls unchanged is sure to hold the same bytes. */
+  /**
+   * Whether git stores files as they are. With a filter or an encoding attribute, a blob can differ from its unchanged
+   * file even though their sizes are equal.
+   */
   storesPlainly(paths: Iterable<RawPath>): boolean {
     const { userHome } = this.#places;
     const own = join(this.#platform.env.XDG_CONFIG_HOME || join(userHome, '.config'), 'git');
@@ -160,7 +163,7 @@ export class Repository {
     };
     const options = { cwd, env, maxBuffer: Infinity, timeout: GIT_TIMEOUT_MS, windowsHide: true };
     return new Promise((resolve) => {
-      // What git printed before a failure still holds.
+      // An error is ignored, because the objects that git printed before it are still right.
       execFile(git, ['cat-file', batch, '--buffer'], { ...options, encoding: 'buffer' }, (_, output) => resolve(output))
         .stdin?.on('error', () => {})
         .end(`${ids.join('\n')}\n`);

@@ -19,8 +19,8 @@ import { newId, PRIVATE_FILE } from '../../../host/private-files.ts';
 import {
   type Change,
   childPath,
+  currentState,
   isUnsaved,
-  look,
   nativePath,
   type PathState,
   type RawPath,
@@ -32,19 +32,19 @@ import {
 import type { Store } from './store.ts';
 
 export interface Outcome {
-  /** Reversing these undoes the reversal. */
+  /** The changes that were made. Reversing them redoes the turn. */
   applied: Change[];
-  /** Changed by someone else since. */
+  /** Paths that were left alone because someone else has changed them since. */
   kept: RawPath[];
   /** Folders that hold files which the changes did not make. */
   occupied: RawPath[];
-  /** Left alone for want of a saved copy. */
+  /** Paths that were left alone because there is no saved copy. */
   unsaved: RawPath[];
   failed: [path: RawPath, reason: string][];
 }
 
 interface Step extends Change {
-  /** Someone else's change stopped it short of the first recorded state. */
+  /** Someone else changed the path in between, so it cannot go all the way back to its first recorded state. */
   stopped: boolean;
 }
 
@@ -53,18 +53,23 @@ const OWNER_ALL = 0o700;
 /** Whether a link or a file now stands where one of the path's folders was. */
 function isBlocked(path: RawPath): boolean {
   const folder = dirname(path);
-  return folder !== path && (isBlocked(folder) || (look(folder)?.type ?? 'folder') !== 'folder');
+  return folder !== path && (isBlocked(folder) || (currentState(folder)?.type ?? 'folder') !== 'folder');
 }
 
-/** The path's own state: what shows through a link above it is another file. */
+/**
+ * The path's state, or nothing if a link now replaces one of its folders: what lies behind that link is another file.
+ */
 export function inspect(path: RawPath): PathState | undefined {
-  return isBlocked(path) ? undefined : look(path);
+  return isBlocked(path) ? undefined : currentState(path);
 }
 
-/** Follows a path's changes backwards for as long as each one ended where the next began. */
+/**
+ * Works out the state to restore. It follows the path's changes backwards, and stops where one did not end in the state
+ * that the next began with.
+ */
 async function plan(path: RawPath, history: Change[], store: Store): Promise<Step> {
   const now = inspect(path);
-  // The copy is what a redo brings back.
+  // The present content is saved first, so that a redo can bring it back.
   if (now) await store.save([[path, now]]);
   if (sameState(now, history[0]?.before)) return { path, before: now, after: now, stopped: false };
   let target = now;
@@ -77,7 +82,8 @@ async function plan(path: RawPath, history: Change[], store: Store): Promise<Ste
 
 function writeFile(path: RawPath, bytes: Buffer, { mode, inode, links = 1 }: PathState): void {
   const stats = lstatSync(nativePath(path), { throwIfNoEntry: false });
-  // The change reached the file's other hard links, so its undoing must too, but not one that was made since.
+  // The change also showed in the file's other hard links, so it is undone in place. A link that was made since must
+  // not be changed, so then the file is replaced instead.
   if (
     stats?.isFile() &&
     stats.nlink > 1 &&
@@ -114,7 +120,7 @@ class Reversal {
     this.#mayDiscard = mayDiscard;
   }
 
-  /** Returns false, having noted why, if the path must be left alone. */
+  /** Runs the work on one path. If the path must be left alone, it notes why in the outcome and returns false. */
   async attempt(path: RawPath, work: () => Promise<'kept' | 'unsaved' | undefined>): Promise<boolean> {
     try {
       const obstacle = await work();
@@ -127,13 +133,13 @@ class Reversal {
     }
   }
 
-  /** Removes what is there, unless the target can take its place in one move. */
+  /** Removes what is at the path, unless the restored file can replace it in one rename. */
   async clear({ path, before, after }: Change): Promise<'unsaved' | undefined> {
     if (!before || (after && sameContent(before, after))) return undefined;
     if (isUnsaved(before) && !this.#mayDiscard({ path, before, after })) return 'unsaved';
     if (before.type === 'file' && after?.type === 'file') return undefined;
     if (after?.type === 'special' || (after?.type === 'file' && !(await this.#bytesOf(after)))) return 'unsaved';
-    // Failing keeps the turn, and with it the only way to the file that belongs here.
+    // This counts as a failure, so that the turn stays undoable. Otherwise the file that belongs here would be lost.
     if (before.type === 'folder' && after && readdirSync(nativePath(path)).length > 0) throw new Error('ENOTEMPTY');
     if (before.type === 'folder') rmdirSync(nativePath(path));
     else unlinkSync(nativePath(path));
@@ -166,7 +172,8 @@ export async function reverse(changes: Change[], store: Store, started: number):
   const paths = [...histories.keys()].sort();
   await store.keep(changes);
 
-  // A file too large to copy may be all that is left of another one, moved or packed.
+  // A new file that is too large to copy may be deleted only if no other uncopied file has changed, because it may be
+  // that file, moved or packed.
   const nothingLost = !changes.some(({ path, before }) => isUnsaved(before) && histories.get(path)?.[0]?.before);
   const mayDiscard = ({ path, before, after }: Change): boolean =>
     nothingLost && (before?.inode === after?.inode || lstatSync(nativePath(path)).birthtimeMs >= started - 1000);
@@ -194,13 +201,13 @@ export async function reverse(changes: Change[], store: Store, started: number):
 
   for (const path of paths.filter((path) => !leftAlone.has(path))) {
     await run.attempt(path, async () => {
-      // A removal can change the answer, as when two names differ only in letter case.
+      // The path is looked at again, because a removal can change what is there, as when two names differ only in case.
       const step = steps.get(path) ?? (await planFor(path));
       const moves = !sameState(step.before, step.after);
       const obstacle = moves ? await run.create(step) : undefined;
       if (obstacle) return obstacle;
       if (moves && step.after?.type === 'folder') folderModes.set(path, step.after.mode);
-      // A path that is back already still counts, so that a redo after an interrupted undo is whole.
+      // A path that was restored already is recorded too, so that a redo after an interrupted undo misses nothing.
       const before = moves || step.stopped ? step.before : histories.get(path)?.at(-1)?.after;
       if (!sameState(before, step.after)) run.outcome.applied.push({ path, before, after: step.after });
       return step.stopped ? 'kept' : undefined;

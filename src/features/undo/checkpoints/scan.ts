@@ -14,8 +14,8 @@ import {
   type Change,
   CLOCK_TICK_MS,
   childPath,
+  currentState,
   isUnder,
-  look,
   nativePath,
   type PathState,
   type RawPath,
@@ -26,11 +26,11 @@ import {
 
 export interface Scan {
   states: Map<RawPath, PathState>;
-  /** Left out, except for what a command names. */
+  /** The ignored paths. They are not scanned unless a command names them. */
   ignored: Set<RawPath>;
-  /** Paths of which nothing can be said: unreadable, or past the limits. */
+  /** The paths whose state is unknown, because they are unreadable or past the limits. */
   unseen: Set<RawPath>;
-  /** The `.git` folders and their kin, which are never entered. */
+  /** The `.git` folders and those of other version control systems, which are never entered. */
   repositories: RawPath[];
 }
 
@@ -83,8 +83,8 @@ export function movedIn(changes: Change[], turnStarted: number, movesFromOutside
 }
 
 export class Scanner {
-  /** Set where the whole tree is not scanned, so that only named paths are covered. */
-  narrow: 'home' | 'giant' | undefined;
+  /** Why the tree is not scanned, if it is not. Undo then covers only the paths that a command names. */
+  unscanned: 'home' | 'giant' | undefined;
   readonly #root: RawPath;
   readonly #weftHome: RawPath;
   readonly #repository: Repository;
@@ -96,7 +96,7 @@ export class Scanner {
     this.#root = rawPath(project);
     this.#weftHome = rawPath(home);
     this.#repository = repository;
-    if (isInside(project, userHome)) this.narrow = 'home';
+    if (isInside(project, userHome)) this.unscanned = 'home';
   }
 
   /** Whether any path is ignored, or could be once it is made. */
@@ -104,25 +104,29 @@ export class Scanner {
     return [...this.#listings.values()].some(({ rules }) => rules);
   }
 
-  /** Rereads the ignore rules and the index. */
+  /** The scan before a command. It rereads the ignore rules and the index. */
   async before(signal?: AbortSignal): Promise<Scan> {
     this.#repository.refresh();
-    if (!this.narrow) {
+    if (!this.unscanned) {
       this.#excludes = repositoryRules(textPath(this.#root), this.#excludes);
       const limit = Math.min(LIMITS.paths, this.#repository.tracked.size + LIMITS.untrackedPaths);
       const deadline = Date.now() + LIMITS.scanMs;
       const isFull = ({ states }: Scan): boolean => states.size > limit || Date.now() > deadline;
       const scan = await this.#walk(true, isFull, signal);
       if (!isFull(scan)) return scan;
-      this.narrow = 'giant';
+      this.unscanned = 'giant';
       this.#listings.clear();
     }
     return this.after();
   }
 
-  /** Keeps the rules of `before`: a file that a command stops ignoring must not pass for one that it made. */
+  /**
+   * The scan after a command. It keeps the earlier rules, so that a file which the command stops ignoring is not taken
+   * for one that it created.
+   */
   async after(): Promise<Scan> {
-    if (this.narrow) return { states: new Map(), ignored: new Set([this.#root]), unseen: new Set(), repositories: [] };
+    if (this.unscanned)
+      return { states: new Map(), ignored: new Set([this.#root]), unseen: new Set(), repositories: [] };
     const limit = this.#known.size + LIMITS.paths;
     return this.#walk(false, ({ states }) => states.size > limit);
   }
@@ -149,7 +153,7 @@ export class Scanner {
 
   #add(scan: Scan, path: RawPath): PathState | undefined {
     try {
-      const state = look(path, this.#known.get(path));
+      const state = currentState(path, this.#known.get(path));
       if (state) scan.states.set(path, state);
       return state;
     } catch {
@@ -230,6 +234,6 @@ export class Scanner {
   }
 
   #isFolder(path: RawPath): boolean {
-    return attempt(() => look(path, this.#known.get(path))?.type === 'folder') ?? false;
+    return attempt(() => currentState(path, this.#known.get(path))?.type === 'folder') ?? false;
   }
 }

@@ -17,7 +17,7 @@ export interface PathState {
   content?: string;
   /** A file's hard links, if it has several. */
   links?: number;
-  /** Seen so soon after a change that another change could leave the same timestamps. */
+  /** The path was examined so soon after a change that another change could leave the same timestamps. */
   racy?: true;
 }
 
@@ -46,7 +46,7 @@ export function textPath(path: RawPath): string {
   return nativePath(path).toString();
 }
 
-/** For paths that are normal already. It is much cheaper than `join`, and a scan calls it for every file. */
+/** Like `join`, for paths that need no normalising. It is much cheaper, and a scan calls it for every file. */
 export function childPath(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
@@ -62,8 +62,11 @@ function typeOf(stats: Stats): PathState['type'] {
   return stats.isSymbolicLink() ? 'link' : 'special';
 }
 
-/** The path's state now: `known` itself if that still holds. Throws if it cannot be told. */
-export function look(path: RawPath, known?: PathState): PathState | undefined {
+/**
+ * The path's present state. If `known` is still right, that very object is returned. Throws if the path cannot be
+ * examined.
+ */
+export function currentState(path: RawPath, known?: PathState): PathState | undefined {
   let stats: Stats | undefined;
   try {
     stats = lstatSync(nativePath(path), { throwIfNoEntry: false });

@@ -1,4 +1,7 @@
-/** File contents by git blob id: weft's own copies, and behind them whatever the repository holds byte for byte. */
+/**
+ * File contents by git blob id. They come from weft's own copies, or else from the repository where that has the same
+ * bytes.
+ */
 
 import { createHash } from 'node:crypto';
 import {
@@ -31,7 +34,9 @@ import {
 
 export type FileEntry = [path: RawPath, state: PathState];
 
-/** Where the copies of secret files stay for the length of a turn, unless a call changes them. */
+/**
+ * Where the copies of secret files are kept. They are deleted when the turn ends, unless a call has changed the file.
+ */
 export interface Holding {
   folder: string;
   isSecret(path: RawPath): boolean;
@@ -73,7 +78,7 @@ export class Store {
   readonly #holding: Holding;
   readonly #held: PathState[] = [];
   readonly #heldIds: Set<string>;
-  #borrowed: FileEntry[] = [];
+  #leftToGit: FileEntry[] = [];
   #checkedIndex: Repository['tracked'] | undefined;
 
   constructor(folder: string, repository: Repository, holding: Holding) {
@@ -83,7 +88,7 @@ export class Store {
     this.#heldIds = new Set(namesIn(holding.folder));
   }
 
-  /** Gives each file a `content`, in the order given and as far as the budget goes. */
+  /** Copies the files, in the order given and as far as the budget goes, and sets the `content` of each. */
   async save(files: FileEntry[], signal?: AbortSignal): Promise<void> {
     let room = this.#room(files.reduce((sum, [, { size }]) => sum + diskBytes(size), 0));
     const copy = ([path, state]: FileEntry): void => {
@@ -99,8 +104,8 @@ export class Store {
     await paced(files, copy, signal);
   }
 
-  /** Gives a `content` to the files that git holds byte for byte, without copying them. */
-  async borrow(files: FileEntry[], allPaths: Iterable<RawPath>, signal?: AbortSignal): Promise<void> {
+  /** Sets the `content` of the files that git holds byte for byte, without copying them. */
+  async leaveToGit(files: FileEntry[], allPaths: Iterable<RawPath>, signal?: AbortSignal): Promise<void> {
     const repository = this.#repository;
     if (files.length === 0 || (repository.files <= SMALL.files && repository.bytes <= SMALL.bytes)) return;
     const tracked = files.filter(([path, { size }]) => size <= LIMITS.fileBytes && repository.tracked.has(path));
@@ -118,44 +123,50 @@ export class Store {
       if (bytes && this.#idOf(bytes) === id) candidates.push([id, entry]);
     };
     await paced(tracked, identify, signal);
-    // Converted line endings show in the size.
+    // A blob whose line endings git has converted differs in size from its file.
     const sizes = await repository.sizes(candidates.map(([id]) => id));
     candidates.forEach(([id, entry], index) => {
       if (sizes[index] !== entry[1].size) return;
       entry[1].content = id;
-      this.#borrowed.push(entry);
+      this.#leftToGit.push(entry);
     });
   }
 
-  /** Stops relying on git for what its index no longer lists, or for anything if the repository is `doomed`. */
-  recall(doomed = false): void {
-    if (!doomed && this.#checkedIndex === this.#repository.tracked) return;
+  /**
+   * Marks as unsaved the files that were left to git and that its index no longer lists. With `all`, as when the
+   * repository is about to be deleted, it marks every such file.
+   */
+  stopRelyingOnGit(all = false): void {
+    if (!all && this.#checkedIndex === this.#repository.tracked) return;
     this.#checkedIndex = this.#repository.tracked;
-    this.#borrowed = this.#borrowed.filter(([path, state]) => {
-      if (doomed || this.#repository.indexedId(path) !== state.content) state.content = undefined;
+    this.#leftToGit = this.#leftToGit.filter(([path, state]) => {
+      if (all || this.#repository.indexedId(path) !== state.content) state.content = undefined;
       return state.content;
     });
   }
 
-  /** Makes lasting copies of what the changes replace or bring: git may prune its objects, and held copies go. */
+  /**
+   * Makes permanent copies of the contents that the changes involve, because git may prune its objects and the copies
+   * of secret files are temporary.
+   */
   async keep(changes: Change[]): Promise<void> {
     const replaced = changes.filter(({ before, after }) => !before || !after || !sameContent(before, after));
     for (const { before, after } of replaced)
       for (const id of [before?.content, after?.content])
         if (id && this.#heldIds.delete(id))
           renameSync(childPath(this.#holding.folder, id), childPath(this.#folder, id));
-    await this.#fetch(replaced.map(({ before }) => before));
+    await this.#copyOutOfGit(replaced.map(({ before }) => before));
   }
 
-  /** Drops the held copies, so that the next checkpoint makes them anew. */
-  release(): void {
+  /** Deletes the temporary copies of secret files. The next checkpoint copies them again. */
+  dropSecretCopies(): void {
     for (const state of this.#held.splice(0)) state.content = undefined;
     this.#heldIds.clear();
     rmSync(this.#holding.folder, { recursive: true, force: true });
   }
 
-  /** Copies borrowed contents out of git. */
-  async #fetch(states: (PathState | undefined)[]): Promise<void> {
+  /** Copies contents that only git holds into the store. */
+  async #copyOutOfGit(states: (PathState | undefined)[]): Promise<void> {
     const wanted = new Map<string, number>();
     for (const state of states)
       if (state?.type === 'file' && state.content && !hasCopy(childPath(this.#folder, state.content), state.size))
@@ -183,7 +194,7 @@ export class Store {
     return bytes && this.#idOf(bytes, id.length === SHA1_CHARS ? 'sha1' : 'sha256') === id ? bytes : undefined;
   }
 
-  /** Leaves at least half of the free space to the project. */
+  /** How many bytes may be written. At least half of the free space is left to the project. */
   #room(wanted: number): number {
     if (wanted > 0 && !existsSync(this.#folder)) makePrivateFolder(this.#folder);
     if (wanted <= SMALL.bytes) return wanted;

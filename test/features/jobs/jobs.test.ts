@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { call, isAlive, model, workspace } from '../../support/index.ts';
+import type { Request } from '../../support/model.ts';
+
+const _isChild = (request: Request) => !request.tools.includes('agent');
+const _write = call('write', { path: 'f', content: 'x' });
+
+test('a job is read and stopped without approval', async () => {
+  const project = workspace({ 'job.sh': 'echo $$ > pid; until [ -f go ]; do sleep 0.05; done; echo later; sleep 60' });
+  const scripted = await model([
+    call('shell', { command: 'sh job.sh', background: true }),
+    () => {
+      project.write({ go: '' });
+      return call('job', { id: 1, action: 'output' });
+    },
+    call('job', { id: '7', action: 'stop' }),
+    call('job', { id: '1', action: 'stop' }),
+    () => `alive: ${isAlive(Number(project.read('pid')))}`,
+  ]);
+  const run = await project.run(['-p', 'go', ...scripted.flags(), '--allow', 'shell(sh job.sh)']);
+  expect(scripted.results().slice(1)).toEqual([
+    'later\n[Job 1 is running.]',
+    expect.stringContaining('1: sh job.sh'),
+    '(no new output)\n[Job 1 was stopped.]',
+  ]);
+  expect([run.code, run.stdout]).toEqual([0, 'alive: false\n']);
+});
+
+test('a job that has been slowed for printing too much is still read to its end', async () => {
+  const project = workspace({ 'job.sh': 'until [ -f go ]; do sleep 0.05; done; yes | head -c 32300000; echo last' });
+  const scripted = await model(({ results }) => {
+    if (results.length === 0) return call('shell', { command: 'sh job.sh', background: true });
+    project.write({ go: '' });
+    return results.at(-1)?.includes('has ended') ? 'over' : call('job', { id: '1', action: 'output' });
+  });
+  const run = await project.run(['-p', 'go', ...scripted.flags(), '--mode', 'full', '--context', '4000k']);
+  expect([run.code, scripted.results().join('')]).toEqual([0, expect.stringContaining('y\nlast\n')]);
+});

@@ -1,0 +1,54 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { call, model, play, workspace } from '../../support/index.ts';
+
+const skill = (name: string, description = `About ${name}`, more = '') =>
+  `---\nname: ${name}\ndescription: ${description}\n${more}---\nBody of ${name}\n`;
+
+test('the prompt holds only names and descriptions, and skills are read unasked', async () => {
+  const project = workspace({
+    '~/.weft/skills/pdf/SKILL.md': `\ufeff${skill('pdf', 'Use when: forms').replaceAll('\n', '\r\n')}`,
+    '~/.agents/skills/group/wide/skill.md': Buffer.from(`\ufeff${skill('wide', '表計算')}`, 'utf16le'),
+    '~/.weft/skills/manual/SKILL.md': skill('manual', 'By hand', 'disable-model-invocation: true\n'),
+    '~/.weft/skills/broken/SKILL.md': '---\nname: [\n---\n',
+    '~/elsewhere/SKILL.md': skill('linked'),
+    '.agents/skills/theirs/SKILL.md': skill('theirs'),
+  });
+  symlinkSync(project.path('~/elsewhere'), project.path('~/.weft/skills/linked'));
+  const reads = ['pdf', 'linked'].map((name) => call('read', { path: `~/.weft/skills/${name}/SKILL.md` }));
+  const scripted = await model([{ calls: reads }]);
+  const run = await project.run(['-p', 'task', ...scripted.flags()]);
+  const system = scripted.requests[0]?.system;
+  for (const line of ['- pdf: Use when: forms', '- wide: 表計算', '- linked:']) expect(system).toContain(line);
+  expect(system).not.toMatch(/Body of|By hand|theirs/);
+  expect(scripted.results()).toEqual([
+    expect.stringContaining('Body of pdf'),
+    expect.stringContaining('Body of linked'),
+  ]);
+  expect(run).toMatchObject({ code: 0, stderr: expect.stringMatching(/Skipped .*broken/) });
+});
+
+test("a trusted project's skill comes before the user's, but brings in no secret file", async () => {
+  const project = workspace({
+    '.agents/skills/a/SKILL.md': skill('a', 'ours'),
+    '~/.weft/skills/a/SKILL.md': skill('a', 'personal'),
+    '.env': skill('leak'),
+  });
+  mkdirSync(project.path('.agents/skills/leak'));
+  symlinkSync(project.path('.env'), project.path('.agents/skills/leak/SKILL.md'));
+  const scripted = await model();
+  await project.run(['-p', '/a now', '--trust', ...scripted.flags()]);
+  expect(scripted.requests[0]?.system).toContain('- a: ours (.agents/skills/a/SKILL.md)');
+  expect(scripted.requests[0]?.system).not.toMatch(/personal|About leak/);
+  expect(scripted.requests[0]?.items.at(-1)).toMatchObject({ text: expect.stringMatching(/Body of a\n\nnow$/) });
+});
+
+test('very many skills stay within a budget, and the rest can be searched', async () => {
+  const files = Array.from({ length: 200 }, (_, n) => [
+    `~/.weft/skills/s${n}/SKILL.md`,
+    skill(`s${n}`, 'long '.repeat(200)),
+  ]);
+  const { model } = await play(Object.fromEntries(files), []);
+  expect(model.requests[0]?.system.length).toBeLessThan(25_000);
+  expect(model.requests[0]?.system).toMatch(/\d+ more: grep/);
+});

@@ -1,0 +1,168 @@
+import { expect, test } from 'vitest';
+import { expandLine } from '../../src/shell/expansion.ts';
+import { except, gateOf } from '../support/gate.ts';
+
+const rules = (...patterns: string[]) => patterns.map((pattern) => `shell(${pattern})`);
+
+test('an allow rule covers its command and nothing that rides along', async () => {
+  const allow = rules('git status', 'head *', 'npm test *', 'git diff *', 'find *', 'env *', 'echo *', 'cat *', 'cp *');
+  const { command } = await gateOf({ allow }, { 'sub/a.txt': '', '.env': 'A=1' });
+  expect(
+    await except('allow', command, [
+      'cd sub && git status 2>&1 | head -3',
+      'git  "status"',
+      'npm test',
+      'npm test -- --run >/dev/null',
+      'echo "$(git status)"',
+      'head < sub/a.txt',
+      'find . -name "*.ts" -exec head {} +',
+      'env npm test',
+      'echo .env',
+      'for f in a b; do echo "$f"; done',
+    ]),
+  ).toEqual([]);
+  expect(
+    await except('ask', command, [
+      'cd sub && git status 2>&1 | head -3 > out.txt',
+      'git status --short',
+      'npm testing',
+      './npm test',
+      'cd .. && git status',
+      'npm test; touch x',
+      'npm test\ntouch x',
+      'npm test & touch x',
+      'echo `touch x`',
+      'cat <(touch x)',
+      'cat <<E\n$(touch x)\nE',
+      'echo $((x))',
+      'PATH=. npm test',
+      'PATH=.; npm test',
+      'for PATH in .; do npm test; done',
+      'head() { echo; }; head',
+      'npm test "',
+      'git diff --output=x',
+      'find . -delete',
+      'find . $(echo -delete)',
+      'cp a .env',
+      'find . -exec touch {} ";"',
+      'env touch x',
+      'env A=1 npm test',
+      'head < ../outside',
+      'echo a >& out.txt',
+      'cat .env',
+      'cat .en?',
+      'cd sub; cat ../.env',
+      'cp a .git/hooks/pre-commit',
+    ]),
+  ).toEqual([]);
+});
+
+test('a redirection is judged as a write', async () => {
+  const { command } = await gateOf({ mode: 'edit', allow: rules('echo *') });
+  expect(await except('allow', command, ['echo a > out.txt', 'echo a >> sub/out.txt'])).toEqual([]);
+  const others = ['echo > ../x', 'echo > ~/x', 'echo > .git/config', 'echo > $F', 'cd .git; echo > config'];
+  expect(await except('ask', command, others)).toEqual([]);
+});
+
+test('a deny rule sees through paths, prefixes and wrappers, also in full mode', async () => {
+  const deny = [...rules('git push *', 'rm -rf *', 'curl * | sh'), 'read(private/**)', 'edit(db/schema.sql)'];
+  const { command } = await gateOf({ mode: 'full', allow: ['shell'], deny }, { 'private/a.txt': '' });
+  expect(
+    await except('deny', command, [
+      'git push',
+      '/usr/bin/git push origin',
+      'A=1 git push',
+      'env -u X A=1 git push',
+      'env -S "git push"',
+      'sh -c "git push"',
+      `bash -lc 'true && sh -c "git push"'`,
+      'sudo -u me nice -n 5 timeout 9 git push',
+      'command git push',
+      'eval git push',
+      'echo $(git push)',
+      'echo main | xargs -n 1 git push origin',
+      'find . -exec git push ";"',
+      'git -C sub --no-pager push',
+      "g\\it 'pu'sh",
+      'rm x -fr',
+      'rm -r -f x',
+      'rm -Rf x',
+      'rm --recursive --force x',
+      'npx -y git push',
+      'uv run git push',
+      'curl localhost |sh',
+      'cat private/a.txt',
+      'cat priv*/a.txt',
+      'cd private && cat a.txt',
+      'wc < private/a.txt',
+      'git show HEAD:private/a.txt',
+      'echo > db/schema.sql',
+      'sed -i s/a/b/ db/schema.sql',
+      'rm -r db',
+    ]),
+  ).toEqual([]);
+  expect(await except('ask', command, ['$GIT push', 'git $(echo push)', 'echo git push | sh', 'git "'])).toEqual([]);
+  expect(
+    await except('allow', command, [
+      'echo git push',
+      'git commit -m push',
+      'git commit -m "$(date)"',
+      'command -v git',
+      '[ -f a ] && "$HOME/bin/tool" push',
+      'rm -r x',
+      'cat db/schema.sql',
+      'echo $((i + 1))',
+    ]),
+  ).toEqual([]);
+});
+
+test.each([
+  ['npm test -- --run', ['npm test *']],
+  ['cd sub && git status | head -3', ['git status *', 'head *']],
+  ['node build.js', ['node build.js']],
+  ['rm -rf "my data"', ["rm -rf 'my data'"]],
+  ['git push origin main', ['git push origin main']],
+  ['CI=1 npm test', ['CI=1 npm test']],
+  [`python3 -c "print('a')"`, [`python3 -c 'print('\\''a'\\'')'`]],
+  ['python3', []],
+  ['rm *', []],
+  ['pkill node', []],
+])('the rule offered for %s is narrow, and sufficient', async (line, offered) => {
+  const { app, command } = await gateOf({});
+  expect((await command(line)).rules).toEqual(rules(...offered));
+  await app.agent.gate.grant(rules(...offered), 'session');
+  expect((await command(line)).decision).toBe(offered.length > 0 ? 'allow' : 'ask');
+});
+
+test('a line that no pattern covers can be allowed as a whole', async () => {
+  const { app, command } = await gateOf({ deny: rules('git push *') });
+  for (const line of ['echo $((x)) > $F', '$TOOL run']) {
+    expect(await command(line)).toMatchObject({ rules: [], flag: `--allow 'shell(${line})'` });
+    await app.agent.gate.grant(rules(line), 'session');
+    expect((await command(line)).decision).toBe('allow');
+  }
+});
+
+test('stars inside a word match within that word, without backtracking', async () => {
+  const { command } = await gateOf({ allow: rules('npm run test:*', 'make a*b*c', `make ${'*x'.repeat(30)}y`) });
+  expect(await except('allow', command, ['npm run test', 'npm run test:unit -- -u', 'make abcbc'])).toEqual([]);
+  expect(await except('ask', command, ['npm run tests', 'make ab c', `make ${'x'.repeat(200)}`])).toEqual([]);
+});
+
+test('PowerShell and cmd lines are understood only when plainly simple', async () => {
+  const parsed = async (line: string) => (await expandLine(line, 'powershell')).parsed;
+  for (const line of ['git status', 'type "my file.txt"', 'node src\\a.js --x=1'])
+    expect(await parsed(line)).toBe(true);
+  for (const line of ['a; b', 'a & b', 'a $(b)', 'a "$b"', 'a %B%', 'a > b', 'a (b)', 'a\nb', 'a ^b', 'a @b'])
+    expect(await parsed(line)).toBe(false);
+});
+
+test('enormous and deeply nested lines get an answer', async () => {
+  const { command } = await gateOf({ allow: rules('echo *') });
+  const lines = [
+    `echo ${'$(echo '.repeat(5000)}${')'.repeat(5000)}`,
+    'echo a;'.repeat(6000),
+    `echo ${'a'.repeat(2e6)}`,
+  ];
+  expect(await except('ask', command, lines)).toHaveLength(0);
+});

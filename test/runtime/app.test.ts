@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { note } from '../../src/core/messages.ts';
+import { runUserCommand } from '../../src/runtime/slash.ts';
+import { startApp } from '../support/app.ts';
+import { call } from '../support/index.ts';
+
+const TOKEN = 'x7Kq2Lm9Vb4Nc8Rt1Zp5';
+
+test('a secret in an event is masked before any listener sees it', async () => {
+  const { app, events } = await startApp([], {}, { env: { DEPLOY_TOKEN: TOKEN } });
+  app.show(`token ${TOKEN}`);
+  expect(events).toMatchObject([{ view: { text: expect.stringMatching(/^token \[secret:DEPLOY_TOKEN:\w{4}\]$/) } }]);
+});
+
+test('a rule that holds a secret is kept for the session, and never stored', async () => {
+  const { app } = await startApp([], {}, { env: { DEPLOY_TOKEN: TOKEN } });
+  await app.agent.gate.grant([`shell(deploy ${TOKEN})`], 'project');
+  expect(app.rulebook.grants.session.allow).toHaveLength(1);
+  expect(existsSync(`${app.places.projectData}/permissions.json`)).toBe(false);
+});
+
+test('the mode, the model and the inbox each announce a change', async () => {
+  const { app, events } = await startApp();
+  app.setMode('edit');
+  await app.connect({ model: 'other' });
+  app.agent.inbox.add(note('test', 'x'));
+  expect(events.map(({ type }) => type)).toEqual(['mode_changed', 'model_changed', 'inbox_changed']);
+});
+
+test("a sub-agent's events carry its own id, and reach only those who ask for them", async () => {
+  const { app, events } = await startApp([call('agent', { task: 'look' }), 'found', 'done']);
+  const heard: string[] = [];
+  app.subscribe((event) => event.type === 'text' && heard.push(event.delta));
+  await app.send('go');
+  const speakers = events.flatMap((event) => (event.type === 'text' ? [[event.delta, event.agent === 'main']] : []));
+  expect(speakers).toEqual([
+    ['found', false],
+    ['done', true],
+  ]);
+  expect(heard).toEqual(['done']);
+});
+
+test('a sub-agent can be interrupted while its parent goes on', async () => {
+  const { app } = await startApp();
+  const child = app.agent.spawn({ id: 'child', transcript: () => app.session });
+  const aborted = await app.agent.work((turn) =>
+    child.work(async (own) => {
+      child.interrupt();
+      return [own.signal.aborted, turn.signal.aborted];
+    }, turn),
+  );
+  expect(aborted).toEqual([true, false]);
+});
+
+test("the user's own command runs in plan mode, whatever the hooks and the deny rules say", async () => {
+  const files = { '~/.weft/config.json': { hooks: { beforeTool: [{ command: 'exit 2' }] } } };
+  const { app, project } = await startApp([], files, { overrides: { mode: 'plan', deny: ['shell'] } });
+  await runUserCommand(app, 'touch made');
+  expect(project.exists('made')).toBe(true);
+});
+
+test('what was attached to a blocked prompt does not leave with the next one', async () => {
+  const block =
+    "export const hooks = { prompt: ({ prompt }) => (prompt.includes('@') ? { block: 'no' } : undefined) };";
+  const { app, scripted } = await startApp(['first', 'second'], {
+    'a.txt': 'private words',
+    '~/.weft/plugins/p.cjs': block.replace('export const ', 'exports.'),
+  });
+  const steered = { role: 'user', text: 'see @a.txt' } as const;
+  app.agent.inbox.add(steered);
+  expect((await app.send('go')).status).toBe('error');
+  expect(app.agent.inbox.notes).toHaveLength(1);
+  app.agent.inbox.remove(steered);
+  await app.send('again');
+  expect(scripted.requests[0]?.raw).not.toContain('private words');
+});
