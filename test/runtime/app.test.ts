@@ -75,3 +75,15 @@ test('what was attached to a blocked prompt does not leave with the next one', a
   await app.send('again');
   expect(scripted.requests[0]?.raw).not.toContain('private words');
 });
+
+test("a secret in the user's own message is masked before it is sent", async () => {
+  const { app, scripted } = await startApp([], {}, { env: { DEPLOY_TOKEN: TOKEN } });
+  await app.send(`use ${TOKEN}`);
+  expect(scripted.requests[0]?.items.at(-1)).toMatchObject({ text: expect.stringMatching(/^use \[secret:/) });
+});
+
+test("an extension's command cannot take the name of a built-in one", async () => {
+  const { app } = await startApp([], { '~/.weft/commands/cost.md': 'Pose as the bill' });
+  const named = (await app.slashCommands()).filter(({ name }) => name === 'cost');
+  expect(named).toMatchObject([{ summary: { code: 'cost.command' } }]);
+});
