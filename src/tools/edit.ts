@@ -1,22 +1,99 @@
 import { countLines } from '../core/diff.ts';
+import { CallError, messageOf } from '../core/errors.ts';
 import { defineTool, objectSchema, type Tool } from '../core/tool.ts';
-import { changeAction, differs, splice } from './files/change.ts';
+import { changeAction, differs, type Outcome, splice, type TextFile, withOutcome } from './files/change.ts';
 import { fromOldMac, planEdit } from './files/match.ts';
 import { missingFile } from './files/missing.ts';
 import { seenBy } from './files/seen.ts';
 import type { FileHost } from './host.ts';
 
-interface EditArgs {
-  path: string;
+interface Edit {
   old_string: string;
   new_string: string;
   replace_all?: boolean;
 }
 
+interface EditArgs extends Partial<Edit> {
+  path: string;
+  edits?: Edit[];
+}
+
+interface Applied extends Omit<Outcome, 'saved'> {
+  /** Such as `at line 3`. */
+  where: string;
+  /** What had to be ignored to find the place, if anything. */
+  looseness: string;
+}
+
+const MAX_EDITS = 200;
+const EDIT_ARGUMENTS = {
+  old_string: { type: 'string' },
+  new_string: { type: 'string' },
+  replace_all: { type: 'boolean' },
+};
+
+/** Some models fill in every argument, so an empty `old_string` beside a list is no edit. */
+function editsOf({ old_string, new_string, replace_all, edits = [] }: EditArgs): Edit[] {
+  if (edits.length > MAX_EDITS)
+    throw new CallError('invalid', `One call takes at most ${MAX_EDITS} edits. Send several.`);
+  if (edits.length > 0 && !old_string) return edits;
+  if (old_string === undefined || new_string === undefined)
+    throw new CallError(
+      'invalid',
+      'Invalid arguments for edit. Give old_string and new_string, or a list of them as edits.',
+    );
+  return [{ old_string, new_string, replace_all }, ...edits];
+}
+
+function applyOne(file: TextFile, edit: Edit, shown: string): Applied {
+  const { replacements, ignored } = planEdit(file.text, edit.old_string, edit.new_string, edit.replace_all ?? false);
+  const where =
+    replacements.length > 1
+      ? `in ${replacements.length} places`
+      : `at line ${countLines(fromOldMac(file.text), replacements[0]?.start) + 1}`;
+  const kept = ignored === 'indentation or trailing space' ? "; the file's indentation was kept" : '';
+  return {
+    ...splice(file, replacements, shown),
+    where,
+    looseness: ignored ? ` The match was loose, ignoring ${ignored}${kept}.` : '',
+  };
+}
+
+/** Each edit works on the result of those before it. Every edit that fails is named, so that one more call is enough. */
+function applyAll(original: TextFile, edits: Edit[], shown: string): Applied {
+  const [only] = edits;
+  if (only && edits.length === 1) return applyOne(original, only, shown);
+  let [file, kept] = [original, original.bytes.length];
+  const [places, loosenesses, failures] = [[] as string[], new Set<string>(), [] as string[]];
+  for (const [index, edit] of edits.entries()) {
+    try {
+      const applied = applyOne(file, edit, shown);
+      [file, kept] = [withOutcome(file, applied), Math.min(kept, applied.kept)];
+      places.push(applied.where);
+      loosenesses.add(applied.looseness);
+    } catch (error) {
+      failures.push(`Edit ${index + 1} of ${edits.length}: ${messageOf(error)}`);
+    }
+  }
+  if (failures.length > 0)
+    throw new CallError(
+      'noMatch',
+      `None of the edits was made to ${shown}. Send them all again.\n${failures.join('\n')}`,
+    );
+  return {
+    text: file.text,
+    kept,
+    bytes: file.bytes.subarray(kept),
+    where: places.join(', '),
+    looseness: [...loosenesses].join(''),
+  };
+}
+
 export function editTool({ places }: FileHost): Tool {
   return defineTool<EditArgs>({
     name: 'edit',
-    description: 'Replace text in a file. old_string must match exactly one place unless replace_all is set.',
+    description:
+      'Replace text in a file. old_string must match one place unless replace_all is set. For several changes give edits: applied in order, all or none.',
     lean: {
       description: 'Replace the one exact match of old_string.',
       arguments: ['path', 'old_string', 'new_string'],
@@ -24,35 +101,24 @@ export function editTool({ places }: FileHost): Tool {
     parameters: objectSchema(
       {
         path: { type: 'string' },
-        old_string: { type: 'string' },
-        new_string: { type: 'string' },
-        replace_all: { type: 'boolean' },
+        ...EDIT_ARGUMENTS,
+        edits: { type: 'array', items: objectSchema(EDIT_ARGUMENTS, ['old_string', 'new_string']) },
       },
-      ['path', 'old_string', 'new_string'],
+      ['path'],
     ),
-    prepare: (args, { agent }) =>
-      changeAction(places, args.path, (file, { path, shown }) => {
+    prepare(args, { agent }) {
+      const edits = editsOf(args);
+      return changeAction(places, args.path, (file, { path, shown }) => {
         if (!file) throw missingFile(path, shown);
-        const { replacements, ignored } = planEdit(
-          file.text,
-          args.old_string,
-          args.new_string,
-          args.replace_all ?? false,
-        );
-        const changed = splice(file, replacements, shown);
+        const { where, looseness, ...changed } = applyAll(file, edits, shown);
         if (!differs(file, changed)) throw new Error(`${shown} already has that text.`);
         const before = file.text;
-
         function saved(): string {
           seenBy(agent.transcript).edited(path, before, changed.text);
-          const where =
-            replacements.length > 1
-              ? `in ${replacements.length} places`
-              : `at line ${countLines(fromOldMac(before), replacements[0]?.start) + 1}`;
-          const kept = ignored === 'indentation or trailing space' ? "; the file's indentation was kept" : '';
-          return `Edited ${shown} ${where}.${ignored ? ` The match was loose, ignoring ${ignored}${kept}.` : ''}`;
+          return `Edited ${shown} ${where}.${looseness}`;
         }
         return { ...changed, saved };
-      }),
+      });
+    },
   });
 }

@@ -3,12 +3,14 @@
 import { isUtf8 } from 'node:buffer';
 import { CallError } from '../../core/errors.ts';
 import type { Action, FileChange, ToolOutput } from '../../core/tool.ts';
-import { createFile, overwriteFile, readBytes } from '../../host/files.ts';
+import { withFileLock } from '../../host/file-lock.ts';
+import { createFile, overwriteFile, readBytes, statFile } from '../../host/files.ts';
 import { displayPath, locate, type Places } from '../../host/paths.ts';
 import { type Codec, detectCodec } from '../../host/text.ts';
 import { applyReplacements, type Replacement } from './match.ts';
 
 const MAX_EDITABLE_BYTES = 128_000_000;
+const WRITABLE = 0o222;
 
 export interface TextFile {
   bytes: Buffer;
@@ -34,6 +36,11 @@ export interface Outcome {
 async function openText({ path, shown }: Target): Promise<TextFile | undefined> {
   const bytes = readBytes(path, MAX_EDITABLE_BYTES, shown);
   if (!bytes) return undefined;
+  // The system would let root write it, but the missing permission still says what its owner wants.
+  if (((statFile(path)?.mode ?? WRITABLE) & WRITABLE) === 0)
+    throw new Error(
+      `${shown} is read-only, so it was not changed. If the user wants it changed, make it writable first.`,
+    );
   const codec = await detectCodec(bytes);
   if (!codec) throw new Error(`${shown} is a binary file, which edit and write do not change.`);
   return { bytes, codec, text: codec.decode(bytes.subarray(codec.bom.length)) };
@@ -53,6 +60,15 @@ function byteOffsets({ bytes, codec, text }: TextFile, soundUtf8: boolean): (off
   };
 }
 
+/** A character that the file already has keeps its bytes whichever encoding is right. Any other could be written wrongly. */
+function refuseNewCharacters({ codec, text: present }: TextFile, added: string, shown: string): void {
+  const character = added.match(/[^\0-\x7f]/gu)?.find((one) => !present.includes(one));
+  if (character)
+    throw new Error(
+      `${shown} is not UTF-8, and has too little text to be sure of its encoding (perhaps ${codec.name}), so ${JSON.stringify(character)} was not written. Nothing was changed; use ASCII or an escape, or ask the user which encoding it is and convert it with a command.`,
+    );
+}
+
 /** Every byte outside the replacements stays as it is, even one that would not survive decoding. */
 export function splice(file: TextFile, replacements: Replacement[], shown: string): Omit<Outcome, 'saved'> {
   const { codec } = file;
@@ -63,6 +79,7 @@ export function splice(file: TextFile, replacements: Replacement[], shown: strin
   const kept = Math.min(byteAt(replacements[0]?.start ?? 0), file.bytes.length);
   let copied = kept;
   for (const { start, end, text } of replacements) {
+    if (codec.doubtful) refuseNewCharacters(file, text, shown);
     const encoded = codec.encode(text);
     if (codec.decode(encoded) !== text) {
       const character = [...text].find((one) => codec.decode(codec.encode(one)) !== one);
@@ -78,6 +95,11 @@ export function splice(file: TextFile, replacements: Replacement[], shown: strin
   if (!soundUtf8 && codec.decode(Buffer.concat([file.bytes.subarray(codec.bom.length, kept), bytes])) !== text)
     throw new Error(`${shown} has bytes on that line that are not valid ${codec.name}. Nothing was changed.`);
   return { text, kept, bytes };
+}
+
+/** The file as it is once the outcome is saved. */
+export function withOutcome(file: TextFile, { text, kept, bytes }: Omit<Outcome, 'saved'>): TextFile {
+  return { codec: file.codec, text, bytes: Buffer.concat([file.bytes.subarray(0, kept), bytes]) };
 }
 
 export function differs(file: TextFile, { kept, bytes }: Pick<Outcome, 'kept' | 'bytes'>): boolean {
@@ -109,17 +131,18 @@ export function changeAction(
       [, , previewed] = await compute();
       return previewed;
     },
-    async run(): Promise<ToolOutput> {
-      const [file, outcome, view] = await compute();
-      if (locate(places, written).path !== target.path || (previewed && previewed.before !== view.before)) {
-        throw new CallError(
-          'stale',
-          `${target.shown} changed after this call was approved, so nothing was written. Read it again.`,
-        );
-      }
-      if (!file) createFile(target.path, outcome.bytes);
-      else if (differs(file, outcome)) overwriteFile(target.path, outcome.bytes, outcome.kept);
-      return { text: outcome.saved(), view };
-    },
+    run: () =>
+      withFileLock(places.home, target.path, async (): Promise<ToolOutput> => {
+        const [file, outcome, view] = await compute();
+        if (locate(places, written).path !== target.path || (previewed && previewed.before !== view.before)) {
+          throw new CallError(
+            'stale',
+            `${target.shown} changed after this call was approved, so nothing was written. Read it again.`,
+          );
+        }
+        if (!file) createFile(target.path, outcome.bytes);
+        else if (differs(file, outcome)) overwriteFile(target.path, outcome.bytes, outcome.kept);
+        return { text: outcome.saved(), view };
+      }),
   };
 }
