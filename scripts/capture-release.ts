@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { initRepository } from '../test/released/repository.ts';
 import { openEditor } from '../test/support/editor.ts';
 import { call, serveModel } from '../test/support/model.ts';
 import { createWorkspace } from '../test/support/workspace.ts';
@@ -45,7 +46,7 @@ const project = createWorkspace({
   '.claude/skills/tidy/SKILL.md': '---\nname: tidy\ndescription: Tidies the code\n---\nTidy it.\n',
   '.mcp.json': { mcpServers: { off: { command: 'node', args: ['server.js'], disabled: true } } },
 });
-project.commit();
+initRepository(project);
 
 const [logger, digests] = [join(project.root, 'log-digests.cjs'), join(project.root, 'digests.jsonl')];
 writeFileSync(logger, LOG_DIGESTS);

@@ -24,6 +24,7 @@ import { secrets } from './secrets/index.ts';
 import { sessions } from './sessions/index.ts';
 import { settings } from './settings/index.ts';
 import { skills } from './skills/index.ts';
+import { status } from './status/index.ts';
 import { subagents } from './subagents/index.ts';
 import { todo } from './todo/index.ts';
 import { trust } from './trust/index.ts';
@@ -68,5 +69,6 @@ export const FEATURES: FeatureModule[] = [
   cost,
   compaction,
   settings,
+  status,
   doctor,
 ];

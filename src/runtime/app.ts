@@ -29,12 +29,13 @@ import type { Phrase, Translator } from '../i18n/index.ts';
 import { translate } from '../i18n/index.ts';
 import { Session } from '../session/session.ts';
 import type { FeatureContext } from './context.ts';
-import type { Feature, FeatureModule, Safeguards, SlashCommand } from './feature.ts';
+import type { Feature, FeatureModule, Loaded, Safeguards, SlashCommand } from './feature.ts';
 import type { ModelPair } from './models.ts';
 import { Models } from './models.ts';
 import { buildPrefix, resultLimit, settlePrefix } from './prompt.ts';
 import type { Rulebook } from './rulebook.ts';
 import { createRulebook } from './rulebook.ts';
+import { Unused } from './unused.ts';
 
 export interface AppOptions {
   cwd: string;
@@ -61,6 +62,7 @@ export class App implements FeatureContext {
   readonly models: Models;
   readonly ledger: Ledger;
   readonly agent: Agent;
+  readonly unused: Unused = new Unused(this);
   readonly #listeners = new Map<(event: NamedEvent) => void, { allAgents?: boolean }>();
   readonly #features: Map<FeatureModule, Feature>;
   readonly #hooks: Feature[];
@@ -229,6 +231,10 @@ export class App implements FeatureContext {
     return firstOfEach(all, ({ name }) => name.toLowerCase());
   }
 
+  async loaded(): Promise<Loaded[]> {
+    return (await Promise.all(this.#hooks.map((feature) => feature.status?.() ?? []))).flat();
+  }
+
   builtInTools(): Promise<Tool[]> {
     return toolsOf(this.#featuresOf('built-in'));
   }
@@ -256,6 +262,7 @@ export class App implements FeatureContext {
   }
 
   async reload(): Promise<void> {
+    this.unused.clear();
     await this.reloadSettings();
     await this.rulebook.load();
     for (const feature of this.#hooks) await feature.reload?.();

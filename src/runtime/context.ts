@@ -18,9 +18,10 @@ import type { ShellRunner } from '../host/shell-runner.ts';
 import type { OutputPolicy } from '../host/spool.ts';
 import type { Phrase, Translator } from '../i18n/index.ts';
 import type { Session } from '../session/session.ts';
-import type { Feature, FeatureModule, Safeguards, SlashCommand } from './feature.ts';
+import type { Feature, FeatureModule, Loaded, Safeguards, SlashCommand } from './feature.ts';
 import type { ModelPair, Models } from './models.ts';
 import type { Rulebook } from './rulebook.ts';
+import type { Unused } from './unused.ts';
 
 export interface Surroundings {
   readonly places: Places;
@@ -43,6 +44,8 @@ export interface Audience {
   /** Emits an event of the main agent. */
   readonly emit: Emit;
   notify(message: Phrase, level?: 'info' | 'warning' | 'error'): void;
+  /** Names what was found among the user's files and is not used, and keeps it for `/status`. */
+  readonly unused: Unused;
   /** Shows plain text to the person. The model does not see it. */
   show(text: string): void;
   /**
@@ -87,6 +90,8 @@ export interface FeatureContext extends Surroundings, Audience, Permissions, Con
   feature<F extends Feature>(module: FeatureModule<F>): F;
   /** Every slash command. Of two with one name the built-in one wins, and then the earlier one. */
   slashCommands(): Promise<SlashCommand[]>;
+  /** What every feature has loaded. */
+  loaded(): Promise<Loaded[]>;
   /** The tools whose names no extension may take. */
   builtInTools(): Promise<Tool[]>;
   /** Adds to this run's flags. They reach `settings` at the next reload. */

@@ -6,7 +6,7 @@ import { messageOf, WeftError } from '../core/errors.ts';
 import type { JsonObject } from '../core/messages.ts';
 import { mapStrings } from '../core/messages.ts';
 import type { Action } from '../core/tool.ts';
-import { isInside, realPath } from '../host/paths.ts';
+import { displayPath, isInside, type Places, realPath } from '../host/paths.ts';
 import type { Phrase } from '../i18n/index.ts';
 import type { FeatureContext, Surroundings } from './context.ts';
 import type { SlashCommand } from './feature.ts';
@@ -50,7 +50,12 @@ export function extensionFolders({ places, settings }: Surroundings, kind: keyof
 }
 
 export function skipping(context: FeatureContext): Skip {
-  return (name, error) => context.notify(mapStrings(skipped(name, error), context.mask), 'warning');
+  return (name, error) => context.unused.warn(mapStrings(skipped(name, error), context.mask));
+}
+
+/** A path for people: relative inside the working folder, and from `~` elsewhere in the user's home. */
+export function shortPath({ cwd, userHome }: Places, path: string): string {
+  return isInside(userHome, path) && !isInside(cwd, path) ? `~/${displayPath(userHome, path)}` : displayPath(cwd, path);
 }
 
 /** A command that stands for a prompt. `write` may be interrupted. */

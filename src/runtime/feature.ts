@@ -35,6 +35,16 @@ export interface Safeguards {
   isHidden(path: string): boolean;
 }
 
+/** One line of `/status`. */
+export interface Loaded {
+  /** The heading that it stands under, such as "Skills". */
+  kind: Phrase;
+  name?: string;
+  /** The file that it came from, as an absolute path, or else a flag or an address. */
+  source?: string;
+  detail?: Phrase | string;
+}
+
 /** One feature as it runs in one weft. */
 export interface Feature extends Hooks {
   provides?: Partial<Safeguards>;
@@ -43,6 +53,8 @@ export interface Feature extends Hooks {
   /** A section of the system prompt. Asked once per conversation, and again after `/reload`. */
   prompt?(): Awaitable<string | undefined>;
   commands?(): Awaitable<SlashCommand[]>;
+  /** What the feature has loaded. Asked only by `/status`, so it may import and read what it needs. */
+  status?(): Awaitable<Loaded[]>;
   /** Once the front end listens to events. Start-up waits for it, so slow work belongs in the background. */
   start?(): Awaitable<void>;
   reload?(): Awaitable<void>;

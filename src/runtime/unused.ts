@@ -40,7 +40,9 @@ export class Unused {
     if (said.includes(mark)) return;
     this.#context.notify(message);
     // If the record cannot be written, the message is only said again next time.
-    attempt(() => replacePrivateFile(path, JSON.stringify({ version: 1, said: [...said, mark].slice(-MAX_REMEMBERED) })));
+    attempt(() =>
+      replacePrivateFile(path, JSON.stringify({ version: 1, said: [...said, mark].slice(-MAX_REMEMBERED) })),
+    );
   }
 
   clear(): void {

@@ -5,12 +5,16 @@ import { expect, test } from 'vitest';
 import { fingerprint } from '../../src/host/fingerprint.ts';
 import { call, model, workspace } from '../support/index.ts';
 import fixture from './0.1.0.json' with { type: 'json' };
+import { initRepository } from './repository.ts';
 
 /** The release's files, as if it had been used in a new folder. Its name for a project and its digests hold that path. */
 function usedByRelease() {
   const project = workspace();
+  initRepository(project);
   const placed = (text: string) =>
-    text.replaceAll('<root>', project.root).replaceAll('<project>', `${basename(project.cwd)}-${fingerprint(project.cwd)}`);
+    text
+      .replaceAll('<root>', project.root)
+      .replaceAll('<project>', `${basename(project.cwd)}-${fingerprint(project.cwd)}`);
   for (const [name, stored] of Object.entries(fixture.files)) {
     let text = placed(stored);
     for (const [digest, source] of Object.entries(fixture.digested))
@@ -22,7 +26,8 @@ function usedByRelease() {
 
 test('settings keep their values', async () => {
   const { stdout } = await usedByRelease().run(['config', 'list']);
-  for (const value of ['https://api.acme.example/v1', 'acme-large', '77', 'read(vault/**)']) expect(stdout).toContain(value);
+  for (const value of ['https://api.acme.example/v1', 'acme-large', '77', 'read(vault/**)'])
+    expect(stdout).toContain(value);
 });
 
 test('a session goes on with its whole history', async () => {
@@ -45,7 +50,10 @@ test('kept rules and the rules of the settings still deny', async () => {
   project.write({ 'vault/a.txt': 'kept private' });
   const scripted = await model([call('shell', { command: 'curl --version' }), call('read', { path: 'vault/a.txt' })]);
   await project.run(['-p', 'task', '--mode', 'full', ...scripted.flags()]);
-  expect(scripted.results()).toEqual([expect.stringContaining('shell(curl *)'), expect.stringContaining('read(vault/**)')]);
+  expect(scripted.results()).toEqual([
+    expect.stringContaining('shell(curl *)'),
+    expect.stringContaining('read(vault/**)'),
+  ]);
 });
 
 async function expectTrusted(project: ReturnType<typeof usedByRelease>) {
@@ -64,7 +72,11 @@ test('trust covers the settings, hooks, commands and skills that it covered', as
 test('both turns are undone, the latest first', async () => {
   const project = usedByRelease();
   expect((await project.run(['undo'])).code).toBe(0);
-  expect([project.read('gone.txt'), project.exists('made.txt'), project.read('a.txt')]).toEqual(['precious\n', false, 'second\n']);
+  expect([project.read('gone.txt'), project.exists('made.txt'), project.read('a.txt')]).toEqual([
+    'precious\n',
+    false,
+    'second\n',
+  ]);
   expect((await project.run(['undo'])).code).toBe(0);
   expect(project.read('a.txt')).toBe('first\n');
 });

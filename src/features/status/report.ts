@@ -3,8 +3,8 @@ import { isAbsolute, join } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { PROJECT_SETTINGS } from '../../config/project.ts';
 import { userSettingsPath } from '../../config/settings.ts';
-import { shortPath } from '../../runtime/extensions.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
+import { shortPath } from '../../runtime/extensions.ts';
 import type { Loaded } from '../../runtime/feature.ts';
 import { phrase } from './phrases.ts';
 
@@ -39,6 +39,10 @@ export async function statusReport(context: FeatureContext): Promise<string> {
   const unused = [...(parts ? [phrase('status.untrusted', { parts })] : []), ...context.unused.all];
   if (unused.length > 0) sections.set(t(phrase('status.unused')), unused.map(t));
   // A line break in a name must not pass for a heading.
-  const listed = [...sections].flatMap(([heading, lines]) => ['', heading, ...lines.map((line) => `  ${line.replace(/\n/g, ' ')}`)]);
+  const listed = [...sections].flatMap(([heading, lines]) => [
+    '',
+    heading,
+    ...lines.map((line) => `  ${line.replace(/\n/g, ' ')}`),
+  ]);
   return context.mask([...overview(context), ...listed].join('\n'));
 }
