@@ -9,7 +9,7 @@ import { openOutputPipe } from './output-pipe.ts';
 import type { Env, Platform } from './platform.ts';
 import { adoptTree, isTreeAlive, newTreeTag, signalTree, TREE_VARIABLE, type Tree } from './process-tree.ts';
 import type { Launch } from './shell.ts';
-import type { Spool } from './spool.ts';
+import type { Condenser, Spool } from './spool.ts';
 
 /** How long output may trail the shell's exit before its source counts as a background child. */
 const LINGER_MS = 100;
@@ -114,10 +114,10 @@ export class Command {
   }
 
   /** The output since the last call. */
-  takeOutput(): Promise<string> {
+  takeOutput(condense?: Condenser): Promise<string> {
     return this.#inOrder(async () => {
       this.#spool.write(await this.#decoder.flush(this.#open));
-      return this.#spool.take();
+      return condense ? this.#spool.takeCondensed(condense) : this.#spool.take();
     });
   }
 

@@ -1,11 +1,14 @@
 /** Keeps output of any size within a fixed amount of memory: its head and tail stay, and the whole goes to a file. */
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { countLines } from '../core/diff.ts';
+import { attempt } from '../core/errors.ts';
 import { formatBytes } from '../core/printable.ts';
 import { makePrivateFolder, newId, PRIVATE_FILE } from './private-files.ts';
 
 const MAX_SAVED_BYTES = 1_000_000_000;
+/** A longer output is only cut, because condensing it would take more than a moment. */
+const MAX_CONDENSED_BYTES = 16_000_000;
 /** Room for the line that says what was cut. */
 const POINTER_ROOM = 400;
 
@@ -15,6 +18,18 @@ export interface OutputPolicy {
   /** The most characters that one result may hold. */
   limit(): number;
   mask(text: string): string;
+}
+
+/** Gives a shorter form of an output, and says in words what that leaves out. Nothing if the output should stay whole. */
+export type Condenser = (output: string) => Promise<{ text: string; leftOut: string } | undefined>;
+
+/** What fits of a text's start and end, cut at a line break where one is near, and never inside a character. */
+function endsWithin(limit: number, start: string, end: string): [head: string, tail: string] {
+  const budget = Math.max(200, limit - POINTER_ROOM);
+  return [
+    start.slice(0, Math.floor(budget * 0.4)).replace(/(?<=\n)[^\n]{0,200}$|[\ud800-\udbff]$/, ''),
+    end.slice(-Math.floor(budget * 0.6)).replace(/^[^\n]{0,200}\n(?=.)|^[\udc00-\udfff]/s, ''),
+  ];
 }
 
 export class Spool {
@@ -59,6 +74,30 @@ export class Spool {
     return text;
   }
 
+  /** Like `take`, but condenses the text before it is cut. Nothing is left out unless the whole can be saved. */
+  async takeCondensed(condense: Condenser): Promise<string> {
+    const whole = this.#whole();
+    const short = whole ? await condense(whole) : undefined;
+    const limit = this.#policy.limit();
+    if (short && !this.#overflowed) this.#keep(this.#head, limit);
+    const path = this.#completeFile();
+    const usual = this.take();
+    if (!short || !path) return usual;
+    const fits = short.text.length <= limit - POINTER_ROOM;
+    const text = fits ? short.text : endsWithin(limit, short.text, short.text).join('\n[… cut …]\n');
+    return `${text}\n[Left out: ${short.leftOut}${fits ? '' : ', and the middle'}. All is in ${path}]`;
+  }
+
+  #completeFile(): string | undefined {
+    return this.#file?.saved === this.#bytes ? this.#file.path : undefined;
+  }
+
+  #whole(): string | undefined {
+    if (!this.#overflowed) return this.#head;
+    const path = this.#bytes <= MAX_CONDENSED_BYTES ? this.#completeFile() : undefined;
+    return path && attempt(() => readFileSync(path, 'utf8'));
+  }
+
   #keep(text: string, limit: number): void {
     this.#tail = (text.length >= limit ? text : this.#tail + text).slice(-limit);
     const size = this.#bytes - (this.#file?.saved ?? 0);
@@ -80,9 +119,7 @@ export class Spool {
   }
 
   #abridged(): string {
-    const budget = Math.max(200, this.#policy.limit() - POINTER_ROOM);
-    const head = this.#head.slice(0, Math.floor(budget * 0.4)).replace(/(?<=\n)[^\n]{0,200}$/, '');
-    const tail = this.#tail.slice(-Math.floor(budget * 0.6)).replace(/^[^\n]{0,200}\n(?=.)/s, '');
+    const [head, tail] = endsWithin(this.#policy.limit(), this.#head, this.#tail);
     const cut = this.#bytes - Buffer.byteLength(head + tail);
     const lines = `lines ${countLines(head) + 1}-${this.#lines - countLines(tail) + (tail.endsWith('\n') ? 0 : 1)}`;
     const file = this.#file;

@@ -10,6 +10,7 @@ import {
 } from '../core/tool.ts';
 import type { Command } from '../host/command.ts';
 import type { ShellRunner } from '../host/shell-runner.ts';
+import { condenserFor } from './output/condense.ts';
 import { phrase } from './phrases.ts';
 
 interface ShellArgs {
@@ -69,7 +70,7 @@ async function run(
   const inBackground = args.background && ending === 'timeout';
   if (typeof ending !== 'number' && !inBackground) await command.stop();
 
-  const output = (await command.takeOutput()).replace(/\r?\n$/, '');
+  const output = (await command.takeOutput(condenserFor(args.command, shell.program.syntax))).replace(/\r?\n$/, '');
   const result = (...lines: (string | undefined | false)[]): string => [output, ...lines].filter(Boolean).join('\n');
   if (ending === 'interrupted')
     return { ok: false, text: result('[Interrupted by the user.]'), brief: phrase('brief.interrupted') };

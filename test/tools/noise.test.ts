@@ -1,0 +1,106 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { withoutNoise } from '../../src/tools/output/noise.ts';
+import { printsFile } from '../../src/tools/output/prints-file.ts';
+import { call, play } from '../support/index.ts';
+
+const times = (count: number, line: (n: number) => string) => Array.from({ length: count }, (_, n) => line(n));
+/** The result of a program that prints this text. */
+async function printed(text: string, command = 'node print.cjs') {
+  const files = { out: text, 'print.cjs': "process.stdout.write(require('fs').readFileSync('out'))" };
+  return (await play(files, [call('shell', { command })])).results[0]!;
+}
+const FRAMES = `${times(2000, (n) => `Downloading ${n + 1} of 2000`).join('\r')}\ndone\n`;
+
+test('of many progress frames the last is sent, and the whole output stays on disk', async () => {
+  const [text, path] = (await printed(FRAMES)).split(/\n\[Left out: progress\. All is in (.*)\]$/);
+  expect(text).toBe('Downloading 2000 of 2000\ndone');
+  expect(readFileSync(path!, 'utf8')).toBe(FRAMES);
+});
+
+test('a failure in the middle of a long test log is sent', async () => {
+  const passes = times(3000, (n) => `tests/test_a.py::test_case_${n} PASSED [ 50%]`);
+  const result = await printed([...passes, 'E   assert 1 == 2', ...passes, '1 failed, 6000 passed'].join('\n'));
+  expect(result).toMatch(/^E {3}assert 1 == 2\n1 failed, 6000 passed\n\[Left out: 6000 lines of passing tests\./);
+});
+
+test('a command that prints a file loses no line', async () => {
+  const text = times(100, (n) => `✓ item ${n}`).join('\n');
+  expect(await printed(text, 'cat out')).toBe(text);
+});
+
+test('a long output is cut between characters', async () => {
+  for (const text of [`a${'𠮷'.repeat(100_000)}`, `${'𠮷'.repeat(100_000)}a`])
+    expect(await printed(text)).not.toContain('\ufffd');
+});
+
+test.each([
+  ['sed -n 1,90p a.log', true],
+  ['git -C sub show HEAD:a', true],
+  ['make && head -n 5 < a.log', true],
+  ['npm test 2>&1 | tail -n 200', false],
+  ['pytest | grep -v skipped', false],
+])('%s prints a file: %s', async (command, expected) => {
+  expect(await printsFile(command, 'posix')).toBe(expected);
+});
+
+const NOISE: Record<string, (n: number) => string> = {
+  dots: (n) => `${'.'.repeat(70)} [ ${n}%]`,
+  pytest: (n) => `tests/test_${n}.py ......     [ ${n}%]`,
+  jest: (n) => `    ✓ throws an error for case ${n} (3 ms)`,
+  go: (n) => `=== RUN   Test${n}\n--- PASS: Test${n} (0.00s)`,
+  cargo: (n) => `test parser::case_${n} ... ok`,
+  tap: (n) => `# Subtest: case\nok ${n} - case\n  ---\n  duration_ms: 0.4\n  ...`,
+  googletest: (n) => `[ RUN      ] A.b${n}\n[       OK ] A.b${n} (0 ms)`,
+  rules: () => `${'='.repeat(60)}\n\n`,
+};
+
+test.each(Object.entries(NOISE))('the lines of %s are dropped', (_, line) => {
+  expect(withoutNoise(['start', ...times(30, line), 'end'].join('\n')).text.replace(/\n+/g, ' ')).toBe('start end');
+});
+
+test.each([
+  (n: number) => `   Compiling crate${n} v1.0.0`,
+  (n: number) => `[${n}/29] Building f${n}.o`,
+  (n: number) => `copied ${n}% so far`,
+])('of a stretch of progress the last line stays', (line) =>
+  expect(withoutNoise(times(30, line).join('\n')).text).toBe(line(29)),
+);
+
+test('a repeated line is sent once, with its count', () => {
+  expect(withoutNoise('warning: old\n'.repeat(50)).text).toBe('warning: old\n[The same line 49 more times]');
+});
+
+test.each([String, (n: number) => `row ${n}: ${n * n}`, (n: number) => `src/${'abc'[n % 3]}.py   ${n}%`])(
+  'data is not taken for noise',
+  (line) => {
+    const text = times(50, line).join('\n');
+    expect(withoutNoise(text).text).toBe(text);
+  },
+);
+
+test('no failure, warning or total is ever dropped, wherever it stands', () => {
+  const important = [
+    '....F..... [ 40%]',
+    'not ok 7 - adds',
+    '--- FAIL: TestAdd (0.00s)',
+    '  ✗ adds',
+    '[3/9] warning: unused variable',
+    'Downloading x failed',
+    '✓ 12 tests passed',
+    '✓ built in 300ms',
+    'ok  \tpkg/parser\t0.1s',
+    'test result: ok. 3 passed; 0 failed',
+    'Tests: 1 failed, 9 passed, 10 total',
+  ];
+  const noise = fc
+    .tuple(fc.constantFrom(...Object.values(NOISE)), fc.nat(9))
+    .map(([line, count]) => times(count, line).join('\n'));
+  fc.assert(
+    fc.property(fc.array(fc.oneof(noise, fc.constantFrom(...important))), (pieces) => {
+      const { text } = withoutNoise(pieces.join('\n'));
+      expect(pieces.filter((piece) => important.includes(piece) && !text.includes(piece))).toEqual([]);
+    }),
+  );
+});
