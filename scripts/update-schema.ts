@@ -26,6 +26,9 @@ const DESCRIPTIONS: Record<string, string> = {
   maxTokens: 'Output tokens per request.',
   idleTimeout: 'Seconds that a provider may stay silent. By default 900.',
   caFile: 'A PEM file with further root certificates.',
+  tidy: 'Whether old tool results are cleared when that lowers the bill. By default true.',
+  languageServers: 'Servers that report type errors after edits, by name. false turns off one that weft would find.',
+  extensions: 'The endings of the files that the server checks, such as ".zig".',
   shell: 'How commands are run.',
   'shell.path': 'The shell to run commands in.',
   passEnv: 'Variables with provider keys that commands may see.',
@@ -80,15 +83,16 @@ interface Node {
   properties?: Record<string, Node>;
   additionalProperties?: Node | boolean;
   items?: Node;
+  anyOf?: Node[];
 }
 
-function describe({ properties = {}, additionalProperties, items }: Node, parent: string): void {
+function describe({ properties = {}, additionalProperties, items, anyOf = [] }: Node, parent: string): void {
   for (const [key, child] of Object.entries(properties)) {
     child.description = DESCRIPTIONS[`${parent}.${key}`] ?? DESCRIPTIONS[key];
     if (!child.description) throw new Error(`Describe ${parent}.${key} in ${import.meta.url}`);
     describe(child, key);
   }
-  for (const entry of [additionalProperties, items]) if (typeof entry === 'object') describe(entry, parent);
+  for (const entry of [additionalProperties, items, ...anyOf]) if (typeof entry === 'object') describe(entry, parent);
 }
 
 // Through JSON, so that no two keys share one node.

@@ -38,6 +38,8 @@ const mcpServer = z.looseObject({
   disabled: z.optional(z.boolean()),
 });
 
+const languageServer = z.strictObject({ command: z.string(), args: texts, extensions: texts });
+
 const hookCommands = z.optional(z.array(z.strictObject({ command: z.string(), match: text, timeout: count })));
 
 /** Hooks as Claude Code writes them. */
@@ -63,6 +65,8 @@ export const settingsSchema = z.strictObject({
   maxTokens: count,
   idleTimeout: z.optional(z.number().check(z.positive())),
   caFile: text,
+  tidy: z.optional(z.boolean()),
+  languageServers: z.optional(z.record(z.string(), z.union([z.literal(false), languageServer]))),
   shell: z.optional(z.strictObject({ path: text, passEnv: texts })),
   providers: z.optional(z.record(z.string(), provider)),
   permissions: z.optional(z.strictObject({ allow: texts, deny: texts, addDirs: texts })),

@@ -63,7 +63,7 @@ test.each(Object.entries(NOISE))('the lines of %s are dropped', (_, line) => {
 test.each([
   (n: number) => `   Compiling crate${n} v1.0.0`,
   (n: number) => `[${n}/29] Building f${n}.o`,
-  (n: number) => `copied ${n}% so far`,
+  (n: number) => `copied ${n * 3}% so far`,
 ])('of a stretch of progress the last line stays', (line) =>
   expect(withoutNoise(times(30, line).join('\n')).text).toBe(line(29)),
 );
@@ -72,13 +72,16 @@ test('a repeated line is sent once, with its count', () => {
   expect(withoutNoise('warning: old\n'.repeat(50)).text).toBe('warning: old\n[The same line 49 more times]');
 });
 
-test.each([String, (n: number) => `row ${n}: ${n * n}`, (n: number) => `src/${'abc'[n % 3]}.py   ${n}%`])(
-  'data is not taken for noise',
-  (line) => {
-    const text = times(50, line).join('\n');
-    expect(withoutNoise(text).text).toBe(text);
-  },
-);
+test.each([
+  String,
+  (n: number) => `2027/01/${n} 12:00:${n} GET /a 200`,
+  (n: number) => `cpu${n} ${n >> 3}%`,
+  (n: number) => `row ${n}: ${n * n}`,
+  (n: number) => `src/${'abc'[n % 3]}.py   ${n}%`,
+])('data is not taken for noise', (line) => {
+  const text = times(50, line).join('\n');
+  expect(withoutNoise(text).text).toBe(text);
+});
 
 test('no failure, warning or total is ever dropped, wherever it stands', () => {
   const important = [

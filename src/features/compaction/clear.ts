@@ -5,14 +5,14 @@ import { clip } from './clip.ts';
 
 const KEPT_RESULTS = 6;
 /** A result this small costs little more than its pointer would. */
-const SMALL_TOKENS = 100;
+export const SMALL_TOKENS = 100;
 /** About what a pointer takes. */
-const POINTER_TOKENS = 60;
+export const POINTER_TOKENS = 60;
 
 /** Returns the path of the copy; nothing if it could not be written. */
 export type SaveOutput = (text: string) => string | undefined;
 
-function cleared({ images: _, ...result }: ToolMessage, save: SaveOutput, excerptTokens: number): ToolMessage {
+export function cleared({ images: _, ...result }: ToolMessage, save: SaveOutput, excerptTokens: number): ToolMessage {
   const path = save(result.output);
   const pointer = `[Result cleared to save context. ${path ? `It is in ${path}` : 'It could not be saved.'}]`;
   return { ...result, output: excerptTokens > 0 ? `${clip(result.output, excerptTokens)}\n${pointer}` : pointer };

@@ -9,6 +9,7 @@ import { prefixTokens, sumTokens } from '../../core/tokens.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import { clearResults, type SaveOutput } from './clear.ts';
 import { clip } from './clip.ts';
+import { commit } from './commit.ts';
 import {
   isReply,
   isRequest,
@@ -47,19 +48,6 @@ export interface Compaction {
 function carriedOver({ agent }: Scope): UserMessage[] {
   const text = agent.hooks.flatMap((hooks) => hooks.carryOver?.(agent) || []).join('\n\n');
   return text ? [note('carry-over', text)] : [];
-}
-
-/**
- * Replaces the history. The replies lose their usage, which was reported for the longer history and would overstate
- * this one.
- */
-function commit({ agent }: Scope, messages: Message[], method: 'clear' | 'summary' | 'trim'): true {
-  const tokensBefore = tally(agent.transcript).used;
-  agent.transcript.replace(
-    messages.map((message) => (message.role === 'assistant' ? { ...message, usage: undefined } : message)),
-  );
-  agent.emit({ type: 'compaction', method, tokensBefore, tokensAfter: tally(agent.transcript).used });
-  return true;
 }
 
 /** A spent budget or an interrupt is not a failed summary: those end the turn and leave the history alone. */

@@ -8,8 +8,10 @@ import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import type { Summariser } from './guard.ts';
 import { contextGuard, windowOf } from './guard.ts';
 import { tally } from './tally.ts';
+import { tidying } from './tidy.ts';
 
 export { isSummary } from './layout.ts';
+export { savingsOf } from './tidy.ts';
 
 declare module '../../core/events.ts' {
   interface FeatureEvents {
@@ -35,8 +37,15 @@ function createCompaction(context: FeatureContext): Feature {
       }
     },
   };
+  const [tidy, guard] = [tidying(context, summariser.save), contextGuard(summariser)];
   return {
-    ...contextGuard(summariser),
+    ...guard,
+    async beforeRequest(scope) {
+      await tidy.beforeRequest(scope);
+      await guard.beforeRequest?.(scope);
+    },
+    shapeReply: async (scope, reply) => tidy.shapeReply(scope, (await guard.shapeReply?.(scope, reply)) ?? reply),
+    turnEnd: tidy.turnEnd,
     commands: async () => (await import('./commands.ts')).compactionCommands(context, summariser),
   };
 }

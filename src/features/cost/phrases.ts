@@ -2,6 +2,18 @@ import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
 export const messages = {
+  'cost.saved': {
+    en: 'Clearing old results saved {tokens} input tokens',
+    zh: '清除旧结果节省了 {tokens} 个输入 token',
+    ja: '古い結果の消去で入力 {tokens} トークンを節約しました',
+    pt: 'Limpar resultados antigos poupou {tokens} tokens de entrada',
+  },
+  'cost.savedMoney': {
+    en: 'Clearing old results saved {tokens} input tokens, about {cost} after the lost cache',
+    zh: '清除旧结果节省了 {tokens} 个输入 token，扣除缓存损失后约 {cost}',
+    ja: '古い結果の消去で入力 {tokens} トークンを節約しました（キャッシュの損失を除いて約 {cost}）',
+    pt: 'Limpar resultados antigos poupou {tokens} tokens de entrada, cerca de {cost} descontado o cache perdido',
+  },
   'cost.command': {
     en: 'Show tokens and money per turn and session',
     zh: '显示每轮和整个会话的 token 与费用',

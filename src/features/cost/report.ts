@@ -6,6 +6,7 @@ import { grouped, percent } from '../../core/printable.ts';
 import type { Translator } from '../../i18n/index.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Charge } from '../../session/entries.ts';
+import { savingsOf } from '../compaction/index.ts';
 import { phrase } from './phrases.ts';
 
 const TURNS_SHOWN = 20;
@@ -47,10 +48,16 @@ export function costReport({ session, t }: FeatureContext): string {
     bill(t(phrase('cost.turn', { number: index + 1 })), group, t),
   );
   const uses = [...groupBy(charges, ({ model, purpose }) => `  ${model} (${purpose})`)];
+  const saved = savingsOf(session);
+  const saving =
+    saved.cost > 0
+      ? phrase('cost.savedMoney', { tokens: grouped(saved.tokens), cost: money(saved.cost) })
+      : phrase('cost.saved', { tokens: grouped(saved.tokens) });
   return [
     ...(turns.length > TURNS_SHOWN ? ['…'] : []),
     ...turns.slice(-TURNS_SHOWN),
     bill(t(phrase('cost.session')), charges, t),
     ...(uses.length > 1 ? uses.map(([label, group]) => bill(label, group, t)) : []),
+    ...(saved.tokens > 0 ? [t(saving)] : []),
   ].join('\n');
 }

@@ -15,7 +15,7 @@ const NAMES: Record<Noise, string> = {
 /** A longer line is data, and the patterns are not tried on it. */
 const LONGEST_NOISE = 1000;
 /** Fewer lines of progress or of passes may each be a result. */
-const LEAST_OF_A_KIND = 5;
+const LEAST_OF_A_KIND = 10;
 const LEAST_REPEATS = 3;
 
 const TROUBLE =
@@ -41,7 +41,8 @@ const COUNTED_STEP = /^\s*[[(]\s*\d+ ?(\/ ?\d+|%)\s*[\])]/;
 const BAR = /[█▉▊▋▌▍▎▏░▒▓━╸]{3}|\[[=#>. -]{8,}\]/;
 const TRANSFER =
   /^\s*(Compiling|Checking|Download(ing|ed)( from \w+:)?|Collecting|Fetching|Unpacking|Preparing to unpack|Setting up|Selecting previously|Using cached|Requirement already satisfied:|Get:\d+|go: downloading|Progress( \(\d+\))?:) \S/;
-const SHARE = /\d ?%|\d ?(\/|of) ?\d/;
+/** A percentage, or a count such as `3/9` that is not part of a date or a path. */
+const SHARE = /(?<![\d./])(\d+(?:\.\d+)?) ?(?:%|(?:\/|of) ?(\d+)(?![\d/]))/;
 const RULE = /^\s*([=_*#─━═⎯-])\1{9,}\s*$/;
 const PADDING = /^([=_*─━═⎯-])\1{9,}|([=_*─━═⎯-])\2{9,}$/g;
 const SCRIPT_BANNER = /^> \S+@\d\S* \S+$/;
@@ -54,40 +55,47 @@ function visibleFrames(line: string): string[] {
     : frames.filter((frame, index) => index === frames.length - 1 || TROUBLE.test(frame));
 }
 
-function shapeOf(line = ''): string {
-  return line.replace(/[\d.,\s]+/g, '0');
+/**
+ * The lines that count up towards an end: each differs from the next only in its numbers, and its share is no higher.
+ * A stretch must rise by half of the whole, so that a table of similar percentages is not taken for one.
+ */
+function countingLines(lines: string[]): Set<number> {
+  const shapeOf = (line = ''): string => line.replace(/[\d.,\s]+/g, '0');
+  const shares = lines.map((line) => {
+    const [, done, whole = 100] = (line.length <= LONGEST_NOISE && SHARE.exec(line)) || [];
+    return Number(done) / Number(whole);
+  });
+  const shareAt = (index: number): number => shares[index] ?? Number.NaN;
+  const counting = new Set<number>();
+  for (let [first, last] = [0, 0]; last < lines.length; last++) {
+    if (shareAt(last + 1) >= shareAt(last) && shapeOf(lines[last + 1]) === shapeOf(lines[last])) continue;
+    if (shareAt(last) - shareAt(first) >= 0.5) for (let index = first; index <= last; index++) counting.add(index);
+    first = last + 1;
+  }
+  return counting;
 }
 
-/** Whether the two lines differ only in their numbers, and the later one's share or count is the higher. */
-function advances(line: string, next: string | undefined): boolean {
-  const shareOf = (text: string): number => Number(/([\d.]+) ?(?:%|\/ ?\d|of ?\d)/.exec(text)?.[1]);
-  return next !== undefined && SHARE.test(line) && shapeOf(line) === shapeOf(next) && shareOf(next) >= shareOf(line);
-}
-
-function kindOf(lines: string[], index: number, above: Noise | undefined): Noise | undefined {
+function kindOf(lines: string[], index: number, above: Noise | undefined, counting: Set<number>): Noise | undefined {
   const line = lines[index] ?? '';
   if (line.length > LONGEST_NOISE) return undefined;
   if (PASS.test(line) || DOTS.test(line)) return TROUBLE_IN_PASS.test(line) || TOTAL.test(line) ? undefined : 'passing';
   if (above === 'passing' && TAP_DETAIL.test(line)) return 'passing';
   if (RULE.test(line) || SCRIPT_BANNER.test(line) || (line === '' && !lines[index - 1])) return 'decoration';
   const inProgress =
-    COUNTED_STEP.test(line) ||
-    TRANSFER.test(line) ||
-    (BAR.test(line) && SHARE.test(line)) ||
-    advances(line, lines[index + 1]);
+    COUNTED_STEP.test(line) || TRANSFER.test(line) || (BAR.test(line) && SHARE.test(line)) || counting.has(index);
   return inProgress && !TROUBLE.test(line) && !TOTAL.test(line) ? 'progress' : undefined;
 }
 
 /** The noise in each line. The last line of each stretch of progress stays, since it tells how far the work got. */
 function classify(lines: string[]): (Noise | undefined)[] {
   const kinds: (Noise | undefined)[] = [];
-  for (const index of lines.keys()) kinds.push(kindOf(lines, index, kinds.at(-1)));
+  const counting = countingLines(lines);
+  for (const index of lines.keys()) kinds.push(kindOf(lines, index, kinds.at(-1), counting));
   const isRare = (kind: Noise): boolean => kinds.filter((other) => other === kind).length < LEAST_OF_A_KIND;
   const rare = (['progress', 'passing'] as const).filter(isRare);
-  const endsStretch = (index: number): boolean =>
-    kinds[index + 1] !== 'progress' && !advances(lines[index] ?? '', lines[index + 1]);
+
   return kinds.map((kind, index) =>
-    rare.some((one) => one === kind) || (kind === 'progress' && endsStretch(index)) ? undefined : kind,
+    rare.some((one) => one === kind) || (kind === 'progress' && kinds[index + 1] !== kind) ? undefined : kind,
   );
 }
 

@@ -1,0 +1,57 @@
+/** Finds the tool results that the model has no more use for. */
+import { callsOf, type Message, type ToolCall, type ToolMessage } from '../../core/messages.ts';
+import { messageTokens } from '../../core/tokens.ts';
+import { SMALL_TOKENS } from './clear.ts';
+
+/** The results of this many of the latest steps stay, and so does what was read of the files that those steps touch. */
+const WORKING_STEPS = 8;
+const FILE_CHANGERS = ['edit', 'write'];
+/** A report or an answer cannot be had again by repeating the call, and is short for what it holds. */
+const KEPT_TOOLS = ['agent', 'ask', 'plan'];
+
+export interface SpentResult {
+  result: ToolMessage;
+  tokens: number;
+  /** How many requests have carried it. */
+  requests: number;
+  /** A later result says the same or overtakes it: the call was made again, or its file was changed. */
+  stale: boolean;
+}
+
+interface Step {
+  calls: Map<string, ToolCall>;
+  results: ToolMessage[];
+}
+
+function stepsOf(messages: readonly Message[]): Step[] {
+  const steps: Step[] = [];
+  for (const message of messages) {
+    if (message.role === 'assistant')
+      steps.push({ calls: new Map(callsOf(message).map((call) => [call.id, call])), results: [] });
+    else if (message.role === 'tool') steps.at(-1)?.results.push(message);
+  }
+  return steps;
+}
+
+/** `fileOf` gives one name for all the ways of writing a path. The last step's results are never spent: the model has yet to see them. */
+export function spentResults(messages: readonly Message[], fileOf: (path: string) => string): SpentResult[] {
+  const spent: SpentResult[] = [];
+  const [repeatedLater, changedLater, inUse] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const [age, { calls, results }] of stepsOf(messages).reverse().entries()) {
+    for (const result of results.toReversed()) {
+      const { path, timeout: _, ...others } = calls.get(result.callId)?.args ?? {};
+      const file = typeof path === 'string' ? fileOf(path) : '';
+      const key = JSON.stringify([result.name, file, others]);
+      const tokens = messageTokens(result);
+      if (file && age < WORKING_STEPS) inUse.add(file);
+      // A short result, such as "unchanged since you read it", relies on the earlier one and so does not replace it.
+      const repeated = repeatedLater.has(key) && result.name !== 'job';
+      if (tokens > SMALL_TOKENS) repeatedLater.add(key);
+      const isNeeded = age < WORKING_STEPS || (result.name === 'read' && inUse.has(file));
+      if (age > 0 && tokens > SMALL_TOKENS && (repeated || !isNeeded) && !KEPT_TOOLS.includes(result.name))
+        spent.push({ result, tokens, requests: age, stale: repeated || changedLater.has(file) });
+      if (file && result.ok && FILE_CHANGERS.includes(result.name)) changedLater.add(file);
+    }
+  }
+  return spent.reverse();
+}
