@@ -5,6 +5,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { deferPiTui } from './build/defer-pi-tui.mjs';
+import { packGrammars } from './build/grammars.mjs';
 import { licenceNotices } from './build/licences.mjs';
 import { inlineWasm, separateBundles } from './build/plugins.mjs';
 
@@ -19,7 +20,11 @@ const common = {
   format: 'cjs',
   supported: { 'dynamic-import': false },
   mainFields: ['module', 'main'],
-  alias: { 'when-exit': './scripts/build/when-exit.mjs' },
+  // The ES module of web-tree-sitter needs `import.meta`, which a CommonJS bundle lacks.
+  alias: {
+    'web-tree-sitter': './node_modules/web-tree-sitter/web-tree-sitter.cjs',
+    'when-exit': './scripts/build/when-exit.mjs',
+  },
   minify: !process.env.WEFT_DEBUG,
   legalComments: 'none',
   outdir: 'dist',
@@ -70,4 +75,7 @@ writeFileSync('dist/index.cjs', "exports.createAgent = require('./main.cjs').cre
 const types = `${readFileSync('src/frontends/library/types.ts', 'utf8')}\nexport declare const createAgent: CreateAgent;\n`;
 for (const name of ['index.d.ts', 'index.d.cts']) writeFileSync(join('dist', name), types);
 writeFileSync('dist/import.cjs', 'module.exports = (url) => import(url);\n');
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(Object.keys(metafile.inputs)));
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  licenceNotices([...Object.keys(metafile.inputs), ...(await packGrammars())]),
+);

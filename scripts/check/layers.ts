@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const BASE = ['core', 'host'];
-const BELOW_RUNTIME = [...BASE, 'providers', 'config', 'shell', 'policy', 'session', 'tools'];
+const BELOW_RUNTIME = [...BASE, 'providers', 'config', 'shell', 'policy', 'session', 'syntax', 'tools'];
 
 /** What each folder may import, besides itself and `i18n`. */
 const MAY_IMPORT: Record<string, string[]> = {
@@ -16,7 +16,8 @@ const MAY_IMPORT: Record<string, string[]> = {
   shell: BASE,
   policy: [...BASE, 'shell'],
   session: BASE,
-  tools: [...BASE, 'shell'],
+  syntax: ['core'],
+  tools: [...BASE, 'shell', 'syntax'],
   runtime: BELOW_RUNTIME,
   features: [...BELOW_RUNTIME, 'runtime'],
   frontends: [...BELOW_RUNTIME, 'runtime', 'features'],

@@ -1,0 +1,66 @@
+/** Parses source text on a thread that starts on first need and ends when idle, because grammars take much memory. */
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import type { Language } from './languages.ts';
+import type { Answers, Definition, SyntaxProblem } from './types.ts';
+
+const MAX_PARSED_CHARS = 2_000_000;
+const TIME_LIMIT_MS = 10_000;
+const IDLE_MS = 20_000;
+
+let worker: Worker | undefined;
+let idle: NodeJS.Timeout | undefined;
+/** Questions are asked one at a time, so that a text that defeats the parser costs only its own answer. */
+let queue: Promise<unknown> = Promise.resolve();
+
+function endWorker(): void {
+  void worker?.terminate();
+  worker = undefined;
+}
+
+function ask<Want extends keyof Answers>(
+  want: Want,
+  text: string,
+  language: Language,
+  signal: AbortSignal | undefined,
+): Promise<Answers[Want] | undefined> {
+  const answer = queue.then(async () => {
+    if (text.length > MAX_PARSED_CHARS || signal?.aborted) return undefined;
+    clearTimeout(idle);
+    try {
+      // An error that comes while nobody waits for an answer must not end weft.
+      worker ??= new Worker(join(__dirname, 'parser-worker.cjs'), { execArgv: [] }).on('error', () => {});
+      worker.ref();
+      worker.postMessage({ want, text, language });
+      const limits = [AbortSignal.timeout(TIME_LIMIT_MS), ...(signal ? [signal] : [])];
+      const [result] = await once(worker, 'message', { signal: AbortSignal.any(limits) });
+      worker.unref();
+      idle = setTimeout(endWorker, IDLE_MS).unref();
+      return result as Answers[Want];
+    } catch {
+      endWorker();
+      return undefined;
+    }
+  });
+  queue = answer;
+  return answer;
+}
+
+/** In the order of the text, outer ones first. Nothing if the text is too large, parsing fails or the signal aborts. */
+export function definitionsIn(
+  text: string,
+  language: Language,
+  signal?: AbortSignal,
+): Promise<Definition[] | undefined> {
+  return ask('definitions', text, language, signal);
+}
+
+/** Markdown has none. Nothing if the text is too large, parsing fails or the signal aborts. */
+export function syntaxErrors(
+  text: string,
+  language: Language,
+  signal?: AbortSignal,
+): Promise<SyntaxProblem[] | undefined> {
+  return ask('errors', text, language, signal);
+}
