@@ -4,6 +4,7 @@ import type { UserMessage } from './messages.ts';
 export class Inbox {
   /** Each waiting message, with the prompt that it belongs to, if any. */
   readonly #waiting = new Map<UserMessage, UserMessage | undefined>();
+  readonly #waking = new Set<UserMessage>();
   readonly #changed: () => void;
 
   constructor(changed: () => void) {
@@ -21,6 +22,22 @@ export class Inbox {
     );
   }
 
+  /** Whether a note waits that is worth a turn of its own. */
+  get wakes(): boolean {
+    return this.#waking.size > 0;
+  }
+
+  /** Adds a note that the agent must answer: a running turn does not finish before it, and an idle agent starts one. */
+  wake(note: UserMessage): void {
+    this.#waking.add(note);
+    this.add(note);
+  }
+
+  /** Leaves the notes for the next turn, whenever that comes. */
+  letSleep(): void {
+    this.#waking.clear();
+  }
+
   /** A note that is added for a `prompt`, such as an attached file, is withdrawn together with it. */
   add(message: UserMessage, prompt?: UserMessage): void {
     this.#waiting.set(message, prompt);
@@ -30,6 +47,7 @@ export class Inbox {
   /** Removes a message and the notes that belong to it. Returns false if the message was not waiting. */
   remove(message: UserMessage): boolean {
     for (const [note, prompt] of this.#waiting) if (prompt === message) this.#waiting.delete(note);
+    this.#waking.delete(message);
     const waited = this.#waiting.delete(message);
     if (waited) this.#changed();
     return waited;
@@ -37,6 +55,7 @@ export class Inbox {
 
   clear(): void {
     this.#waiting.clear();
+    this.#waking.clear();
     this.#changed();
   }
 }

@@ -41,6 +41,8 @@ export async function runTurn(agent: Agent, prompts: UserMessage[], turn: Turn):
     if (turn.denied.length > 0) outcome.status = 'denied';
   } catch (error) {
     fail(error);
+    // A turn that was stopped or has failed must not start again by itself.
+    agent.inbox.letSleep();
     // A prompt that never entered the conversation goes back to its sender, so it must not leave with the next one.
     for (const prompt of prompts) agent.inbox.remove(prompt);
   }
@@ -95,7 +97,7 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
 
 async function hasMoreToDo(scope: Scope): Promise<boolean> {
   for (const hooks of scope.agent.hooks) if (await hooks.beforeFinish?.(scope)) return true;
-  return scope.agent.inbox.prompts.length > 0;
+  return scope.agent.inbox.prompts.length > 0 || scope.agent.inbox.wakes;
 }
 
 /**

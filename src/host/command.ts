@@ -14,6 +14,8 @@ import type { Condenser, Spool } from './spool.ts';
 /** How long output may trail the shell's exit before its source counts as a background child. */
 const LINGER_MS = 100;
 const KILL_AFTER_MS = 100;
+const FIRST_LOOK_MS = 10;
+const RAREST_LOOK_MS = 1000;
 /** A job that has used up its allowance is read only this often, so that endless output costs little. */
 const REST_MS = 200;
 /** What the smallest piece of output counts for. */
@@ -38,7 +40,11 @@ export interface CommandOptions {
 export class Command {
   /** The program's own exit code. Rejects if it could not start. */
   readonly exited: Promise<number>;
+  /** Resolves once the program and all that it left behind have ended. */
+  readonly ended: Promise<void>;
   exitCode: number | undefined;
+  /** It did not end by itself. */
+  wasStopped = false;
   /** Gets masked output as it arrives. */
   onOutput: ((text: string) => void) | undefined;
   readonly #child: ChildProcess;
@@ -47,7 +53,7 @@ export class Command {
   readonly #spool: Spool;
   readonly #decoder: OutputDecoder;
   readonly #inOrder = createQueue();
-  readonly #release: () => void;
+  #release = (): void => {};
   #open = true;
   #gone = false;
   #allowance = Infinity;
@@ -77,10 +83,13 @@ export class Command {
     this.#outputs = pipe ? [pipe.reader] : ([child.stdout, child.stderr].filter(Boolean) as Socket[]);
     this.#tree = child.pid === undefined ? undefined : { pid: child.pid, tag };
     const disown = this.#tree && adoptTree(this.#tree);
-    this.#release = () => {
-      disown?.();
-      release?.();
-    };
+    this.ended = new Promise((resolve) => {
+      this.#release = () => {
+        disown?.();
+        release?.();
+        resolve();
+      };
+    });
     child.stdin?.on('error', () => {}).end(input);
     const drained = Promise.all(this.#outputs.map((stream) => this.#drain(stream)));
 
@@ -98,13 +107,11 @@ export class Command {
           clearTimeout(linger);
           this.#open = false;
           resolve(exitCode);
+          this.#watchLeftovers();
         });
       });
     });
-    this.exited.then(
-      () => this.running,
-      () => this.#end(),
-    );
+    this.exited.catch(() => this.#end());
   }
 
   /** True while the program or anything that it left behind runs. */
@@ -137,10 +144,16 @@ export class Command {
   /** Asks the whole tree to end, then makes it. */
   async stop(): Promise<void> {
     if (!this.#tree || !this.running) return;
+    this.wasStopped = true;
     signalTree(this.#tree, 'SIGTERM');
     await new Promise((resolve) => setTimeout(resolve, KILL_AFTER_MS));
     signalTree(this.#tree, 'SIGKILL');
     this.#end();
+  }
+
+  /** No event tells of the end of a process that is not weft's child and has closed its output. */
+  #watchLeftovers(afterMs = FIRST_LOOK_MS): void {
+    if (this.running) setTimeout(() => this.#watchLeftovers(Math.min(2 * afterMs, RAREST_LOOK_MS)), afterMs).unref();
   }
 
   #end(): void {

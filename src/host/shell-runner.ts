@@ -54,6 +54,7 @@ export interface Job {
 export class ShellRunner {
   readonly jobs = new Map<string, Job>();
   readonly host: CommandHost;
+  readonly #jobListeners: ((job: Job) => void)[] = [];
 
   constructor(host: CommandHost) {
     this.host = host;
@@ -80,7 +81,13 @@ export class ShellRunner {
     const job = { id: String(this.jobs.size + 1), line, command };
     command.detach();
     this.jobs.set(job.id, job);
+    for (const listener of this.#jobListeners) listener(job);
     return job;
+  }
+
+  /** The listener gets each job as it becomes one. Its `command.ended` tells of its end. */
+  onJob(listener: (job: Job) => void): void {
+    this.#jobListeners.push(listener);
   }
 
   async stopAll(): Promise<void> {

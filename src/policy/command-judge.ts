@@ -91,11 +91,8 @@ export class CommandJudge {
     );
   }
 
-  /**
-   * The permissions that the line needs beyond the allow rules of this kind. The writes of a confined line need none,
-   * since the sandbox limits them.
-   */
-  needs(kind: RuleKind, confined: boolean): Need[] {
+  /** The permissions that an unconfined line needs beyond the allow rules of this kind. */
+  needs(kind: RuleKind): Need[] {
     const context = this.#context;
     const { parts, all, parsed, indirect, redirections } = this.#line;
     const rules = context.rules().allow.filter((rule) => rule.kind === kind);
@@ -103,14 +100,14 @@ export class CommandJudge {
     if (!parsed || indirect) return [{ reason: phrase('gate.unclear') }];
 
     const needs = parts.flatMap((part) => this.#partNeeds(part, rules, kind));
-    for (const { target, writes } of redirections.filter(({ writes }) => !(writes && confined))) {
+    for (const { target, writes } of redirections) {
       const known = target.kind === 'literal' && (this.#where.certain || isAbsolute(target.text));
       const found = (known &&
         this.#targets(target)?.flatMap((one) => pathNeeds(context, 'shell', writes ? 'write' : 'read', one))) || [{}];
       const reason = phrase(writes ? 'gate.redirects' : 'gate.readsFrom', { path: target.text });
       needs.push(...found.map((need: Need) => ({ ...need, reason: need.reason ?? reason })));
     }
-    const loose = confined ? [] : all.filter((part) => !this.#isSpelledOut(part));
+    const loose = all.filter((part) => !this.#isSpelledOut(part));
     const guarded = this.#arguments(loose, 'write').filter((target) => isProtected(context, target));
     return [...needs, ...guarded.flatMap((target) => pathNeeds(context, 'shell', 'write', target))];
   }

@@ -56,8 +56,8 @@ async function judgeCommand(
   const confined = confinement !== 'none';
   const hidden = confined ? hiddenPaths(context.places).filter((path) => !isInside(path, context.places.project)) : [];
   const secrets = judge.secretNeeds((path) => !hidden.some((folder) => isInside(folder, path)));
-  if (confinement === 'project') return [secrets, confinement];
-  const needs = [...judge.needs(kind, confined), ...secrets];
+  if (confined) return [secrets, confinement];
+  const needs = [...judge.needs(kind), ...secrets];
   const why = problem ? phrase('gate.noSandbox', { problem }) : leavesSandbox && phrase('gate.unsandboxed');
   if (why && needs[0]) needs.unshift({ ...needs[0], reason: why });
   const covered = needs.every(({ rule }) => rule);

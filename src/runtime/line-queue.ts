@@ -61,7 +61,8 @@ export class LineQueue {
     if (event.type === 'user') {
       this.#sending = undefined;
       this.#steer();
-    } else if (event.type === 'turn_start') this.#inTurn = true;
+    } else if (event.type === 'inbox_changed' && this.#app.agent.inbox.wakes) setImmediate(() => this.#drain());
+    else if (event.type === 'turn_start') this.#inTurn = true;
     else if (event.type === 'turn_end') {
       this.#inTurn = false;
       // The waiting lines assumed that the turn would succeed, so they go back to the person.
@@ -125,7 +126,7 @@ export class LineQueue {
     while (this.#open && !this.working) {
       this.#queue.unshift(...this.#takeSteered());
       const line = this.#queue.shift();
-      if (line === undefined) return;
+      if (line === undefined && !this.#app.agent.inbox.wakes) return;
       this.#running = true;
       this.#host.changed();
       await this.#run(line).catch((error: unknown) => this.#app.notify(phraseOf(error), 'error'));
@@ -136,8 +137,13 @@ export class LineQueue {
     }
   }
 
-  async #run(line: string): Promise<void> {
+  /** Without a line, the turn answers the notes that woke the agent. */
+  async #run(line: string | undefined): Promise<void> {
     const app = this.#app;
+    if (line === undefined) {
+      app.agent.inbox.letSleep();
+      return void (await app.agent.work((turn) => app.runTurn([], turn)));
+    }
     if (isShellLine(line)) return runUserCommand(app, line.slice(1).trim());
     if (looksLikeCommand(line)) {
       this.#host.echo(line);
