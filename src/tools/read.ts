@@ -4,7 +4,7 @@ import { countLines } from '../core/diff.ts';
 import { formatBytes } from '../core/printable.ts';
 import { type CallContext, defineTool, objectSchema, type Tool, type ToolOutput } from '../core/tool.ts';
 import { readStart, statFile } from '../host/files.ts';
-import { imageType, MAX_IMAGE_BYTES } from '../host/images.ts';
+import { fitImage, imageType, MAX_IMAGE_FILE_BYTES } from '../host/images.ts';
 import { displayPath, locate } from '../host/paths.ts';
 import { type Codec, detectCodec, UTF8 } from '../host/text.ts';
 import { takeLines } from './files/line-window.ts';
@@ -42,12 +42,21 @@ async function* streamText(path: string, codec: Codec, signal: AbortSignal): Asy
   }
 }
 
-function readImage(bytes: Buffer, size: number, mediaType: string, shown: string, { agent }: CallContext): ToolOutput {
+async function readImage(
+  path: string,
+  size: number,
+  mediaType: string,
+  shown: string,
+  { agent }: CallContext,
+): Promise<ToolOutput> {
   const label = `${shown}: ${mediaType}, ${formatBytes(size)}`;
   const brief = phrase('brief.image', { size: formatBytes(size) });
-  if (size > MAX_IMAGE_BYTES)
-    throw new Error(`${label}, over the limit of ${formatBytes(MAX_IMAGE_BYTES)} for images. Scale it down first.`);
-  if (agent.model.info.images) return { text: label, images: [{ mediaType, data: bytes.toString('base64') }], brief };
+  if (size > MAX_IMAGE_FILE_BYTES)
+    throw new Error(
+      `${label}, over the limit of ${formatBytes(MAX_IMAGE_FILE_BYTES)} for images. Scale it down first.`,
+    );
+  const image = agent.model.info.images && (await fitImage(readFileSync(path)));
+  if (image) return { text: label, images: [image], brief };
   agent.emit({ type: 'notice', level: 'warning', phrase: phrase('app.noImages', { model: agent.model.info.id }) });
   return { text: `${label}. This model does not take images, so it cannot be shown.`, brief };
 }
@@ -64,7 +73,7 @@ async function read(
   const small = stats.size <= WHOLE_FILE_BYTES;
   const bytes = small ? readFileSync(path) : firstLines(path);
   const mediaType = imageType(bytes);
-  if (mediaType) return readImage(bytes, stats.size, mediaType, shown, context);
+  if (mediaType) return readImage(path, stats.size, mediaType, shown, context);
   const codec = await detectCodec(bytes);
   if (!codec)
     return { text: `${shown} is a binary file of ${formatBytes(stats.size)}. Inspect it with a command instead.` };

@@ -2,12 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, chmodSync, linkSync, lstatSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
+import { png } from '../support/images.ts';
 import { call, model, play, workspace } from '../support/index.ts';
 
 const edit = (path: string, old_string: string, new_string: string) => call('edit', { path, old_string, new_string });
 const read = (path: string, more = {}) => call('read', { path, ...more });
 const write = (path: string, content: string) => call('write', { path, content });
-const PNG = Buffer.from('89504e470d0a1a0a0000000d49484452000000010000000108060000001f15c489', 'hex');
+const PNG = png();
 
 test('an edit keeps legacy encodings, and refuses what they cannot hold', async () => {
   const gbk = Buffer.from(iconv.encode('# 配置\nn = 1\n', 'gbk'));

@@ -1,4 +1,5 @@
 /** A server's entry in the settings or in `.mcp.json`. */
+import { homedir } from 'node:os';
 import { type Schema, Validator } from '@cfworker/json-schema';
 import { WeftError } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject, mapStrings } from '../../core/messages.ts';
@@ -32,6 +33,8 @@ export interface ServerConfig {
   toolTimeout?: number;
 }
 
+/** No shell starts a server, so weft expands a leading `~` itself, also in `--option=~/path`. */
+const HOME = /(?<=^|^--[\w-]+=)~(?=$|[\\/])/;
 const text: Schema = { type: 'string' };
 const textMap: Schema = { type: 'object', additionalProperties: { type: ['string', 'number', 'boolean'] } };
 /** Other agents' own keys are let through. */
@@ -69,12 +72,13 @@ export function isWebAddress(url: string): boolean {
   return /^https?:\/\//i.test(url) && URL.canParse(url);
 }
 
-/** The entry with its `${VARIABLES}` filled in. Throws what is wrong with it. */
+/** The entry with its `${VARIABLES}` and `~` filled in. Throws what is wrong with it. */
 export function resolveConfig(entry: unknown, host: { project: string; platform: { env: Env } }): ServerConfig {
   const env = { workspaceFolder: host.project, ...host.platform.env };
+  const userHome = host.platform.env.HOME ?? homedir();
   const problem = new Validator(SCHEMA).validate(entry).errors.at(-1);
   if (problem) throw new WeftError(phrase('mcp.badEntry', { detail: `${problem.instanceLocation}: ${problem.error}` }));
-  const config = mapStrings(entry as ServerConfig, (value) => expand(value, env));
+  const config = mapStrings(entry as ServerConfig, (value) => expand(value, env).replace(HOME, () => userHome));
   if (config.url === undefined ? !config.command : config.command || !isWebAddress(config.url))
     throw new WeftError(phrase('mcp.noTarget'), 'usage');
   return config;

@@ -1,6 +1,6 @@
 /** The one fixed tool that finds and calls every other, so that neither many tools nor late ones change the prompt. */
 import { checkArguments } from '../../core/arguments.ts';
-import { messageOf } from '../../core/errors.ts';
+import { CallError, messageOf } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/messages.ts';
 import { defineTool, objectSchema, type Tool } from '../../core/tool.ts';
 import { describeArguments } from '../../runtime/extensions.ts';
@@ -37,6 +37,16 @@ function lookUp({ catalogue }: Pool, name: string): McpTool | undefined {
   return candidates.length === 1 ? candidates[0] : undefined;
 }
 
+/** A schema that the validator cannot read is left for the server to enforce. */
+function checkedIfPossible(tool: McpTool, args: JsonObject): JsonObject {
+  try {
+    return checkArguments(tool, { args });
+  } catch (error) {
+    if (error instanceof CallError) throw error;
+    return args;
+  }
+}
+
 export function gatewayTool(pool: Pool): Tool {
   const servers = pool.servers.map(({ name }) => name).join(', ');
   return defineTool<{ query?: string; tool?: string; arguments?: JsonObject }>({
@@ -56,7 +66,7 @@ export function gatewayTool(pool: Pool): Tool {
         const nearest = nameTools(rankTools([...pool.catalogue.values()], name), 5) || 'none';
         throw new Error([`No MCP tool is named ${name}. Nearest: ${nearest}.`, ...absences(pool)].join('\n'));
       }
-      const args = checkArguments(tool, { args: given });
+      const args = checkedIfPossible(tool, given);
       return { ...(await tool.prepare(args, context)), ...describeArguments(args, tool.name) };
     },
   });

@@ -3,6 +3,7 @@ export {
   Client,
   ClientCredentialsProvider,
   InsufficientScopeError,
+  isSpecType,
   PrivateKeyJwtProvider,
   ProtocolError,
   ReadBuffer,

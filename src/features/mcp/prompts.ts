@@ -34,8 +34,6 @@ export async function promptText(
 ): Promise<string> {
   const request = { name: prompt.name, arguments: promptArguments(prompt, argument) };
   const { messages } = await server.request((client, options) => client.getPrompt(request, options), signal);
-  return readContent(
-    messages.map(({ content }) => content),
-    false,
-  ).text;
+  const blocks = messages.map(({ content }) => content);
+  return (await readContent(blocks, false)).text;
 }

@@ -1,19 +1,21 @@
 /** A server's tools and resources as weft's tools. */
 
+import { isDeepStrictEqual } from 'node:util';
 import type { Tool as Listed } from '@modelcontextprotocol/client';
 import { messageOf } from '../../core/errors.ts';
-import type { JsonObject } from '../../core/messages.ts';
+import { type JsonObject, parseJson } from '../../core/messages.ts';
 import { type CallContext, objectSchema, type Tool, type ToolOutput } from '../../core/tool.ts';
 import { sha256 } from '../../host/sha256.ts';
 import { describeArguments } from '../../runtime/extensions.ts';
 import { readContent, resourceBlocks } from './content.ts';
+import { isPortable } from './schema.ts';
 import type { Server } from './server.ts';
 
 const LONGEST_NAME = 64;
 
 export interface McpTool extends Tool {
   server: Server;
-  /** Whether it may be offered as a tool of its own. Providers refuse a schema that combines others at its top. */
+  /** Whether it may be offered as a tool of its own. Any other is reached through the gateway. */
   plain: boolean;
 }
 
@@ -43,6 +45,13 @@ function parametersOf({ $schema, ...schema }: JsonObject): JsonObject {
   return JSON.parse(JSON.stringify({ ...objectSchema({}), ...schema }, keep));
 }
 
+/** Whether the text is the data, or the one value that the data wraps. */
+function repeats(text: string, data: unknown): boolean {
+  const values = Object.values(data as JsonObject);
+  const forms = values.length === 1 ? [data, ...values] : [data];
+  return forms.some((form) => form === text || isDeepStrictEqual(form, parseJson(text)));
+}
+
 function callOf(server: Server, { name }: Listed): Call {
   return async (args, { agent, turn, progress }) => {
     const { content, structuredContent, isError } = await server.request(
@@ -56,8 +65,11 @@ function callOf(server: Server, { name }: Listed): Call {
         ),
       turn.signal,
     );
-    const { text, images } = readContent(content, agent.model.info.images);
-    return { ok: !isError, text: text || (JSON.stringify(structuredContent) ?? ''), images };
+    const { text, images } = await readContent(content, agent.model.info.images);
+    // Many servers give the same data as text too, and others only a summary of it.
+    const data =
+      structuredContent && !content.some((block) => block.type === 'text' && repeats(block.text, structuredContent));
+    return { ok: !isError, text: [text, data && JSON.stringify(structuredContent)].filter(Boolean).join('\n'), images };
   };
 }
 
@@ -88,7 +100,7 @@ export function catalogueOf(servers: Server[]): Map<string, McpTool> {
       name,
       parameters,
       description: listed.description || listed.title || listed.name,
-      plain: direct && !['anyOf', 'oneOf', 'allOf', 'not', 'enum'].some((key) => key in parameters),
+      plain: direct && isPortable(parameters),
       prepare: (args, context) => ({
         effects: [{ kind: 'opaque', name, access: 'unknown' }],
         ...describeArguments(args),

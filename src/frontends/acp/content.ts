@@ -6,9 +6,9 @@ import type { Overrides } from '../../config/settings.ts';
 import { viewText } from '../../core/diff.ts';
 import { WeftError } from '../../core/errors.ts';
 import type { Image, Message, ToolCall, UserMessage } from '../../core/messages.ts';
-import { fenced, formatBytes } from '../../core/printable.ts';
+import { fenced } from '../../core/printable.ts';
 import type { View } from '../../core/tool.ts';
-import { imageType, MAX_IMAGE_BYTES } from '../../host/images.ts';
+import { fitImage } from '../../host/images.ts';
 import { phrase } from './phrases.ts';
 
 const KINDS: Record<string, Acp.ToolKind> = {
@@ -88,22 +88,20 @@ function nameOf(uri: string): string {
   return uri.startsWith('file:') && URL.canParse(uri) ? fileURLToPath(uri) : uri;
 }
 
-/** One picture that a provider refuses would fail every later request. */
-function imageOf(data: string): Image {
-  const bytes = Buffer.from(data, 'base64');
-  const mediaType = imageType(bytes);
-  if (mediaType && bytes.length <= MAX_IMAGE_BYTES) return { mediaType, data };
-  throw new WeftError(phrase('acp.badImage', { limit: formatBytes(MAX_IMAGE_BYTES) }), 'usage');
+async function imageOf(data: string): Promise<Image> {
+  const image = await fitImage(Buffer.from(data, 'base64'));
+  if (!image) throw new WeftError(phrase('acp.badImage'), 'usage');
+  return image;
 }
 
 /** The user's words, and apart from them the files that the editor sent along. A linked file becomes a mention. */
-export function readPrompt(blocks: Acp.ContentBlock[]): { prompt: UserMessage; embedded: string[] } {
+export async function readPrompt(blocks: Acp.ContentBlock[]): Promise<{ prompt: UserMessage; embedded: string[] }> {
   const words = blocks.map((block) => {
     if (block.type === 'resource_link')
       return block.uri.startsWith('file:') ? ` @"${nameOf(block.uri)}" ` : ` ${block.uri} `;
     return block.type === 'text' ? block.text : block.type === 'resource' ? ` ${nameOf(block.resource.uri)} ` : '';
   });
-  const images = blocks.flatMap((block) => (block.type === 'image' ? imageOf(block.data) : []));
+  const images = await Promise.all(blocks.flatMap((block) => (block.type === 'image' ? imageOf(block.data) : [])));
   const embedded = blocks.flatMap((block) =>
     block.type === 'resource' && 'text' in block.resource
       ? `The user attached ${nameOf(block.resource.uri)}:\n${block.resource.text}`

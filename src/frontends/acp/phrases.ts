@@ -62,17 +62,17 @@ export const messages = {
     ja: '一切確認しない',
     pt: 'Nunca pergunta',
   },
-  'acp.badImage': {
-    en: 'Nothing was sent. A picture must be a PNG, JPEG, GIF or WebP of at most {limit}.',
-    zh: '未发送任何内容。图片必须是 PNG、JPEG、GIF 或 WebP，且不超过 {limit}。',
-    ja: '何も送信していません。画像は {limit} 以下の PNG、JPEG、GIF、WebP にしてください。',
-    pt: 'Nada foi enviado. A imagem deve ser PNG, JPEG, GIF ou WebP de até {limit}.',
-  },
   'acp.noTyping': {
     en: 'An editor cannot take typed text here. Write it in your next message.',
     zh: '编辑器无法在此处输入文字。请写在下一条消息中。',
     ja: 'エディターではここに文字を入力できません。次のメッセージに書いてください。',
     pt: 'O editor não aceita texto digitado aqui. Escreva-o na próxima mensagem.',
+  },
+  'acp.badImage': {
+    en: 'An image must be a PNG, JPEG, GIF or WebP.',
+    zh: '图片必须是 PNG、JPEG、GIF 或 WebP 格式。',
+    ja: '画像は PNG、JPEG、GIF、WebP のいずれかにしてください。',
+    pt: 'A imagem deve ser PNG, JPEG, GIF ou WebP.',
   },
 } as const satisfies Catalogue;
 

@@ -96,9 +96,9 @@ export class EditorSession {
   async prompt(blocks: Acp.ContentBlock[]): Promise<Acp.StopReason> {
     const { app } = this;
     const { signal } = this.#stop;
-    const { prompt, embedded } = readPrompt(blocks);
-    if (!prompt.text) throw new WeftError(phrase('library.emptyPrompt'), 'usage');
     return this.#inOrder(async () => {
+      const { prompt, embedded } = await readPrompt(blocks);
+      if (!prompt.text) throw new WeftError(phrase('library.emptyPrompt'), 'usage');
       const attachments = embedded.map((text) => attachment(app.agent.fit(text)));
       this.#lastResult = undefined;
       try {

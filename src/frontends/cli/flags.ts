@@ -40,10 +40,19 @@ export const FLAGS = {
   version: { ...toggle, short: 'v' },
 } as const satisfies FlagSpecs;
 
+/** Starts with a dash but has no flag's form, as the task `- fix the test` does. */
+const DASHED_TEXT = /^(?!--?([a-z][\w-]*(=.*)?)?$)(?=-)/is;
+/** Hides that dash from the parser. No argument can hold this character. */
+const ESCAPE = '\0';
+
 /** Leniently, only to find the subcommand and the language; then strictly, with the subcommand's own flags. */
 export function parseCommandLine(args: string[], extra: FlagSpecs | 'lenient'): CommandLine {
   const options: FlagSpecs = { ...FLAGS, ...(extra !== 'lenient' && extra) };
-  const { values: given, positionals, tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const {
+    values: given,
+    positionals,
+    tokens,
+  } = parseArgs({ args: args.map((arg) => arg.replace(DASHED_TEXT, ESCAPE)), options, strict: false, tokens: true });
   for (const token of extra === 'lenient' ? [] : tokens) {
     if (token.kind !== 'option') continue;
     const flag = token.rawName;
@@ -57,10 +66,15 @@ export function parseCommandLine(args: string[], extra: FlagSpecs | 'lenient'): 
     const before = tokens[index - 1];
     return before?.kind === 'option' && before.name === 'resume';
   });
-  const list = (flag: string): string[] => [given[flag] ?? []].flat().filter((item) => typeof item === 'string');
+  const unescaped = (text: string): string => text.replace(ESCAPE, '');
+  const list = (flag: string): string[] =>
+    [given[flag] ?? []]
+      .flat()
+      .filter((item) => typeof item === 'string')
+      .map(unescaped);
   return {
-    words: positionals,
-    afterResume: next?.kind === 'positional' ? next.value : undefined,
+    words: positionals.map(unescaped),
+    afterResume: next?.kind === 'positional' ? unescaped(next.value) : undefined,
     has: (flag) => flag in given,
     text: (flag) => list(flag).at(-1),
     list,

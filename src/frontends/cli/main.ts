@@ -20,6 +20,9 @@ async function findSubcommand(args: string[], { words: [first], has }: Invocatio
 }
 
 async function dispatch(args: string[], invocation: Invocation): Promise<number> {
+  // A task such as `-hover` holds the letters of `-h` and `-v`, and must fail rather than print the help.
+  if (invocation.has('print') && invocation.words.length === 0) parseCommandLine(args, {});
+
   if (invocation.has('version')) {
     printLine(manifest.version);
     return EXIT.done;

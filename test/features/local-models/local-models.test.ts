@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { png } from '../../support/images.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
 
 const ollama = (capabilities: string[], window = 40_960) => ({
@@ -126,9 +127,8 @@ test('a resumed conversation turns lean for a small model', async () => {
 });
 
 test('suits a template that wants roles to alternate, and a model without images', async () => {
-  const png = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
   const same = call('read', { path: 'a.png' });
-  const project = workspace({ 'a.png': png });
+  const project = workspace({ 'a.png': png() });
   const scripted = await model(({ body, raw, results }) => {
     const turns = body.messages.filter((m: any) => m.role === 'user' || (m.role === 'assistant' && !m.tool_calls));
     if (raw.includes('image_url')) return refusal('image input is not supported');

@@ -1,10 +1,19 @@
-// A stdio MCP server. Its argument is JSON: { count, names, schema, silent, holdUntil, pidFile, modern }.
+// A stdio MCP server. Its argument is JSON: { count, names, extra, schema, silent, holdUntil, pidFile, modern }.
 import { spawn } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const { count = 0, names = ['echo'], schema, silent, holdUntil, pidFile, modern } = JSON.parse(process.argv[2] ?? '{}');
+const {
+  count = 0,
+  names = ['echo'],
+  extra = [],
+  schema,
+  silent,
+  holdUntil,
+  pidFile,
+  modern,
+} = JSON.parse(process.argv[2] ?? '{}');
 if (pidFile) {
   process.on('SIGTERM', () => {});
   setInterval(() => {}, 1000);
@@ -16,6 +25,7 @@ const tool = (name, description = name) => ({ name, description, inputSchema });
 const filler = 'It takes a text and works on the records of the account. '.repeat(28);
 const tools = [
   ...names.map((name) => tool(name)),
+  ...extra,
   ...Array.from({ length: count }, (_, index) => tool(`action_${index}`, `Handles topic${index}. ${filler}`)),
 ];
 const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
@@ -34,6 +44,7 @@ const methods = {
     if (name === 'hang') return new Promise(() => {});
     if (name === 'crash') process.stderr.write('out of cheese', () => process.exit(7));
     if (name === 'crash') return new Promise(() => {});
+    if (name === 'answer') return args.result;
     if (name === 'env') return text(JSON.stringify(process.env));
     if (name === 'fake_image') return { content: [{ type: 'image', mimeType: 'image/png', data: 'aGVsbG8=' }] };
     if (name === 'grow') {
