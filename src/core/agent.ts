@@ -32,6 +32,10 @@ export interface Scope {
 /** What an agent needs from its surroundings. The functions give what may change during a session. */
 export interface AgentSetup {
   id: string;
+  /** What people call it, as in an approval. The agent that the user talks to has none. */
+  name?: string;
+  /** It works while the user does something else, so its questions must not take the keyboard. */
+  background?: boolean;
   transcript(): Transcript;
   /** The tools that can run now. The transcript's prefix may list more. */
   tools(): ReadonlyMap<string, Tool>;
@@ -49,6 +53,8 @@ export interface AgentSetup {
 
 export class Agent {
   readonly id: string;
+  readonly name: string | undefined;
+  readonly background: boolean | undefined;
   /** Set on a sub-agent. */
   readonly parent: Agent | undefined;
   readonly gate: Gate;
@@ -65,6 +71,8 @@ export class Agent {
     this.#setup = setup;
     this.parent = parent;
     this.id = setup.id;
+    this.name = setup.name;
+    this.background = setup.background;
     this.gate = setup.gate;
     this.approve = setup.approve;
     this.fit = setup.fit;

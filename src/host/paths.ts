@@ -5,6 +5,7 @@ import { codeOf, WeftError } from '../core/errors.ts';
 import { fingerprint } from './fingerprint.ts';
 import { phrase } from './phrases.ts';
 import type { Env } from './platform.ts';
+import { readRecord } from './records.ts';
 
 const MAX_LINKS = 40;
 
@@ -18,6 +19,8 @@ export interface Places {
   home: string;
   /** This project's folder under `home`. */
   projectData: string;
+  /** Set in one of weft's own copies: the project that it was copied from, whose trust, rules and memories apply. */
+  origin?: Places;
 }
 
 /** Resolves every link, also in a path whose end does not exist yet, and in a link that dangles. */
@@ -75,7 +78,29 @@ export function findPlaces(folder: string, env: Env): Places {
   const id = `${basename(project)
     .replace(/[^\w.-]/g, '_')
     .slice(0, 40)}-${fingerprint(project)}`;
-  return { cwd, project, userHome, home, projectData: join(home, 'projects', id) };
+  const places = { cwd, project, userHome, home, projectData: join(home, 'projects', id) };
+  const origin = originOf(places);
+  return origin ? { ...places, origin } : places;
+}
+
+/** A copy lies in `worktrees/NAME/` of its project's data. A record anywhere else may be planted, and is not read. */
+function originOf(places: Places): Places | undefined {
+  const { home, project, cwd } = places;
+  const [projects, id = '', worktrees, ...rest] = relative(home, project).split(sep);
+  if (projects !== 'projects' || worktrees !== 'worktrees' || rest.length !== 2) return undefined;
+  const { origin } = readRecord<{ origin: string }>(join(dirname(project), 'copy.json'), 1);
+  if (!origin) return undefined;
+  return {
+    ...places,
+    project: origin,
+    cwd: join(origin, relative(project, cwd)),
+    projectData: join(home, projects, id),
+  };
+}
+
+/** Whether the project decides what is at the path, which may then be a link to anywhere. weft's own files are not its. */
+export function belongsToProject({ project, home, origin }: Places, path: string): boolean {
+  return isInside(project, path) && (origin !== undefined || !isInside(home, path));
 }
 
 export function workingFolder(): string {

@@ -15,9 +15,11 @@ import type { UserMessage } from '../core/messages.ts';
 import { mapStrings } from '../core/messages.ts';
 import type { Model } from '../core/model.ts';
 import type { Tool } from '../core/tool.ts';
+import { environmentFor } from '../host/copy-environment.ts';
 import type { HttpClient } from '../host/http.ts';
 import { createHttpClient } from '../host/http.ts';
 import type { Places } from '../host/paths.ts';
+import { findPlaces, locate } from '../host/paths.ts';
 import type { Env, Platform } from '../host/platform.ts';
 import { detectPlatform } from '../host/platform.ts';
 import { chooseShell } from '../host/shell.ts';
@@ -28,7 +30,7 @@ import { fitOutput, withoutSavedPaths } from '../host/spool.ts';
 import type { Phrase, Translator } from '../i18n/index.ts';
 import { translate } from '../i18n/index.ts';
 import { Session } from '../session/session.ts';
-import type { FeatureContext } from './context.ts';
+import type { FeatureContext, OpenedContext } from './context.ts';
 import type { Feature, FeatureModule, Loaded, Safeguards, SlashCommand } from './feature.ts';
 import type { ModelPair } from './models.ts';
 import { Models } from './models.ts';
@@ -49,6 +51,9 @@ export interface AppOptions {
   terminal?: FeatureContext['terminal'];
 }
 
+/** The weft that has opened another beside itself, and what it calls that one's agent. */
+type Opener = { app: App } & Parameters<FeatureContext['openBeside']>[1];
+
 /** Features see it only as a `FeatureContext`, where its members are described. */
 export class App implements FeatureContext {
   readonly places: Places;
@@ -67,18 +72,22 @@ export class App implements FeatureContext {
   readonly #features: Map<FeatureModule, Feature>;
   readonly #hooks: Feature[];
   readonly #safeguards: Safeguards;
+  readonly #opener: Opener | undefined;
   #tools: ReadonlyMap<string, Tool> = new Map();
   #settings: Settings;
   #overrides: Overrides;
   #session: Session;
   #mode: Mode;
+  #stopFollowing: (() => void) | undefined;
   #connected: ModelPair | undefined;
 
   constructor(
     { env, overrides, features, approve, dialogs, terminal }: AppOptions,
     places: Places,
     settings: Settings,
+    opener?: Opener,
   ) {
+    this.#opener = opener;
     this.places = places;
     this.dialogs = dialogs;
     this.terminal = terminal;
@@ -86,11 +95,11 @@ export class App implements FeatureContext {
     this.#overrides = overrides;
     this.#mode = settings.mode;
     this.#session = new Session(places, this.mask);
-    this.platform = detectPlatform(env);
-    this.http = createHttpClient({ env, caFile: () => this.settings.caFile });
+    this.platform = detectPlatform(environmentFor(places, env));
+    this.http = opener?.app.http ?? createHttpClient({ env, caFile: () => this.settings.caFile });
     this.models = new Models(() => this.settings, env, this.http);
-    this.ledger = new Ledger(overrides.maxCost, this.#publish);
-    this.rulebook = createRulebook(this);
+    this.ledger = opener?.app.ledger ?? new Ledger(overrides.maxCost, this.#publish);
+    this.rulebook = createRulebook(this, opener?.app.rulebook.grants);
     this.outputs = {
       folder: () => this.session.outputsFolder,
       limit: () => resultLimit(this.connected?.main.info.window ?? Infinity),
@@ -102,12 +111,16 @@ export class App implements FeatureContext {
     this.#safeguards = Object.assign({}, ...this.#hooks.map(({ provides }) => provides));
     this.agent = new Agent({
       id: MAIN_AGENT,
+      name: opener?.name,
+      background: opener?.background,
       transcript: () => this.session,
       tools: () => this.#tools,
       maxSteps: () => this.settings.maxSteps,
       hooks: () => this.#hooks,
       gate: this.#safeguards.gate,
-      approve: approve && ((request, signal) => approve(mapStrings(request, this.mask), signal)),
+      approve: opener
+        ? opener.app.agent.approve
+        : approve && ((request, signal) => approve(mapStrings(request, this.mask), signal)),
       publish: this.#publish,
       fit: (output) => fitOutput(this.outputs, output),
       withoutPointers: (output) => withoutSavedPaths(this.outputs, output),
@@ -197,7 +210,11 @@ export class App implements FeatureContext {
 
   modelFor(purpose: string, which: keyof ModelPair = 'main', agentId: string = MAIN_AGENT): Model {
     if (!this.#connected) throw new NoProviderError();
-    return this.ledger.meter(this.#connected[which], purpose, agentId);
+    return this.ledger.meter(
+      this.#connected[which],
+      purpose,
+      agentId === MAIN_AGENT ? (this.#opener?.id ?? agentId) : agentId,
+    );
   }
 
   async runTurn(prompts: UserMessage[], turn: Turn): Promise<TurnResult> {
@@ -239,6 +256,19 @@ export class App implements FeatureContext {
     return toolsOf(this.#featuresOf('built-in'));
   }
 
+  async openBeside(cwd: string, agent: Omit<Opener, 'app'>): Promise<OpenedContext> {
+    const { env } = this.platform;
+    const places = findPlaces(cwd, { ...env, WEFT_HOME: this.places.home });
+    const addDirs = this.overrides.addDirs?.map((folder) => locate(this.places, folder).named);
+    const overrides = { ...this.overrides, addDirs, mode: this.mode, thinking: this.agent.thinking };
+    const options = { cwd, env, overrides, features: [...this.#features.keys()] };
+    const app = new App(options, places, await loadSettings(places, env, overrides), { app: this, ...agent });
+    app.#stopFollowing = this.subscribe((event) => event.type === 'mode_changed' && app.setMode(event.mode));
+    app.#connected = this.#connected;
+    if (app.#connected) app.agent.setModel(app.modelFor('agent'));
+    return app;
+  }
+
   override(changes: Overrides): void {
     this.#overrides = { ...this.#overrides, ...changes };
   }
@@ -272,6 +302,7 @@ export class App implements FeatureContext {
   }
 
   async close(): Promise<void> {
+    this.#stopFollowing?.();
     await this.agent.stop();
     const closing = this.#hooks.map(async (feature) => feature.close?.());
     await Promise.all(closing.map((done) => done.catch((error: unknown) => this.notify(phraseOf(error), 'warning'))));

@@ -94,6 +94,11 @@ export interface FeatureContext extends Surroundings, Audience, Permissions, Con
   loaded(): Promise<Loaded[]>;
   /** The tools whose names no extension may take. */
   builtInTools(): Promise<Tool[]>;
+  /**
+   * Opens another weft in this process, in a copy of the project or in the project that this is a copy of. It shares
+   * this one's budget, approver, granted rules, mode and model. Its requests are counted for the agent `id`.
+   */
+  openBeside(cwd: string, agent: { id: string; name?: string; background?: boolean }): Promise<OpenedContext>;
   /** Adds to this run's flags. They reach `settings` at the next reload. */
   override(changes: Overrides): void;
   /** Runs the task with other settings in force, as the wizard does to test a key before it saves it. */
@@ -101,4 +106,10 @@ export interface FeatureContext extends Surroundings, Audience, Permissions, Con
   reloadSettings(): Promise<void>;
   /** Rereads settings, instructions and extensions. The new prompt costs the provider's cache once. */
   reload(): Promise<void>;
+}
+
+/** A context that its opener starts and closes. */
+export interface OpenedContext extends FeatureContext {
+  start(): Promise<void>;
+  close(): Promise<void>;
 }

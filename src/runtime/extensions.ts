@@ -6,7 +6,7 @@ import { messageOf, WeftError } from '../core/errors.ts';
 import type { JsonObject } from '../core/messages.ts';
 import { mapStrings } from '../core/messages.ts';
 import type { Action } from '../core/tool.ts';
-import { displayPath, isInside, type Places, realPath } from '../host/paths.ts';
+import { belongsToProject, displayPath, isInside, type Places, realPath } from '../host/paths.ts';
 import type { Phrase } from '../i18n/index.ts';
 import type { FeatureContext, Surroundings } from './context.ts';
 import type { SlashCommand } from './feature.ts';
@@ -71,5 +71,5 @@ export function promptCommand(
 
 /** Whether a file may become part of a prompt. A link in a project must not bring a secret file into it. */
 export function mayLoad({ places, isHidden }: FeatureContext, path: string): boolean {
-  return !isInside(places.project, path) || isInside(places.home, path) || !isHidden(realPath(path));
+  return !belongsToProject(places, path) || !isHidden(realPath(path));
 }

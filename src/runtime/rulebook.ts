@@ -3,7 +3,7 @@
 import { statSync } from 'node:fs';
 import { derived } from '../core/derived.ts';
 import { WeftError } from '../core/errors.ts';
-import { isInside, locate, realPath } from '../host/paths.ts';
+import { belongsToProject, locate, realPath } from '../host/paths.ts';
 import { Grants } from '../policy/grants.ts';
 import { checkRule, parseRule, type Rules } from '../policy/rules.ts';
 import type { FeatureContext } from './context.ts';
@@ -29,13 +29,22 @@ function checkSettings(context: FeatureContext): void {
   if (malformed !== undefined) context.notify(phrase('rule.malformed', { rule: malformed.slice(0, 200) }), 'warning');
 }
 
-export function createRulebook(context: FeatureContext): Rulebook {
+/** `shared` are the grants of the weft that opened this one. */
+export function createRulebook(context: FeatureContext, shared?: Grants): Rulebook {
   const { places } = context;
   const { overrides } = context;
   const readable = new Set<string>();
-  const grants = new Grants(places.projectData);
+  const grants = shared ?? new Grants((places.origin ?? places).projectData);
   /** A flag's relative path starts where it was typed; a stored one starts at the project. */
   const baseOf = (text: string, flags: string[] = []): string => (flags.includes(text) ? places.cwd : places.project);
+
+  /** A rule that denies a project's file by its full path denies it in a copy of the project too. */
+  const alsoInCopy = (text: string): string[] => {
+    if (!places.origin) return [text];
+    const full = text.replace('(~/', () => `(${places.userHome}/`);
+    const moved = full.replace(`(${places.origin.project}/`, () => `(${places.project}/`);
+    return moved === full ? [text] : [text, moved];
+  };
 
   const rules = derived(
     () => [context.settings, grants.session, grants.project],
@@ -43,6 +52,7 @@ export function createRulebook(context: FeatureContext): Rulebook {
       const gather = (list: keyof Rules): Rules['allow'] =>
         [context.settings.permissions, grants.project, grants.session]
           .flatMap((source) => source?.[list] ?? [])
+          .flatMap((text) => (list === 'deny' ? alsoInCopy(text) : text))
           .flatMap((text) => parseRule(text, baseOf(text, overrides[list])) ?? []);
       return { allow: gather('allow'), deny: gather('deny') };
     },
@@ -61,7 +71,7 @@ export function createRulebook(context: FeatureContext): Rulebook {
     // A folder inside the project is left out, because it may be a link to anywhere.
     readable: () =>
       [context.session.outputsFolder, ...readable]
-        .filter((folder) => isInside(places.home, folder) || !isInside(places.project, folder))
+        .filter((folder) => !belongsToProject(places, folder))
         .map((folder) => realPath(folder)),
     allowReading(folders) {
       for (const folder of folders) readable.add(folder);

@@ -6,7 +6,7 @@ import type { Dialogs } from '../core/dialogs.ts';
 import type { TurnResult } from '../core/events.ts';
 import type { Env } from '../host/platform.ts';
 import type { Language, Phrase, Translator } from '../i18n/index.ts';
-import type { FeatureContext } from './context.ts';
+import type { FeatureContext, OpenedContext } from './context.ts';
 
 export const EXIT = { done: 0, error: 1, usage: 2, limit: 3, denied: 4, interrupted: 130 } as const satisfies Record<
   TurnResult['status'] | 'usage',
@@ -22,12 +22,6 @@ export interface CommandLine {
   has(flag: string): boolean;
   text(flag: string): string | undefined;
   list(flag: string): string[];
-}
-
-/** A context that its opener starts and closes. */
-export interface OpenedContext extends FeatureContext {
-  start(): Promise<void>;
-  close(): Promise<void>;
 }
 
 /** One run of the `weft` command. For a subcommand, `words` leave out its own name. */

@@ -9,9 +9,8 @@ import { type Platform, tempFolder } from '../../host/platform.ts';
 import { proxyFor } from '../../host/proxy.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import { serviceNamed } from '../../providers/services.ts';
-import type { FeatureContext } from '../../runtime/context.ts';
+import type { FeatureContext, OpenedContext } from '../../runtime/context.ts';
 import { isLean } from '../../runtime/prompt.ts';
-import type { OpenedContext } from '../../runtime/subcommand.ts';
 import { phrase } from './phrases.ts';
 
 export interface Finding {

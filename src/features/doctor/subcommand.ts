@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { findPlaces, workingFolder } from '../../host/paths.ts';
 import { printLine } from '../../host/stdio.ts';
 import { translate } from '../../i18n/index.ts';
-import type { Invocation, OpenedContext } from '../../runtime/subcommand.ts';
+import type { OpenedContext } from '../../runtime/context.ts';
+import type { Invocation } from '../../runtime/subcommand.ts';
 import { EXIT } from '../../runtime/subcommand.ts';
 import { examine } from './examine.ts';
 

@@ -1,7 +1,7 @@
 /** Agent Skills: listed in the system prompt, and each offered as a slash command. */
 
 import { dirname } from 'node:path';
-import { isInside, realPath } from '../../host/paths.ts';
+import { belongsToProject, isInside, realPath } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { extensionFolders, mayLoad, promptCommand, skipping } from '../../runtime/extensions.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
@@ -20,8 +20,7 @@ function createSkills(context: FeatureContext): Feature {
     const folders = extensionFolders(context, 'skills');
     const found = await loadSkills(folders, (path) => mayLoad(context, path), skip);
     // A skill that is a link may lie anywhere, but a project's link opens nothing outside the project.
-    const own = (folder: string): boolean =>
-      isInside(context.places.home, folder) || !isInside(context.places.project, folder);
+    const own = (folder: string): boolean => !belongsToProject(context.places, folder);
     const roots = folders.filter(own).map((folder) => realPath(folder));
     const linked = found
       .map(({ path }) => dirname(path))
