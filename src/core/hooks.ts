@@ -33,6 +33,8 @@ export interface Hooks {
   warnings?(scope: Scope, call: JudgedCall): Awaitable<Phrase[]>;
   /** Wraps an allowed call. The first hook is outermost. */
   aroundRun?(scope: Scope, call: JudgedCall, run: () => Promise<ToolOutput>): Promise<ToolOutput>;
+  /** After all the calls of one reply have their results. */
+  afterCalls?(scope: Scope): Awaitable<void>;
   /** The model has finished. Returns true after adding a note to the inbox, and the turn goes on. */
   beforeFinish?(scope: Scope): Awaitable<boolean>;
   turnEnd?(scope: Scope, result: TurnResult): Awaitable<void>;

@@ -76,6 +76,7 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
     if (calls.length > 0) {
       const repeated = repetition(calls, await runCalls(scope, calls));
       turn.signal.throwIfAborted();
+      for (const hooks of agent.hooks) if (hooks.afterCalls) await hooks.afterCalls(scope);
       if (repeated === 'stop') throw new LimitError('repetition', phrase('limit.repetition'));
       if (repeated === 'nudge') agent.inbox.add(note('repetition', REPEATING));
     }

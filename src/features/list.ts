@@ -4,6 +4,7 @@ import { attachments } from './attachments/index.ts';
 import { basicCommands } from './basic-commands/index.ts';
 import { compaction } from './compaction/index.ts';
 import { cost } from './cost/index.ts';
+import { diagnostics } from './diagnostics/index.ts';
 import { doctor } from './doctor/index.ts';
 import { hooks } from './hooks/index.ts';
 import { instructions } from './instructions/index.ts';
@@ -46,6 +47,7 @@ export const FEATURES: FeatureModule[] = [
   sandbox,
   undo,
   workbench,
+  diagnostics,
   attachments,
   trust,
   modelSetup,

@@ -1,0 +1,2 @@
+export { default as crossSpawn } from 'cross-spawn';
+export { createMessageConnection } from 'vscode-jsonrpc/node';
