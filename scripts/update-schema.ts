@@ -2,7 +2,7 @@
 // The descriptions, which editors show, live here so that weft does not load them.
 import { writeFileSync } from 'node:fs';
 import { toJSONSchema } from 'zod/mini';
-import { settingsSchema } from '../src/config/schema.bundle.ts';
+import { OTHER_HOOK_EVENTS, settingsSchema } from '../src/config/schema.bundle.ts';
 
 const HOOK_EVENTS = {
   beforeTool: ['PreToolUse', 'before a tool call'],
@@ -64,11 +64,12 @@ const DESCRIPTIONS: Record<string, string> = {
       [alias, `Commands to run ${when}, in Claude Code's form.`],
     ]),
   ),
+  ...Object.fromEntries(OTHER_HOOK_EVENTS.map((name) => [name, "An event of Claude Code's. See docs/hooks.md."])),
   command: 'The command to run.',
   match: 'The tools that the hook is for.',
   matcher: 'The tools that the hooks are for.',
   timeout: 'Seconds that the command may take.',
-  type: 'Always "command".',
+  type: 'weft runs only "command".',
   mcpServers: 'MCP servers by name: each has a command or a url.',
   'mcpServers.type': 'The transport. By default it follows from command or url.',
   args: "The command's arguments.",

@@ -40,17 +40,26 @@ const mcpServer = z.looseObject({
 
 const languageServer = z.strictObject({ command: z.string(), args: texts, extensions: texts });
 
-const hookCommands = z.optional(z.array(z.strictObject({ command: z.string(), match: text, timeout: count })));
+const hookCommands = z.optional(
+  z.array(z.strictObject({ command: z.string(), match: text, timeout: count, args: texts })),
+);
 
-/** Hooks as Claude Code writes them. */
+/** Hooks as Claude Code writes them. The hooks feature checks each one, and names what it cannot honour. */
 const hookGroups = z.optional(
   z.array(
     z.strictObject({
       matcher: text,
-      hooks: z.array(z.looseObject({ type: z.optional(z.literal('command')), command: z.string(), timeout: count })),
+      hooks: z.array(z.looseObject({ type: text, command: text, timeout: z.optional(rate) })),
     }),
   ),
 );
+
+/** Claude Code's further events, which must not make a pasted block invalid. */
+export const OTHER_HOOK_EVENTS =
+  `PostToolUseFailure StopFailure PermissionRequest PermissionDenied PostToolBatch Notification
+  SubagentStart SubagentStop SessionEnd Setup PreCompact PostCompact UserPromptExpansion MessageDisplay TaskCreated
+  TaskCompleted TeammateIdle InstructionsLoaded ConfigChange CwdChanged FileChanged DirectoryAdded WorktreeCreate
+  WorktreeRemove PreModelSwitch PostModelSwitch Elicitation ElicitationResult`.split(/\s+/);
 
 export const settingsSchema = z.strictObject({
   $schema: text,
@@ -91,6 +100,7 @@ export const settingsSchema = z.strictObject({
       UserPromptSubmit: hookGroups,
       SessionStart: hookGroups,
       Stop: hookGroups,
+      ...(Object.fromEntries(OTHER_HOOK_EVENTS.map((event) => [event, hookGroups])) as object),
     }),
   ),
   mcpServers: z.optional(z.record(z.string(), mcpServer)),

@@ -15,8 +15,8 @@ export type Effect =
   | { kind: 'host'; host: string }
   /** Code that weft cannot see into: a plugin's stated access, or `unknown` for an MCP tool. */
   | { kind: 'opaque'; name: string; access: 'read' | 'write' | 'execute' | 'unknown' }
-  /** Needs a person's consent for a reason of its own, and leaves the project alone. */
-  | { kind: 'consent'; reason: Phrase }
+  /** Needs a person's consent for a reason of its own, and leaves the project alone. `always` asks in `full` mode too. */
+  | { kind: 'consent'; reason: Phrase; always?: true }
   /** Needs no permission itself, but must not overlap with other calls. */
   | { kind: 'exclusive' };
 

@@ -6,7 +6,7 @@ import type { Launch, Shell } from './shell.ts';
 import { type OutputPolicy, Spool } from './spool.ts';
 
 /** Nobody is there to page, edit or type a password. Git keeps its prepared message; any other editor fails at once. */
-const UNATTENDED: Env = {
+export const UNATTENDED: Env = {
   TERM: 'dumb',
   NO_COLOR: '1',
   PAGER: 'cat',

@@ -25,7 +25,8 @@ export interface Shell {
   /** What the model should know to write commands for it. */
   advice?: string;
   path: string;
-  launch(command: string): Launch;
+  /** With `apart`, stderr stays a stream of its own. */
+  launch(command: string, apart?: boolean): Launch;
 }
 
 /** `exit` would drop a table that is still being laid out, and by itself PowerShell exits only with 0 or 1. */
@@ -52,7 +53,7 @@ function posix(path: string, { os }: Platform): Shell {
     name: os === 'darwin' && path === '/bin/bash' ? 'bash 3.2' : basename(path),
     path,
     // One pipe for both streams keeps their order.
-    launch: (command) => ({ file: path, args: [...quiet, '-c', `exec 2>&1; ${command}`] }),
+    launch: (command, apart) => ({ file: path, args: [...quiet, '-c', apart ? command : `exec 2>&1; ${command}`] }),
   };
 }
 
@@ -66,9 +67,9 @@ function gitBash(path: string): Shell {
     advice: 'Use forward slashes, and /dev/null, never nul.',
     path,
     // Its own parser of the Windows command line would halve backslashes.
-    launch: (command) => ({
+    launch: (command, apart) => ({
       file: path,
-      args: ['-c', 'exec 2>&1; eval "unset WEFT_COMMAND; $WEFT_COMMAND"'],
+      args: ['-c', `${apart ? '' : 'exec 2>&1; '}eval "unset WEFT_COMMAND; $WEFT_COMMAND"`],
       env: { WEFT_COMMAND: command },
     }),
   };

@@ -68,7 +68,7 @@ function judgeOther(context: PolicyContext, tool: string, effect: Exclude<Effect
   const mode = context.mode();
   const { allow } = context.rules();
   if (mode === 'plan' && mayChangeFiles(effect)) return PLAN_MODE;
-  if (mode === 'full') return [];
+  if (mode === 'full' && !(effect.kind === 'consent' && effect.always)) return [];
   switch (effect.kind) {
     case 'read':
     case 'write':

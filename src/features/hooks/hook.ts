@@ -1,13 +1,16 @@
 import { WeftError } from '../../core/errors.ts';
-import { isJsonObject, type JsonObject } from '../../core/messages.ts';
+import { type Awaitable, isJsonObject, type JsonObject } from '../../core/messages.ts';
 import { phrase } from './phrases.ts';
 
 export const HOOK_EVENTS = ['beforeTool', 'afterTool', 'prompt', 'turnStart', 'turnEnd'] as const;
-export type HookEvent = (typeof HOOK_EVENTS)[number];
+/** Only hooks in Claude Code's form have `sessionStart`. */
+export type HookEvent = (typeof HOOK_EVENTS)[number] | 'sessionStart';
 
 /** What a hook is told. The fields beyond these depend on the event. */
 export interface HookInput extends JsonObject {
   event: HookEvent;
+  /** The call's. */
+  id?: string;
   tool?: string;
   args?: JsonObject;
   /** The files that the call reads or writes. */
@@ -19,6 +22,16 @@ export interface HookAnswer {
   block?: string;
   /** For the model. */
   feedback?: string;
+  /** Why a person must approve the call. */
+  ask?: string;
+  /** Why the turn must end. */
+  stop?: string;
+  /** For the user. */
+  message?: string;
+  /** The arguments that the call runs with instead. */
+  args?: JsonObject;
+  /** The parts of the answer that weft cannot honour. */
+  ignored?: string[];
 }
 
 export interface Hook {
@@ -26,26 +39,52 @@ export interface Hook {
   /** How people know it: its command or its file. */
   name: string;
   seconds?: number;
-  applies?(input: HookInput): boolean;
+  /** The turn does not wait for it, so it can only give feedback. */
+  background?: boolean;
+  blocksOnFailure?: boolean;
+  applies?(input: HookInput): Awaitable<boolean>;
+  /** Throws if the hook's code is no longer what was trusted. It may ask the user, so it has no time limit. */
+  check?(signal?: AbortSignal): Promise<void>;
   /** Throws if the hook itself is broken. */
   run(input: HookInput, signal: AbortSignal): Promise<HookAnswer>;
 }
 
-const ANSWER_KEYS = ['block', 'feedback', 'decision', 'hookSpecificOutput', 'continue'];
+const ANSWER_KEYS = [
+  'block',
+  'feedback',
+  'decision',
+  'permissionDecision',
+  'hookSpecificOutput',
+  'continue',
+  'systemMessage',
+];
+const DETAIL_KEYS = [
+  'hookEventName',
+  'permissionDecision',
+  'permissionDecisionReason',
+  'additionalContext',
+  'updatedInput',
+];
+const DECISIONS = ['block', 'deny', 'ask', 'defer', 'allow', 'approve'];
 
 /** The answer in an object of weft's form or Claude Code's. Nothing for any other value. */
 export function readAnswer(event: HookEvent, value: unknown): HookAnswer | undefined {
   if (!isJsonObject(value) || !ANSWER_KEYS.some((key) => key in value)) return undefined;
-  const fields: JsonObject = { ...value, ...(value.hookSpecificOutput as JsonObject) };
-  const { block, feedback = fields.additionalContext } = fields;
-  const blocks =
-    block ||
-    ['block', 'deny', 'ask'].includes(String(fields.permissionDecision ?? fields.decision)) ||
-    (fields.continue === false && event !== 'turnEnd');
-  const reason = typeof block === 'string' ? block : (fields.permissionDecisionReason ?? fields.reason);
+  const details = isJsonObject(value.hookSpecificOutput) ? value.hookSpecificOutput : {};
+  const fields: JsonObject = { ...value, ...details };
+  const { block, feedback = fields.additionalContext, systemMessage, updatedInput } = fields;
+  const decision = String(fields.permissionDecision ?? fields.decision ?? '');
+  if (decision && !DECISIONS.includes(decision)) throw new WeftError(phrase('hook.badAnswer', { answer: decision }));
+  const reason = typeof block === 'string' ? block : String(fields.permissionDecisionReason ?? fields.reason ?? '');
+  const grants = event === 'beforeTool' && (decision === 'allow' || decision === 'approve');
   return {
-    block: blocks ? String(reason ?? fields.stopReason ?? '') : undefined,
+    block: block || decision === 'block' || decision === 'deny' ? reason : undefined,
+    ask: decision === 'ask' || decision === 'defer' ? reason : undefined,
+    stop: fields.continue === false ? String(fields.stopReason ?? reason) : undefined,
     feedback: feedback ? String(feedback) : undefined,
+    message: systemMessage ? String(systemMessage) : undefined,
+    args: isJsonObject(updatedInput) ? updatedInput : undefined,
+    ignored: [...(grants ? [decision] : []), ...Object.keys(details).filter((key) => !DETAIL_KEYS.includes(key))],
   };
 }
 

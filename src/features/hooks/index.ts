@@ -1,33 +1,49 @@
-/** The user's hooks: the functions that plugins export, followed by the commands in the settings. */
+/** The user's hooks: the functions that plugins export, the commands in the settings, and those in other agents' files. */
 
-import { skipping } from '../../runtime/extensions.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
+import type { ClaudeHookSource } from './claude-hooks.ts';
 import type { Hook } from './hook.ts';
 import { runHooks } from './run.ts';
 
+export type { ClaudeHookSource } from './claude-hooks.ts';
 export { functionHook, type Hook } from './hook.ts';
 
 interface HooksFeature extends Feature {
   /** Replaces the hooks that plugins gave before. */
   setPluginHooks(hooks: Hook[]): void;
+  /** Replaces the hooks from Claude Code's own files. Call it in `start` and `reload`, and only with trusted files. */
+  setClaudeHooks(sources: ClaudeHookSource[]): Promise<void>;
 }
 
 export const hooks: FeatureModule<HooksFeature> = {
   create(context) {
     let fromPlugins: Hook[] = [];
-    let fromSettings: Hook[] = [];
+    let fromFiles: Hook[] = [];
+    let foreign: ClaudeHookSource[] = [];
+    let started = false;
     async function load(): Promise<void> {
-      const { settings, shell, places } = context;
-      fromSettings = settings.hooks
-        ? (await import('./shell.ts')).shellHooks(settings.hooks, shell, places.project)
-        : [];
+      started = true;
+      const sources = [{ file: 'config.json', hooks: context.settings.hooks }, ...foreign].filter(({ hooks }) => hooks);
+      if (sources.length === 0) fromFiles = [];
+      else {
+        const [{ commandHooks }, { claudeHooks }] = await Promise.all([
+          import('./commands.ts'),
+          import('./claude-hooks.ts'),
+        ]);
+        fromFiles = [...(await commandHooks(context)), ...(await claudeHooks(context, sources))];
+      }
     }
     return {
-      ...runHooks(() => [...fromPlugins, ...fromSettings], context.places.cwd, skipping(context)),
+      ...runHooks(context, () => [...fromPlugins, ...fromFiles]),
       start: load,
       reload: load,
       setPluginHooks(given) {
         fromPlugins = given;
+      },
+      async setClaudeHooks(sources) {
+        const same = JSON.stringify(sources) === JSON.stringify(foreign);
+        foreign = sources;
+        if (started && !same) await load();
       },
     };
   },

@@ -32,6 +32,48 @@ export const messages = {
     ja: 'フックの条件は満たされていませんが、停止しました: {reason}',
     pt: 'Parou, embora um hook ainda não esteja satisfeito: {reason}',
   },
+  'hook.asks': {
+    en: 'A hook wants your approval: {reason}',
+    zh: '钩子要求您批准：{reason}',
+    ja: 'フックが承認を求めています: {reason}',
+    pt: 'Um hook pede a sua aprovação: {reason}',
+  },
+  'hook.stopped': {
+    en: 'A hook ended the turn: {reason}',
+    zh: '钩子结束了本轮：{reason}',
+    ja: 'フックがターンを終了しました: {reason}',
+    pt: 'Um hook encerrou o turno: {reason}',
+  },
+  'hook.says': {
+    en: 'Hook: {text}',
+    zh: '钩子：{text}',
+    ja: 'フック: {text}',
+    pt: 'Hook: {text}',
+  },
+  'hook.notHonoured': {
+    en: 'weft cannot honour this in the hooks of {file}: {what}',
+    zh: 'weft 无法支持 {file} 的钩子中的以下内容：{what}',
+    ja: '{file} のフックのうち、weft では次のものに対応できません: {what}',
+    pt: 'O weft não consegue cumprir isto nos hooks de {file}: {what}',
+  },
+  'hook.cannotRun': {
+    en: 'weft runs only hooks of type "command", with a command and a list of texts as args.',
+    zh: 'weft 只运行类型为 "command" 的钩子，须有 command，args 须为文本列表。',
+    ja: 'weft が実行できるのは、command と文字列のリストの args を持つ "command" 型のフックだけです。',
+    pt: 'O weft só executa hooks do tipo "command", com um comando e uma lista de textos em args.',
+  },
+  'hook.noScript': {
+    en: "It names no script, so it would run the model's text as one. Add the script to its command or args.",
+    zh: '它没有指定脚本，会把模型的文本当作脚本运行。请在 command 或 args 中加上脚本。',
+    ja: 'スクリプトの指定がないため、モデルのテキストをスクリプトとして実行してしまいます。command か args にスクリプトを加えてください。',
+    pt: 'Ele não indica um script e executaria o texto do modelo como tal. Acrescente o script a command ou args.',
+  },
+  'hook.badAnswer': {
+    en: 'Its answer is not valid: {answer}',
+    zh: '其应答无效：{answer}',
+    ja: '応答が正しくありません: {answer}',
+    pt: 'A resposta dele não é válida: {answer}',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -4,77 +4,60 @@ import type { Scope, Turn } from '../../core/agent.ts';
 import type { Prepared } from '../../core/approval.ts';
 import { WeftError } from '../../core/errors.ts';
 import type { Hooks } from '../../core/hooks.ts';
-import { note, type ToolCall, textOf, type UserMessage } from '../../core/messages.ts';
+import { type JsonObject, type ToolCall, textOf, type UserMessage } from '../../core/messages.ts';
 import { type Action, type Effect, mayChangeFiles } from '../../core/tool.ts';
-import { withTimeLimit } from '../../host/time-limit.ts';
-import type { Skip } from '../../runtime/extensions.ts';
-import type { Hook, HookAnswer, HookInput } from './hook.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { hookRunner, tell } from './fire.ts';
+import type { Hook, HookInput } from './hook.ts';
 import { phrase } from './phrases.ts';
 
-const DEFAULT_TIMEOUT_S = 60;
 /** How often hooks may send the model back to work in one turn. */
 const MAX_CONTINUATIONS = 5;
 
-function callFields(call: ToolCall, { effects }: Action): Pick<HookInput, 'tool' | 'args' | 'paths'> {
+function callFields(call: ToolCall, { effects }: Action): Pick<HookInput, 'id' | 'tool' | 'args' | 'paths'> {
   const paths = [...new Set(effects.flatMap((effect) => ('path' in effect ? effect.path : [])))];
   // A call through the `mcp` tool is known to hooks as the tool that it reaches.
   const tool = effects.find((effect) => effect.kind === 'opaque')?.name ?? call.name;
   const args = call.name === 'mcp' && tool !== 'mcp' ? { ...(call.args.arguments as object) } : call.args;
-  return { tool, args, paths };
+  return { id: call.id, tool, args, paths };
 }
 
-function withEffect({ call, action, again }: Prepared, effect: Effect): Prepared {
+function withEffect(prepared: Prepared, effect: Effect): Prepared {
+  const { action, again } = prepared;
   return {
-    call,
+    ...prepared,
     action: { ...action, effects: [...action.effects, effect] },
     again: async () => withEffect(await again(), effect),
   };
 }
 
-export function runHooks(hooks: () => Hook[], cwd: string, skip: Skip): Hooks {
+function withArguments({ call, action, again }: Prepared, args: JsonObject): Promise<Prepared> {
+  return again(callFields(call, action).tool === call.name ? args : { ...call.args, arguments: args });
+}
+
+export function runHooks(context: FeatureContext, hooks: () => Hook[]): Hooks {
+  const fire = hookRunner(context, hooks);
   const continuations = new WeakMap<Turn, number>();
+  /** Why a hook has ended the turn, which stops before its next request. */
+  const stops = new WeakMap<Turn, string>();
   const checked = new WeakSet<UserMessage>();
   const earlyFeedback = new WeakMap<ToolCall, string | undefined>();
-
-  /** One after another, until one blocks. `broken` names one that gave no answer. */
-  async function fire(
-    { agent, turn, typedByUser }: Scope,
-    event: HookInput,
-  ): Promise<HookAnswer & { broken?: string }> {
-    const input = { ...event, cwd, session: agent.transcript.id };
-    const feedback: string[] = [];
-    let block: string | undefined;
-    let broken: string | undefined;
-    for (const hook of typedByUser ? [] : hooks()) {
-      try {
-        if (hook.event !== input.event || hook.applies?.(input) === false) continue;
-        const seconds = hook.seconds ?? DEFAULT_TIMEOUT_S;
-        const answer = await withTimeLimit(seconds, (signal) => hook.run(input, signal), turn.signal);
-        if (answer.feedback) feedback.push(answer.feedback);
-        block = answer.block === '' ? hook.name : answer.block;
-      } catch (error) {
-        broken = hook.name;
-        if (!turn.signal.aborted) skip(hook.name, error);
-      }
-      if (block || turn.signal.aborted) break;
-    }
-    return { block: block && agent.fit(block), feedback: feedback.join('\n'), broken };
-  }
-
-  function tell({ agent }: Scope, ...texts: (string | undefined)[]): void {
-    for (const text of texts) if (text) agent.inbox.add(note('hook', `Hook: ${agent.fit(text)}`));
-  }
+  let session: string | undefined;
+  let compacted = false;
+  context.subscribe((event) => {
+    compacted ||= event.type === 'compaction' && event.method !== 'clear';
+  });
 
   /** Shows the user's messages to the hooks, and ends the turn if one blocks. */
-  async function admit(scope: Scope, messages: readonly UserMessage[], start?: HookInput): Promise<void> {
+  async function admit(scope: Scope, messages: readonly UserMessage[], starts: HookInput[] = []): Promise<void> {
     const feedback: (string | undefined)[] = [];
     async function check(event: HookInput): Promise<void> {
-      const { block, feedback: text } = await fire(scope, event);
+      const { stop, block = stop, feedback: text } = await fire(scope, event);
       feedback.push(text);
       scope.turn.signal.throwIfAborted();
       if (block) throw new WeftError(phrase('hook.blocked', { reason: block }));
     }
-    if (start) await check(start);
+    for (const start of starts) await check(start);
     for (const message of messages) {
       if (!message.note && !checked.has(message)) await check({ event: 'prompt', prompt: message.text });
       checked.add(message);
@@ -84,24 +67,42 @@ export function runHooks(hooks: () => Hook[], cwd: string, skip: Skip): Hooks {
 
   return {
     async turnStart(scope, prompts) {
-      if (scope.agent.parent) return;
+      const { parent, transcript } = scope.agent;
+      if (parent) return;
       continuations.delete(scope.turn);
-      await admit(scope, prompts, { event: 'turnStart', first: scope.agent.transcript.messages.length === 0 });
+      stops.delete(scope.turn);
+      const first = transcript.messages.length === 0;
+      const source = !first ? 'resume' : session ? 'clear' : 'startup';
+      const opening: HookInput[] = session === transcript.id ? [] : [{ event: 'sessionStart', source }];
+      session = transcript.id;
+      await admit(scope, prompts, [...opening, { event: 'turnStart', first }]);
     },
 
     beforePrompts: (scope, prompts) => (scope.agent.parent ? undefined : admit(scope, prompts)),
 
-    async vetCall(scope, prepared) {
-      const { call, action } = prepared;
-      const { block, feedback, broken } = await fire(scope, { event: 'beforeTool', ...callFields(call, action) });
+    async beforeRequest(scope) {
+      const reason = stops.get(scope.turn);
+      if (reason) throw new WeftError(phrase('hook.stopped', { reason }));
+      if (!compacted || scope.agent.parent) return;
+      compacted = false;
+      await admit(scope, [], [{ event: 'sessionStart', source: 'compact' }]);
+    },
+
+    async vetCall(scope, asked) {
+      const outcome = await fire(scope, { event: 'beforeTool', ...callFields(asked.call, asked.action) });
+      const { stop = stops.get(scope.turn), block = stop, ask, args, feedback, broken } = outcome;
       scope.turn.signal.throwIfAborted();
+      if (stop) stops.set(scope.turn, stop);
       if (block) {
         const brief = phrase('hook.blocked', { reason: block });
         return { ok: false, refused: true, text: `Not run. A hook blocked this call: ${block}`, brief };
       }
-      earlyFeedback.set(call, feedback);
+      const prepared = args ? await withArguments(asked, args) : asked;
+      earlyFeedback.set(asked.call, feedback);
+      if (ask)
+        return withEffect(prepared, { kind: 'consent', reason: phrase('hook.asks', { reason: ask }), always: true });
       // The broken hook might have blocked the call, so a person decides in its place.
-      if (!broken || !action.effects.some((effect) => mayChangeFiles(effect) || effect.kind === 'host'))
+      if (!broken || !prepared.action.effects.some((effect) => mayChangeFiles(effect) || effect.kind === 'host'))
         return prepared;
       return withEffect(prepared, { kind: 'consent', reason: phrase('hook.unchecked', { name: broken }) });
     },
@@ -110,6 +111,7 @@ export function runHooks(hooks: () => Hook[], cwd: string, skip: Skip): Hooks {
       const output = await run();
       const { ok = true, text } = output;
       const after = await fire(scope, { event: 'afterTool', ...callFields(call, action), ok, output: text });
+      if (after.stop) stops.set(scope.turn, after.stop);
       const remarks = [earlyFeedback.get(call), after.feedback, after.block].filter(Boolean).join('\n');
       return remarks ? { ...output, text: `${text}\n\n[Hook]\n${remarks}` } : output;
     },
@@ -120,8 +122,10 @@ export function runHooks(hooks: () => Hook[], cwd: string, skip: Skip): Hooks {
       const count = continuations.get(turn) ?? 0;
       const reply = agent.transcript.messages.at(-1);
       const text = reply?.role === 'assistant' ? textOf(reply) : '';
-      const { block, feedback } = await fire(scope, { event: 'turnEnd', status: 'done', text, continued: count > 0 });
+      const ending = { event: 'turnEnd', status: 'done', text, continued: count > 0 } as const;
+      const { block, feedback, stop } = await fire(scope, ending);
       turn.signal.throwIfAborted();
+      if (stop) return false;
       tell(scope, feedback, block);
       if (!block) return false;
       if (count === MAX_CONTINUATIONS) throw new WeftError(phrase('hook.stillBlocks', { reason: block }), 'limit');

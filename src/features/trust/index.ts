@@ -1,6 +1,10 @@
+import type { CommandLine } from '../../config/run-files.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { FeatureModule } from '../../runtime/feature.ts';
 import { phrase } from './phrases.ts';
+import type { CodeCheck } from './pin.ts';
+
+export type { CodeCheck } from './pin.ts';
 
 export function reportWithheld(context: FeatureContext): void {
   const { withheld } = context.settings;
@@ -16,6 +20,20 @@ export async function askTrust(context: FeatureContext): Promise<void> {
   const { dialogs } = context;
   if (dialogs && withheld && withheld.state !== 'declined')
     await (await import('../trust/question.ts')).promptForTrust(context, dialogs, withheld);
+}
+
+/**
+ * Notes the project's files that a command runs. Call it as settings load, and call its result before each start of
+ * the command outside the sandbox.
+ */
+export async function pinCode(context: FeatureContext, command: CommandLine): Promise<CodeCheck> {
+  return (await import('./pin.ts')).pin(context, [command]);
+}
+
+/** Like `pinCode`, for an entry of the settings with a `command`. */
+export async function pinEntry(context: FeatureContext, entry: unknown): Promise<CodeCheck> {
+  const { commandsInSettings } = await import('../../config/run-files.ts');
+  return (await import('./pin.ts')).pin(context, commandsInSettings(entry), context.places.project);
 }
 
 export const trust: FeatureModule = {

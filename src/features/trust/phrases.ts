@@ -104,6 +104,18 @@ export const messages = {
     ja: '使い方（プロジェクト内で）: weft trust [--show | --revoke]',
     pt: 'Uso, dentro do projeto: weft trust [--show | --revoke]',
   },
+  'trust.runChanged': {
+    en: '{files} has changed, and would run outside the sandbox. Trust it for this session?',
+    zh: '{files} 已变动，且将在沙箱之外运行。在本次会话中信任它吗？',
+    ja: '{files} は変更されており、サンドボックスの外で実行されます。このセッションで信頼しますか？',
+    pt: '{files} mudou e seria executado fora da sandbox. Confiar nele nesta sessão?',
+  },
+  'trust.codeChanged': {
+    en: '{files} changed since it was trusted, and would run outside the sandbox. Check it, then use /reload or `weft trust`.',
+    zh: '{files} 在受信任之后有变动，且将在沙箱之外运行。请检查后使用 /reload 或 `weft trust`。',
+    ja: '{files} は信頼した後に変更されており、サンドボックスの外で実行されます。内容を確認してから /reload か `weft trust` を使ってください。',
+    pt: '{files} mudou desde que recebeu confiança e seria executado fora da sandbox. Confira-o e use /reload ou `weft trust`.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

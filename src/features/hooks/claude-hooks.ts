@@ -1,0 +1,117 @@
+/** Hooks as Claude Code writes them. They may come from its own files, so nothing about their form is taken for granted. */
+
+import { WeftError } from '../../core/errors.ts';
+import { isJsonObject, type JsonObject } from '../../core/messages.ts';
+import { exitError } from '../../host/exit-error.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { conditionOf, isFaulty, matches } from './claude-filters.ts';
+import { claudeEvent, updatedArguments } from './claude-input.ts';
+import { BLOCK, jsonAnswer, type Program, programHook } from './commands.ts';
+import { HOOK_EVENTS, type Hook, type HookAnswer, type HookEvent, type HookInput } from './hook.ts';
+import { phrase } from './phrases.ts';
+import type { Ending } from './process.ts';
+
+export interface ClaudeHookSource {
+  file: string;
+  /** The value of the file's `hooks` key, unchecked. */
+  hooks: unknown;
+}
+
+const EVENTS = new Map<string, HookEvent>([
+  ['PreToolUse', 'beforeTool'],
+  ['PostToolUse', 'afterTool'],
+  ['PostToolUseFailure', 'afterTool'],
+  ['UserPromptSubmit', 'prompt'],
+  ['SessionStart', 'sessionStart'],
+  ['Stop', 'turnEnd'],
+  ['StopFailure', 'turnEnd'],
+]);
+/** `once` has no effect in a settings file there either. */
+const KEYS = ['type', 'command', 'args', 'if', 'timeout', 'async', 'shell', 'onFailure', 'statusMessage', 'once'];
+const TIMEOUT_S = 600;
+const PROMPT_TIMEOUT_S = 30;
+
+function answerOf({ code, stdout, stderr }: Ending, input: HookInput): HookAnswer {
+  const { event } = input;
+  if (code === BLOCK) {
+    const reason = stderr || stdout;
+    if (event === 'sessionStart') return { message: reason };
+    return { block: (stdout.startsWith('{') && jsonAnswer(event, stdout)?.block) || reason };
+  }
+  const answer = jsonAnswer(event, stdout);
+  if (code !== 0 && answer?.block === undefined) throw exitError(code, stderr || stdout);
+  if (answer) return { ...answer, args: answer.args && updatedArguments(input, answer.args) };
+  return event === 'prompt' || event === 'sessionStart' ? { feedback: stdout } : {};
+}
+
+/** A string that is no valid list of arguments must not become a shell line, nor be dropped. */
+function programOf(
+  { type = 'command', command, args, shell }: JsonObject,
+  context: FeatureContext,
+): Program | undefined {
+  const listed = Array.isArray(args) && args.every((word) => typeof word === 'string');
+  if (type !== 'command' || typeof command !== 'string' || !(listed || args === undefined)) return undefined;
+  const { find } = context.platform;
+  const bash = context.platform.os === 'win32' || !find('bash') ? undefined : 'bash';
+  return { command, args, shell: shell === 'powershell' ? (find('pwsh') ?? shell) : bash };
+}
+
+async function hookOf(
+  context: FeatureContext,
+  name: string,
+  matcher: string,
+  handler: JsonObject,
+  lacks: (what: string) => void,
+): Promise<Hook[]> {
+  const event = EVENTS.get(name) as HookEvent;
+  const program = programOf(handler, context);
+  const condition = handler.if === undefined ? () => true : conditionOf(String(handler.if), context);
+  const onTools = event === 'beforeTool' || event === 'afterTool';
+  const kind = `${name} ${handler.type && handler.type !== 'command' ? `type: ${handler.type}` : JSON.stringify(handler)}`;
+  if (!program) lacks(kind);
+  else for (const key of Object.keys(handler)) if (!KEYS.includes(key)) lacks(`${name} ${key}`);
+  if (isFaulty(matcher)) lacks(`${name} matcher: ${matcher}`);
+  if (!condition || (handler.if !== undefined && !onTools)) lacks(`${name} if: ${handler.if}`);
+  // A guard that cannot run stays, as one that fails, so that a person decides in its place.
+  if ((!program && event !== 'beforeTool') || (handler.if !== undefined && !onTools)) return [];
+  const failing = { name: kind, run: () => Promise.reject(new WeftError(phrase('hook.cannotRun'))) };
+  return [
+    {
+      ...(program ? await programHook(context, program, true, answerOf) : failing),
+      event,
+      seconds: Number(handler.timeout) || (event === 'prompt' ? PROMPT_TIMEOUT_S : TIMEOUT_S),
+      background: Boolean(handler.async || handler.asyncRewake),
+      blocksOnFailure: handler.onFailure === 'block' && (onTools || event === 'prompt'),
+      applies: async (input) => claudeEvent(input) === name && matches(matcher, input) && (condition?.(input) ?? true),
+    },
+  ];
+}
+
+/** Names to the user whatever in them weft cannot honour. A hook that two files give runs once. */
+export async function claudeHooks(context: FeatureContext, sources: ClaudeHookSource[]): Promise<Hook[]> {
+  const made: Hook[] = [];
+  const seen = new Set<string>();
+  for (const { file, hooks } of sources) {
+    const lacking = new Set<string>();
+    const lacks = (what: string): void => void lacking.add(what);
+    if (hooks !== undefined && !isJsonObject(hooks)) lacks('hooks');
+    for (const [name, groups] of Object.entries(isJsonObject(hooks) ? hooks : {})) {
+      if (HOOK_EVENTS.some((own) => own === name)) continue;
+      for (const group of [groups].flat()) {
+        if (!EVENTS.has(name) || !isJsonObject(group) || !Array.isArray(group.hooks)) {
+          lacks(name);
+          continue;
+        }
+        const matcher = String(group.matcher ?? '');
+        for (const handler of group.hooks) {
+          const key = JSON.stringify([name, matcher, Object.entries(Object(handler)).sort()]);
+          if (!seen.has(key)) made.push(...(await hookOf(context, name, matcher, Object(handler), lacks)));
+          seen.add(key);
+        }
+      }
+    }
+    if (lacking.size > 0)
+      context.notify(phrase('hook.notHonoured', { file, what: [...lacking].join('; ') }), 'warning');
+  }
+  return made;
+}

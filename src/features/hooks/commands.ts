@@ -1,0 +1,104 @@
+/** Hooks that are commands. The event reaches them on stdin and in variables, and never as part of a command line. */
+
+import { WeftError } from '../../core/errors.ts';
+import { exitError } from '../../host/exit-error.ts';
+import { chooseShell, type Launch } from '../../host/shell.ts';
+import { UNATTENDED } from '../../host/shell-runner.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { pinCode } from '../trust/index.ts';
+import { claudeFields, claudeNames } from './claude-input.ts';
+import { HOOK_EVENTS, type Hook, type HookAnswer, type HookEvent, type HookInput, readAnswer } from './hook.ts';
+import { phrase } from './phrases.ts';
+import { type Ending, runProgram } from './process.ts';
+
+export const BLOCK = 2;
+/** The shell's codes for a program that it cannot run or find. */
+const NOT_RUN = [126, 127, 9009];
+/** A shell or interpreter that is given no script reads one from its input, which here holds the model's text. */
+const BARE_INTERPRETER =
+  /^(?:\S*[\\/])?(?:(?:ba|z|da|k|fi|pw)?sh|node|python[\d.]*|ruby|perl)(?:\.exe)?(?: +-[-a-z]*)*$/;
+
+export interface Program {
+  command: string;
+  /** With these, no shell is involved. */
+  args?: string[];
+  /** Replaces the shell that weft runs commands with. */
+  shell?: string;
+}
+
+/** The parts of a hook that start its program. With `apart`, a shell keeps stderr out of stdout. */
+export async function programHook(
+  context: FeatureContext,
+  { command, args, shell }: Program,
+  apart: boolean,
+  answerOf: (ending: Ending, input: HookInput) => HookAnswer,
+): Promise<Pick<Hook, 'name' | 'check' | 'run'>> {
+  const { places, platform } = context;
+  const name = [command, ...(args ?? [])].join(' ');
+  const words =
+    args && [command, ...args].map((word) => word.replace(/\$\{(CLAUDE|WEFT)_PROJECT_DIR\}/g, () => places.project));
+  function launch(): Launch {
+    if (BARE_INTERPRETER.test(name.trim())) throw new WeftError(phrase('hook.noScript'));
+    if (!words) return (shell ? chooseShell(platform, shell) : context.shell.program).launch(command, apart);
+    const [file = '', ...rest] = words;
+    return { file: platform.find(file) ?? file, args: rest };
+  }
+  return {
+    name,
+    check: await pinCode(context, words ?? command),
+    async run(input, signal) {
+      const folders = { PWD: places.cwd, WEFT_PROJECT_DIR: places.project, CLAUDE_PROJECT_DIR: places.project };
+      const env = { ...context.childEnv(), ...UNATTENDED, ...folders, WEFT_FILE: input.paths?.[0] ?? '' };
+      const json = JSON.stringify({ ...input, ...claudeFields(input, context) });
+      return answerOf(await runProgram(launch(), { cwd: places.cwd, env, platform, input: json, signal }), input);
+    },
+  };
+}
+
+/** Lines of log may surround the JSON. An answer that cannot be read must not pass for consent, so it throws. */
+export function jsonAnswer(event: HookEvent, output: string): HookAnswer | undefined {
+  const lines = output.split('\n').filter((line) => line.startsWith('{'));
+  let parsed = false;
+  for (const json of [output.slice(output.search(/^\{/m), output.lastIndexOf('}') + 1), ...lines]) {
+    let value: unknown;
+    try {
+      value = JSON.parse(json);
+    } catch {
+      continue;
+    }
+    parsed = true;
+    const answer = readAnswer(event, value);
+    if (answer) return answer;
+  }
+  if (!parsed && /^\{\s*"?(block|decision|hookSpecificOutput|continue)\b/m.test(output))
+    throw new WeftError(phrase('hook.badAnswer', { answer: output }));
+  return undefined;
+}
+
+function ownAnswer({ code, stdout, stderr }: Ending, { event }: HookInput): HookAnswer {
+  const output = [stdout, stderr].filter(Boolean).join('\n');
+  if (code === BLOCK) return { block: output };
+  if (code === 0) return jsonAnswer(event, output) ?? { feedback: output };
+  // After a call, a failing check is the very feedback that the hook is there for.
+  if (event === 'afterTool' && output && !NOT_RUN.includes(code)) return { feedback: output };
+  throw exitError(code, output);
+}
+
+/** The hooks that the settings give in weft's own form. */
+export function commandHooks(context: FeatureContext): Promise<Hook[]> {
+  const entries = HOOK_EVENTS.flatMap((event) =>
+    (context.settings.hooks?.[event] ?? []).map((entry) => ({ ...entry, event })),
+  );
+  return Promise.all(
+    entries.map(async ({ event, match, timeout, ...program }) => ({
+      ...(await programHook(context, program, false, ownAnswer)),
+      event,
+      seconds: timeout,
+      applies: ({ tool }: HookInput) =>
+        !tool ||
+        !match ||
+        match === '*' ||
+        [tool, ...claudeNames(tool)].some((name) => new RegExp(`^(?:${match})$`, 'i').test(name)),
+    })),
+  );
+}
