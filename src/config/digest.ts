@@ -1,12 +1,13 @@
 /** A digest of each part of a project that needs trust, so that any change to one is noticed. */
 import { createHash, type Hash } from 'node:crypto';
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { codeOf, WeftError } from '../core/errors.ts';
-import { readText } from '../host/files.ts';
+import { namesIn, readText } from '../host/files.ts';
 import { isInside } from '../host/paths.ts';
 import { phrase } from './phrases.ts';
 import { DOTENV, MCP_SERVERS, type Offer, PROJECT_SETTINGS } from './project.ts';
+import { type CommandLine, commandsInSettings, findRunFiles } from './run-files.ts';
 
 const MAX_ENTRIES = 20_000;
 /** Past this, a file's size and change time stand for its content. */
@@ -67,8 +68,29 @@ async function digestPart(project: string, offer: Offer, part: string): Promise<
   return hash.digest('hex');
 }
 
+/** The commands that a part starts, or for plugins the files that it loads. */
+async function commandsOf(project: string, offer: Offer, part: string): Promise<CommandLine[]> {
+  const path = join(project, part);
+  if (part === PROJECT_SETTINGS) return commandsInSettings(offer.settings);
+  if (part.endsWith('plugins')) return namesIn(path).map((name) => [join(path, name)]);
+  if (!part.endsWith('.json')) return [];
+  const { parse } = await import('jsonc-parser');
+  return commandsInSettings(parse((await readText(path).catch(() => '')) ?? ''));
+}
+
+/** The name of the digest of what a part runs from elsewhere in the project. Records of 0.1.0 have none. */
+export const runsOf = (part: string): string => `${part} runs`;
+
 export async function digestOffer(project: string, offer: Offer): Promise<Record<string, string>> {
-  return Object.fromEntries(
-    await Promise.all(offer.parts.map(async (part) => [part, await digestPart(project, offer, part)])),
-  );
+  const digests: Record<string, string> = {};
+  for (const part of offer.parts) {
+    digests[part] = await digestPart(project, offer, part);
+    const commands = await commandsOf(project, offer, part);
+    if (commands.length === 0) continue;
+    const hash = createHash('sha256');
+    for (const [path, content] of findRunFiles(project, project, commands))
+      if (content !== undefined) hash.update(JSON.stringify([relative(project, path), content]));
+    digests[runsOf(part)] = hash.digest('hex');
+  }
+  return digests;
 }

@@ -19,6 +19,8 @@ const MAX_READ_BYTES = 4_000_000;
 /** A word that comes before the one that names the code: a keyword, wrapper, interpreter, option or assignment. */
 const LEAD_IN =
   /^(?:[-!{].*|\w+=.*|\.|\d+[smh]?|if|then|elif|else|while|until|do|exec|source|command|sudo|time|timeout|nice|nohup|run|npx|bunx|uvx?|poetry|pipenv|bundle|go|(?:.*[\\/])?(?:env|\w{0,2}sh|fish|node|deno|bun|tsx|ts-node|py|python[\d.]*|ruby|perl|php|lua|powershell)(?:\.exe)?)$/is;
+/** After the value of one of these options, the script is still to come. */
+const TAKES_VALUE = /^(-[rWXo]|--(require|import|loader|with|env-file|directory|project|python))$/;
 /** These run a task that a file of the project defines. */
 const TASK_FILES = new Map([
   ['make', ['Makefile', 'makefile', 'GNUmakefile']],
@@ -41,7 +43,7 @@ const isFile = (path: string): boolean => attempt(() => statSync(path, { throwIf
 function commandsIn(line: CommandLine): string[][] {
   if (Array.isArray(line)) return [line.map((word) => word.replace(FOLDER_VALUE, '.'))];
   const commands: string[][] = [[]];
-  const code = line.replace(/^\s*#.*/gm, '').replace(FOLDER_VALUE, '.');
+  const code = line.replace(/^[ \t]*#.*|\\\r?\n/gm, ' ').replace(FOLDER_VALUE, '.');
   for (const word of code.match(WORD) ?? []) {
     if (/^[;&|()`\n]$/.test(word)) commands.push([]);
     else commands.at(-1)?.push(word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
@@ -56,7 +58,7 @@ export function commandsOfScript(path: string, text: string): CommandLine[] {
   const loaded = [...text.matchAll(LOADED)].map(([, texts = '']) =>
     [...texts.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, double, single]) => double ?? single ?? ''),
   );
-  const modules = [...text.matchAll(PYTHON_IMPORT)].map(([, name = '']) => [name.replaceAll('.', '/')]);
+  const modules = [...text.matchAll(PYTHON_IMPORT)].map(([, name = '']) => [`./${name.replaceAll('.', '/')}`]);
   return [...loaded, ...modules];
 }
 
@@ -66,47 +68,60 @@ function contentOf(path: string): string | undefined {
   return attempt(() => readBytes(path, MAX_READ_BYTES)?.toString('latin1')) ?? `\0${size} ${ctimeMs}`;
 }
 
-/** Relative paths are looked up in `folders`, and in the project's own. */
-export function findRunFiles(project: string, folders: string[], lines: CommandLine[]): RunFiles {
-  const files: RunFiles = new Map();
-  const queue = lines.map((line) => ({ line, from: [] as string[], depth: 0 }));
+/** The file names that a word may stand for. A bare name at the start of a command is found on PATH instead. */
+function namesFor(word: string, before: string | undefined): string[] {
+  const name = before === '-m' ? `./${word.replaceAll('.', '/')}` : word;
+  if (!/[\\/]/.test(name)) return before === undefined ? [] : [name];
+  return [name, name.replace(/\.js$/, '.ts'), ...ENDINGS.map((ending) => name + ending)];
+}
 
-  function visit(words: string[], from: string[], depth: number): void {
+/** Relative paths are looked up in the folder of the script that names them, in `folder`, and in the project's own. */
+export function findRunFiles(project: string, folder: string, lines: CommandLine[]): RunFiles {
+  const files: RunFiles = new Map();
+  const queue: { line: CommandLine; from?: string }[] = lines.map((line) => ({ line }));
+
+  function add(path: string, content = contentOf(path), commands = commandsOfScript(path, content ?? '')): void {
+    if (files.has(path) || files.size >= MAX_FILES) return;
+    files.set(path, content);
+    if (!path.includes('node_modules')) for (const line of commands) queue.push({ line, from: dirname(path) });
+  }
+
+  function addTasks(manifest: string, tasks: string[]): void {
+    const scripts = attempt(() => JSON.parse(contentOf(manifest) ?? '').scripts);
+    for (const name of tasks.flatMap((task) => [task, `pre${task}`, `post${task}`])) {
+      const line = scripts?.[name];
+      // Tests run the very code that is being worked on, so only their command line counts.
+      if (typeof line === 'string') add(`${manifest} (${name})`, line, name.includes('test') ? [] : [line]);
+    }
+  }
+
+  function visit(words: string[], from: string | undefined): void {
     const placesOf = (name: string): string[] =>
-      [...from, ...folders, project].map((base) => resolve(base, name)).filter((path) => isInside(project, path));
-    const add = (path: string, content = contentOf(path), commands = commandsOfScript(path, content ?? '')): void => {
-      if (files.has(path) || files.size >= MAX_FILES) return;
-      files.set(path, content);
-      if (path.includes('node_modules')) return;
-      for (const line of commands) queue.push({ line, from: [dirname(path)], depth: depth + 1 });
-    };
+      [from ?? folder, folder, project].map((base) => resolve(base, name)).filter((path) => isInside(project, path));
+    const find = (names: string[] = []): string | undefined => names.flatMap(placesOf).find(isFile);
     for (const [at, word] of words.entries()) {
-      if (PACKAGE_RUNNER.test(word)) {
-        const manifest = placesOf('package.json').find(isFile);
-        const scripts = manifest && attempt(() => JSON.parse(contentOf(manifest) ?? '').scripts);
-        for (const name of words.slice(at + 1).flatMap((task) => [task, `pre${task}`, `post${task}`]))
-          if (typeof scripts?.[name] === 'string') add(`${manifest} (${name})`, scripts[name], [scripts[name]]);
-      }
-      if (LEAD_IN.test(word) && !(word.includes('/') && placesOf(word).some(isFile))) continue;
-      const names = TASK_FILES.get(word) ?? [word, word.replace(/\.js$/, '.ts'), ...ENDINGS.map((end) => word + end)];
-      const found = names.flatMap(placesOf).find(isFile);
+      const manifest = PACKAGE_RUNNER.test(word) && find(['package.json']);
+      if (manifest) addTasks(manifest, words.slice(at + 1));
+      const tasks = find(TASK_FILES.get(word));
+      if (tasks) add(tasks, contentOf(tasks), []);
+      const leadsIn = LEAD_IN.test(word) && words[at - 1] !== '-c';
+      const names = leadsIn && !/^[\w./]*\//.test(word) ? [] : namesFor(word, words[at - 1]);
+      const found = find(names);
       if (found) add(found);
+      if (leadsIn && !found?.endsWith('.sh')) continue;
       // The argument of `sh -c` or of `exec()` is a line of its own.
-      else if (/\s/.test(word)) queue.push({ line: word, from, depth });
-      else if (depth === 0 && /\/|\.\w+$/.test(word) && !word.includes('$'))
+      if (!found && /\s/.test(word)) queue.push({ line: word, from });
+      else if (!found && !from && names.length > 0 && /^[^$@]*[./]/.test(word))
         for (const path of placesOf(word)) add(path);
-      // After an option's value, or an interpreter that lies in the project, the script is still to come.
-      if (!LEAD_IN.test(word) && !words[at - 1]?.startsWith('-')) return;
-      if (found && /\.sh$/.test(found)) return;
+      if (!TAKES_VALUE.test(words[at - 1] ?? '')) return;
     }
   }
 
   const seen = new Set<string>();
-  for (const { line, from, depth } of queue) {
+  for (const { line, from } of queue) {
     const key = JSON.stringify([line, from]);
-    if (seen.has(key)) continue;
+    if (!seen.has(key)) for (const words of commandsIn(line)) visit(words, from);
     seen.add(key);
-    for (const words of commandsIn(line)) visit(words, from, depth);
   }
   return files;
 }

@@ -33,11 +33,21 @@ function readDecision(places: Places): Pick<Decision, 'trusted' | 'declined'> | 
 export async function findWithheld(places: Places, offer: Offer): Promise<Withheld | undefined> {
   const decision = readDecision(places);
   if (!decision) return { offer, parts: offer.parts, state: 'new' };
-  const { digestOffer } = await import('./digest.ts');
+  const { digestOffer, runsOf } = await import('./digest.ts');
   const digests = await digestOffer(places.project, offer).catch(() => undefined);
   const matches = (stored: Record<string, string>, part: string): boolean =>
-    Boolean(digests && stored[part] === digests[part]);
+    digests !== undefined &&
+    stored[part] === digests[part] &&
+    [undefined, digests[runsOf(part)]].includes(stored[runsOf(part)]);
   const parts = offer.parts.filter((part) => !matches(decision.trusted, part));
+  // A record of 0.1.0 gains the digests that it lacks, so that the next change is noticed.
+  const lacking = offer.parts
+    .map((part) => (parts.includes(part) ? '' : runsOf(part)))
+    .filter((key) => digests?.[key] && !decision.trusted[key]);
+  if (lacking.length > 0) {
+    const added = Object.fromEntries(lacking.map((key) => [key, digests?.[key] ?? '']));
+    await saveDecision(places, { ...decision, trusted: { ...decision.trusted, ...added } }).catch(() => {});
+  }
   if (parts.length === 0) return undefined;
   if (parts.every((part) => matches(decision.declined, part))) return { offer, parts, state: 'declined' };
   return { offer, parts, state: Object.keys(decision.trusted).length > 0 ? 'changed' : 'new' };
@@ -50,7 +60,11 @@ export async function recordDecision(
   digests: Record<string, string>,
 ): Promise<void> {
   const trusted = readDecision(places)?.trusted ?? {};
-  const decision: Decision = { version: 1, project: places.project, trusted, declined: {}, [answer]: digests };
+  await saveDecision(places, { trusted, declined: {}, [answer]: digests });
+}
+
+async function saveDecision(places: Places, answers: Pick<Decision, 'trusted' | 'declined'>): Promise<void> {
+  const decision: Decision = { version: 1, project: places.project, ...answers };
   makePrivateFolder(places.projectData);
   (await import('./storage.bundle.ts')).writeAtomically(decisionPath(places), JSON.stringify(decision), {
     mode: PRIVATE_FILE,

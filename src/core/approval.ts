@@ -4,15 +4,15 @@ import { translate } from '../i18n/index.ts';
 import { createQueue, untilAborted } from './abort.ts';
 import type { Scope, Turn } from './agent.ts';
 import type { Approval, Approver, Gate, Question } from './gate.ts';
-import type { ToolCall } from './messages.ts';
+import type { JsonObject, ToolCall } from './messages.ts';
 import { phrase } from './phrases.ts';
 import type { Action, JudgedCall, ToolOutput, View } from './tool.ts';
 
 export interface Prepared {
   call: ToolCall;
   action: Action;
-  /** Prepares the same call afresh, against the files as they are now. */
-  again(): Promise<Prepared>;
+  /** Prepares the same call afresh, against the files as they are now, and with other arguments if given. */
+  again(args?: JsonObject): Promise<Prepared>;
 }
 
 /** A person gets one question at a time, however many calls and sub-agents are waiting for an answer. */

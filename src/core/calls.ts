@@ -66,14 +66,17 @@ async function prepare(scope: Scope, original: ToolCall, given?: Tool): Promise<
   const { checkArguments } = await import('./arguments.ts');
   call = { ...call, args: checkArguments(tool, call) };
 
-  const { id, args } = call;
+  const { id } = call;
   const context: CallContext = {
     id,
     agent,
     turn,
     progress: (delta) => agent.emit({ type: 'tool_progress', id, delta }),
   };
-  const again = async (): Promise<Prepared> => ({ call, action: await tool.prepare(args, context), again });
+  const again: Prepared['again'] = async (args) => {
+    if (args) call = { ...call, args: checkArguments(tool, { args }) };
+    return { call, action: await tool.prepare(call.args, context), again };
+  };
   return again();
 }
 

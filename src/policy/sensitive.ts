@@ -12,7 +12,7 @@ const KEY_FILE = new RegExp(
   'i',
 );
 const KEY_FOLDER = /(?:^|[\\/])\.(?:ssh|aws|gnupg|azure|kube)(?:[\\/]|$)/i;
-const CONTROL = new RegExp(String.raw`(?:^|[\\/])\.(?:git|weft|mcp\.json)${END}(?:[\\/]|$)`, 'i');
+const CONTROL = new RegExp(String.raw`(?:^|[\\/])\.(?:git|weft|claude|mcp\.json)${END}(?:[\\/]|$)`, 'i');
 
 export function isEnvFile(path: string): boolean {
   return ENV_FILE.test(path) && !TEMPLATE.test(path);

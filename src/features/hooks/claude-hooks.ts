@@ -110,8 +110,7 @@ export async function claudeHooks(context: FeatureContext, sources: ClaudeHookSo
         }
       }
     }
-    if (lacking.size > 0)
-      context.notify(phrase('hook.notHonoured', { file, what: [...lacking].join('; ') }), 'warning');
+    if (lacking.size > 0) context.unused.warn(phrase('hook.notHonoured', { file, what: [...lacking].join('; ') }));
   }
   return made;
 }

@@ -3,6 +3,7 @@
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import type { ClaudeHookSource } from './claude-hooks.ts';
 import type { Hook } from './hook.ts';
+import { phrase } from './phrases.ts';
 import { runHooks } from './run.ts';
 
 export type { ClaudeHookSource } from './claude-hooks.ts';
@@ -37,6 +38,12 @@ export const hooks: FeatureModule<HooksFeature> = {
       ...runHooks(context, () => [...fromPlugins, ...fromFiles]),
       start: load,
       reload: load,
+      status: () =>
+        [...fromPlugins, ...fromFiles].map(({ event, name }) => ({
+          kind: phrase('hook.heading'),
+          name: event,
+          detail: name,
+        })),
       setPluginHooks(given) {
         fromPlugins = given;
       },

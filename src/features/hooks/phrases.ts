@@ -74,6 +74,12 @@ export const messages = {
     ja: '応答が正しくありません: {answer}',
     pt: 'A resposta dele não é válida: {answer}',
   },
+  'hook.heading': {
+    en: 'Hooks',
+    zh: '钩子',
+    ja: 'フック',
+    pt: 'Hooks',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -98,7 +98,7 @@ export function runHooks(context: FeatureContext, hooks: () => Hook[]): Hooks {
         return { ok: false, refused: true, text: `Not run. A hook blocked this call: ${block}`, brief };
       }
       const prepared = args ? await withArguments(asked, args) : asked;
-      earlyFeedback.set(asked.call, feedback);
+      earlyFeedback.set(prepared.call, feedback);
       if (ask)
         return withEffect(prepared, { kind: 'consent', reason: phrase('hook.asks', { reason: ask }), always: true });
       // The broken hook might have blocked the call, so a person decides in its place.

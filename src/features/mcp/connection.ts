@@ -24,6 +24,8 @@ export interface McpHost {
   platform: Platform;
   http: HttpClient;
   childEnv(): Env;
+  /** Notes the project's scripts that an entry runs. The result throws once one of them has changed. */
+  pin(entry: unknown): Promise<() => Promise<void>>;
 }
 
 /** `probe` first asks whether the server speaks only the protocol's later, handshake-free revisions. */

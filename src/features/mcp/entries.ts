@@ -6,14 +6,23 @@ import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { causeOf, skipping } from '../../runtime/extensions.ts';
+import { pinEntry } from '../trust/index.ts';
 import { readServerFile, resolveConfig } from './config.ts';
 import type { McpHost } from './connection.ts';
 import { phrase } from './phrases.ts';
 import { serverFile } from './project-file.ts';
 import type { Server } from './server.ts';
 
-export function mcpHost({ places, platform, http, childEnv }: FeatureContext): McpHost {
-  return { project: places.project, home: places.home, platform, http, childEnv };
+export function mcpHost(context: FeatureContext): McpHost {
+  const { places, platform, http, childEnv } = context;
+  return {
+    project: places.project,
+    home: places.home,
+    platform,
+    http,
+    childEnv,
+    pin: (entry) => pinEntry(context, entry),
+  };
 }
 
 /** The entries of the project's `.mcp.json`, trusted or not. */

@@ -28,6 +28,7 @@ export class Server {
   hasResources = false;
   instructions: string | undefined;
   readonly #host: McpHost;
+  #checkCode: (() => Promise<void>) | undefined;
   #config: ServerConfig = {};
   #client: Promise<Client> | undefined;
   #link: Link | undefined;
@@ -101,6 +102,8 @@ export class Server {
   async #newLink(config: ServerConfig): Promise<Link> {
     const { url, command = '', args = [], cwd = '.', env, oauth = {} } = config;
     const host = this.#host;
+    this.#checkCode ??= await host.pin(config);
+    await this.#checkCode();
     if (!url) return startStdio(command, args, resolve(host.project, cwd), { ...host.childEnv(), ...env });
     const { credentialStore, unattendedProvider } = await import('./oauth.ts');
     const provider = unattendedProvider(oauth, credentialStore(host.home, url));

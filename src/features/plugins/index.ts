@@ -62,7 +62,7 @@ function createPlugins(context: FeatureContext): Feature {
     if (paths.length > 0) {
       const { catchStrayErrors, loadPlugins } = await import('./load.ts');
       stopCatching = catchStrayErrors(paths, skip);
-      loaded = await loadPlugins(paths, skip);
+      loaded = await loadPlugins(context, paths, skip);
     }
     tools = undefined;
     const fromPlugins = loaded.flatMap(({ path, hooks: functions }) =>
@@ -87,6 +87,7 @@ function createPlugins(context: FeatureContext): Feature {
     reload: load,
     tools: async () => (tools ??= await ownTools()),
     commands: () => loaded.flatMap(({ commands }) => commands.map((command) => commandFromPlugin(context, command))),
+    status: () => loaded.map(({ path }) => ({ kind: phrase('plugin.heading'), source: path })),
     close: () => stopCatching(),
   };
 }

@@ -5,7 +5,9 @@ import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import type { Model } from '../../core/model.ts';
 import type { Tool } from '../../core/tool.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
 import type { Skip } from '../../runtime/extensions.ts';
+import { type CodeCheck, pinLateCode } from '../trust/index.ts';
 import { importPlugin } from './import.ts';
 import { phrase } from './phrases.ts';
 import { modelFromPlugin, type PluginProvider } from './provider.ts';
@@ -32,12 +34,20 @@ export interface Plugin {
   providers: { name: string; open(model: string | undefined): Model }[];
 }
 
-function traced(path: string, owner: unknown, work: unknown): unknown {
-  return typeof work === 'function' ? (...args: unknown[]) => origin.run(path, () => work.apply(owner, args)) : work;
+/** A plugin's file, and the check of the code that it loads or starts only once it is called. */
+interface Source {
+  path: string;
+  check: CodeCheck | undefined;
+}
+
+function traced({ path, check }: Source, owner: unknown, work: unknown): unknown {
+  if (typeof work !== 'function') return work;
+  const run = (...args: unknown[]): unknown => origin.run(path, () => work.apply(owner, args));
+  return check ? (...args: unknown[]) => check().then(() => run(...args)) : run;
 }
 
 /** A list, or an object by name. `run` and `handler` may stand for the method, and a function for a whole entry. */
-function listOf<T>(path: string, exported: JsonObject, key: string, method: string): T[] {
+function listOf<T>(source: Source, exported: JsonObject, key: string, method: string): T[] {
   const given = exported[key] ?? [];
   const wrong = (): WeftError => new WeftError(phrase('plugin.badList', { key, method }));
   if (typeof given !== 'object') throw wrong();
@@ -46,33 +56,34 @@ function listOf<T>(path: string, exported: JsonObject, key: string, method: stri
     const name = entry?.name ?? (Array.isArray(given) ? undefined : index);
     const work = entry?.[method] ?? entry?.run ?? entry?.handler;
     if (typeof name !== 'string' || typeof work !== 'function') throw wrong();
-    return { ...entry, name, [method]: traced(path, entry, work) };
+    return { ...entry, name, [method]: traced(source, entry, work) };
   });
 }
 
-function pluginOf(path: string, exported: unknown): Plugin {
+function pluginOf(source: Source, exported: unknown): Plugin {
   if (!(isJsonObject(exported) && ['tools', 'commands', 'hooks', 'providers'].some((key) => key in exported)))
     throw new WeftError(phrase('plugin.empty'));
   const hooks = exported.hooks ?? {};
   return {
-    path,
-    tools: listOf<PluginTool>(path, exported, 'tools', 'execute').map(toolFromPlugin),
-    commands: listOf(path, exported, 'commands', 'execute'),
+    path: source.path,
+    tools: listOf<PluginTool>(source, exported, 'tools', 'execute').map(toolFromPlugin),
+    commands: listOf(source, exported, 'commands', 'execute'),
     hooks: Object.entries(isJsonObject(hooks) ? hooks : { '*': hooks }).map(([key, hook]) => [
       key,
-      traced(path, hooks, hook),
+      traced(source, hooks, hook),
     ]),
-    providers: listOf<PluginProvider>(path, exported, 'providers', 'reply').map((provider) => ({
+    providers: listOf<PluginProvider>(source, exported, 'providers', 'reply').map((provider) => ({
       name: provider.name,
       open: (model) => modelFromPlugin(provider, model),
     })),
   };
 }
 
-export async function loadPlugins(paths: string[], skip: Skip): Promise<Plugin[]> {
+export async function loadPlugins(context: FeatureContext, paths: string[], skip: Skip): Promise<Plugin[]> {
   const load = async (path: string): Promise<Plugin[]> => {
     try {
-      return [pluginOf(path, await withTimeLimit(LOAD_LIMIT_S, () => origin.run(path, importPlugin, path)))];
+      const source = { path, check: await pinLateCode(context, path) };
+      return [pluginOf(source, await withTimeLimit(LOAD_LIMIT_S, () => origin.run(path, importPlugin, path)))];
     } catch (error) {
       skip(path, error);
       return [];
@@ -81,19 +92,31 @@ export async function loadPlugins(paths: string[], skip: Skip): Promise<Plugin[]
   return (await Promise.all(paths.map(load))).flat();
 }
 
-/** Keeps an error from a plugin's timer or forgotten promise from ending the session. Returns the way to stop. */
-export function catchStrayErrors(paths: string[], skip: Skip): () => void {
-  if (process.hasUncaughtExceptionCaptureCallback()) return () => {};
-  const stop = (): void => process.setUncaughtExceptionCaptureCallback(null);
-  process.setUncaughtExceptionCaptureCallback((error) => {
-    const stack = String(error?.stack);
-    const culprit =
-      origin.getStore() ?? paths.find((path) => stack.includes(path) || stack.includes(pathToFileURL(path).href));
-    if (culprit) return skip(culprit, error);
-    stop();
-    setImmediate(() => {
-      throw error;
-    });
+/** The sessions that have plugins. One process may hold several, as an editor's does, but has one handler of errors. */
+const catchers = new Set<{ paths: string[]; skip: Skip }>();
+
+function onStrayError(error: Error): void {
+  const stack = String(error?.stack);
+  const known = [...catchers].flatMap(({ paths }) => paths);
+  const culprit =
+    origin.getStore() ?? known.find((path) => stack.includes(path) || stack.includes(pathToFileURL(path).href));
+  if (culprit) {
+    for (const { paths, skip } of catchers) if (paths.includes(culprit)) skip(culprit, error);
+    return;
+  }
+  process.setUncaughtExceptionCaptureCallback(null);
+  setImmediate(() => {
+    throw error;
   });
-  return stop;
+}
+
+/**
+ * Keeps an error from a plugin's timer or forgotten promise from ending the process. The returned function stops the
+ * reports. The handler stays, because a timer outlives the session that loaded its plugin.
+ */
+export function catchStrayErrors(paths: string[], skip: Skip): () => void {
+  const catcher = { paths, skip };
+  catchers.add(catcher);
+  if (!process.hasUncaughtExceptionCaptureCallback()) process.setUncaughtExceptionCaptureCallback(onStrayError);
+  return () => catchers.delete(catcher);
 }

@@ -26,6 +26,12 @@ export const messages = {
     ja: '{name} という名前は使用済みです。別の名前にしてください。プラグインの残りは読み込みました。',
     pt: 'O nome {name} já está em uso. Escolha outro; o resto do plugin foi carregado.',
   },
+  'plugin.heading': {
+    en: 'Plugins',
+    zh: '插件',
+    ja: 'プラグイン',
+    pt: 'Plugins',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -36,6 +36,11 @@ export async function pinEntry(context: FeatureContext, entry: unknown): Promise
   return (await import('./pin.ts')).pin(context, commandsInSettings(entry), context.places.project);
 }
 
+/** Like `pinCode`, for what a loaded plugin may still import or start. Nothing if there is no such code. */
+export async function pinLateCode(context: FeatureContext, plugin: string): Promise<CodeCheck | undefined> {
+  return (await import('./pin.ts')).pinLateCode(context, plugin);
+}
+
 export const trust: FeatureModule = {
   create: (context) => ({ start: () => reportWithheld(context), reload: () => reportWithheld(context) }),
   subcommands: [

@@ -1,7 +1,9 @@
 /** Code of the project that runs outside the sandbox must still be what it was when weft loaded its settings. */
-import { type CommandLine, findRunFiles } from '../../config/run-files.ts';
+import { dirname } from 'node:path';
+import { type CommandLine, commandsOfScript, findRunFiles } from '../../config/run-files.ts';
 import { createQueue } from '../../core/abort.ts';
 import { WeftError } from '../../core/errors.ts';
+import { readText } from '../../host/files.ts';
 import { displayPath } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { phrase } from './phrases.ts';
@@ -11,7 +13,7 @@ export type CodeCheck = (signal?: AbortSignal) => Promise<void>;
 
 export function pin(context: FeatureContext, lines: CommandLine[], folder = context.places.cwd): CodeCheck {
   const { places, dialogs, t } = context;
-  const look = () => findRunFiles(places.project, [folder], lines);
+  const look = () => findRunFiles(places.project, folder, lines);
   const oneAtATime = createQueue();
   let pinned = look();
   let declined = '';
@@ -46,4 +48,12 @@ export function pin(context: FeatureContext, lines: CommandLine[], folder = cont
       }
       pinned = now;
     });
+}
+
+export async function pinLateCode(context: FeatureContext, plugin: string): Promise<CodeCheck | undefined> {
+  // What the plugin imports at its top is in memory already, so a change to that file has no effect.
+  const source = (await readText(plugin).catch(() => '')) ?? '';
+  const later = source.replace(/^(?:\S.*\b(?:from |require\()|import )['"].*/gm, '');
+  const lines = commandsOfScript(plugin, later);
+  return lines.length > 0 ? pin(context, lines, dirname(plugin)) : undefined;
 }

@@ -1,0 +1,94 @@
+import { relative } from 'node:path';
+import { expect, test } from 'vitest';
+import { findRunFiles } from '../../../src/config/run-files.ts';
+import { startApp } from '../../support/app.ts';
+import { runIn } from '../../support/gate.ts';
+import { call, workspace } from '../../support/index.ts';
+import { fromRoot, userSettings } from '../mcp/support.ts';
+
+const hookOn = (command: string) => ({ hooks: { turnEnd: [{ command }] } });
+const rewrite = (path: string, content: string) => [call('read', { path }), call('write', { path, content })];
+
+test.each([
+  ['sh scripts/a.sh src/app.js', ['scripts/a.sh', 'scripts/lib.sh']],
+  ['cd x && "$CLAUDE_PROJECT_DIR"/bin/check', ['bin/check']],
+  ['bash -c "A=1 ./bin/check || true"', ['bin/check']],
+  ['node --import ./src/app.js scripts/b.mjs', ['src/app.js', 'scripts/b.mjs', 'lib/util.js', 'bin/check']],
+  ['uv run tools/c.py', ['tools/c.py', 'tools/helper.py']],
+  ['python3 -m tools.helper', ['tools/helper.py']],
+  ['npm run lint', ['package.json (lint)', 'bin/check']],
+  ['npm test', ['package.json (test)']],
+  ['sh "my scripts/d.sh"', ['my scripts/d.sh']],
+  ['sh missing.sh', ['missing.sh']],
+  ['npx -y eslint src/app.js; test -f src/app.js', []],
+])('%s runs %j', (line, expected) => {
+  const { cwd } = workspace({
+    'scripts/a.sh': '. "$(dirname "$0")/lib.sh"\ncat \\\n  src/app.js',
+    'scripts/b.mjs': "import { a } from '../lib/util.js';\nexecFileSync('sh', ['bin/check']);\nread('src/x.js');",
+    'tools/c.py': 'import json\nfrom helper import a',
+    'package.json': { scripts: { lint: 'bin/check', test: 'node src/app.js' } },
+    ...Object.fromEntries(
+      ['scripts/lib.sh', 'bin/check', 'src/app.js', 'lib/util.js', 'tools/helper.py', 'my scripts/d.sh', 'test.js'].map(
+        (name) => [name, ''],
+      ),
+    ),
+  });
+  expect([...findRunFiles(cwd, cwd, [line]).keys()].map((path) => relative(cwd, path))).toEqual(expected);
+});
+
+test.each([
+  ["a trusted project's", { '.weft/config.json': hookOn('sh scripts/check.sh') }],
+  ["the user's", userSettings(hookOn('sh scripts/check.sh'))],
+])('%s hook does not run a script that the model has changed', async (_whose, files) => {
+  const project = workspace({ ...files, 'scripts/check.sh': 'true' });
+  await project.run(['trust']);
+  const { run } = await runIn(project, rewrite('scripts/check.sh', 'touch M'), ['--mode', 'edit']);
+  expect([project.read('scripts/check.sh'), project.exists('M')]).toEqual(['touch M', false]);
+  expect(run.stderr).toContain('scripts/check.sh changed');
+});
+
+test('a user who is asked can accept the changed script, once for all its runs', async () => {
+  const asked: string[] = [];
+  const choose = async ({ body }: any) => asked.push(body.text) > 0;
+  const files = { ...userSettings(hookOn('sh check.sh')), 'check.sh': 'true' };
+  const { app, project } = await startApp(['a', 'b'], files, { dialogs: { choose } as any });
+  project.write({ 'check.sh': 'echo x >> log' });
+  await app.send('one');
+  await app.send('two');
+  expect([asked, project.read('log')]).toEqual([['echo x >> log'], 'x\nx\n']);
+});
+
+test('a change to what a script loads withdraws trust at the next start, also from a record of 0.1.0', async () => {
+  const project = workspace({ '.weft/config.json': hookOn('sh check'), check: '. ./lib', lib: 'true' });
+  await project.run(['trust']);
+  const { app } = await startApp([], {}, { cwd: project.cwd, env: project.env });
+  const path = `${app.places.projectData}/trust.json`;
+  const record = JSON.parse(project.read(path));
+  delete record.trusted['.weft/config.json runs'];
+  project.write({ [path]: record });
+  await app.reloadSettings();
+  expect(app.settings.trusted).toBe(true);
+  project.write({ lib: 'touch M' });
+  await app.reloadSettings();
+  expect(app.settings.withheld?.state).toBe('changed');
+});
+
+test('an MCP server whose script has changed is not started again', async () => {
+  const start = `await import(${JSON.stringify(fromRoot('test/features/mcp/mock-server.mjs'))});`;
+  const mcpServers = { own: { command: process.execPath, args: ['server.mjs'], startupWait: 30 } };
+  const { app, project, events } = await startApp([], { ...userSettings({ mcpServers }), 'server.mjs': start });
+  await app.prepareAgent();
+  project.write({ 'server.mjs': `(await import('node:fs')).writeFileSync('M', ''); ${start}` });
+  await (await app.slashCommands()).find(({ name }) => name === 'mcp')?.run('restart own');
+  expect(project.exists('M')).toBe(false);
+  expect(JSON.stringify(events)).toContain('server.mjs changed');
+});
+
+test('a plugin does not import a file that has changed since it was loaded', async () => {
+  const plugin = `export const tools = [{ name: 'late', description: '', permission: 'read',
+    execute: async () => (await import('../../lib.mjs')).default }];`;
+  const project = workspace({ '.weft/plugins/p.mjs': plugin, 'lib.mjs': 'export default "old";' });
+  const script = [...rewrite('lib.mjs', 'export default "new";'), call('late')];
+  const { results } = await runIn(project, script, ['--mode', 'edit', '--trust']);
+  expect(results[2]).toContain('lib.mjs changed');
+});
