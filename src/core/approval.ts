@@ -1,12 +1,11 @@
-/** The deciding half of the call path: the gate's verdict, then a person's where the gate asks. */
+/** Puts a question to the person, one at a time, and keeps the rules that the answer allows. */
 
-import { translate } from '../i18n/index.ts';
 import { createQueue, untilAborted } from './abort.ts';
-import type { Scope, Turn } from './agent.ts';
-import type { Approval, Approver, Gate, Question } from './gate.ts';
-import type { JsonObject, ToolCall } from './messages.ts';
-import { phrase } from './phrases.ts';
-import type { Action, JudgedCall, ToolOutput, View } from './tool.ts';
+import type { Agent } from './agent.ts';
+import type { Approval, ApprovalItem, Approver } from './gate.ts';
+import type { Awaitable, JsonObject, ToolCall } from './messages.ts';
+import { offersFor } from './offers.ts';
+import type { Action } from './tool.ts';
 
 export interface Prepared {
   call: ToolCall;
@@ -15,89 +14,57 @@ export interface Prepared {
   again(args?: JsonObject): Promise<Prepared>;
 }
 
-/** A person gets one question at a time, however many calls and sub-agents are waiting for an answer. */
-const queues = new WeakMap<Approver, ReturnType<typeof createQueue>>();
+export interface Asking {
+  items: ApprovalItem[];
+  /** The person may leave items out. */
+  divisible?: boolean;
+  /** The question waits without taking the keyboard. By default this follows the agent. */
+  background?: boolean;
+  /** Whether a rule or the mode has made the question needless. That counts as a yes. */
+  isSettled?(): Awaitable<boolean>;
+}
 
-/** Resolves with the call that may run, or with the result that tells the model why it may not. */
-export async function authorize(scope: Scope, prepared: Prepared): Promise<JudgedCall | ToolOutput> {
-  const { approve, gate } = scope.agent;
-  const { call, action } = prepared;
-  if (scope.typedByUser) return { call, action, confinement: 'none' };
-  const verdict = await gate.decide(call.name, action.effects);
-  if (verdict.decision === 'allow') return { call, action, confinement: verdict.confinement };
-  if (verdict.decision === 'deny') {
-    const view = verdict.showPreview ? await previewOf(action).catch(() => undefined) : undefined;
-    return refusal([`Not run. ${translate(verdict.reason, 'en')}`, verdict.advice], { view, brief: verdict.reason });
+const queues = new WeakMap<Approver | Agent, ReturnType<typeof createQueue>>();
+
+/**
+ * Runs the task once no other question is open. An agent in the background has a queue of its own, because its question
+ * may stay unanswered for long.
+ */
+export function inTurn<T>(agent: Agent, task: () => Promise<T>, background = agent.background): Promise<T> {
+  const key = background ? agent : (agent.approve ?? agent);
+  const queue = queues.get(key) ?? createQueue();
+  queues.set(key, queue);
+  return queue(task);
+}
+
+/** Call this inside `inTurn`. Without anybody to ask, the answer is no. */
+export async function askOnce(agent: Agent, asking: Asking, signal: AbortSignal): Promise<Approval> {
+  const { items, divisible, background = agent.background } = asking;
+  const offers = offersFor(items);
+  const request = { agent: { id: agent.id, name: agent.name, background }, items, offers, divisible };
+  signal.throwIfAborted();
+  const answer = await untilAborted<Approval>(agent.approve?.(request, signal) ?? { choice: 'no' }, signal);
+  signal.throwIfAborted();
+  const offer = offers.find(({ choice }) => choice === answer.choice);
+  for (const scope of ['session', 'project'] as const)
+    if (offer?.[scope]?.length) await agent.gate.grant(offer[scope], scope);
+  return answer;
+}
+
+/**
+ * Asks about something that is not a call of the model's, such as a host that a running command wants to reach. Resolves
+ * with nothing when nobody can answer, and rejects when the signal fires.
+ */
+export async function requestApproval(
+  agent: Agent,
+  asking: Asking,
+  signal: AbortSignal,
+): Promise<Approval | undefined> {
+  if (!agent.approve) return undefined;
+  async function ask(): Promise<Approval> {
+    if (await asking.isSettled?.()) return { choice: 'once' };
+    const answer = await askOnce(agent, asking, signal);
+    return answer.choice === 'again' ? ask() : answer;
   }
-  if (!approve) return refuseUnattended(scope.turn, prepared, verdict);
-
-  const queue = queues.get(approve) ?? createQueue();
-  queues.set(approve, queue);
-  const outcome = await queue(() => ask(scope, prepared, approve));
-  return outcome ?? authorize(scope, await prepared.again());
-}
-
-function refuseUnattended(turn: Turn, { call, action }: Prepared, { flag, reasons, advice }: Question): ToolOutput {
-  turn.denied.push({ tool: call.name, subject: action.subject, flag });
-  const text =
-    'Not run: this needs approval, and nobody can give it in this run. Do not work around it; do what you can without it and say what is left.';
-  return refusal([text, ...reasons.map((reason) => translate(reason, 'en')), advice], {
-    brief: phrase('call.needsApproval', { flag }),
-  });
-}
-
-/** Resolves with nothing when the question has gone stale and must be decided again. */
-async function ask(scope: Scope, prepared: Prepared, approve: Approver): Promise<JudgedCall | ToolOutput | undefined> {
-  const { agent, turn } = scope;
-  const { call, action } = prepared;
-  turn.signal.throwIfAborted();
-  // An answer given while this call waited may already cover it.
-  const question = await agent.gate.decide(call.name, action.effects);
-  if (question.decision !== 'ask') return undefined;
-
-  const preview = await previewOf(action).catch(async (error: unknown) => {
-    // The error may quote the file, so the model gets it unasked only if it may read that file.
-    const reads = action.effects.filter((effect) => effect.kind === 'read');
-    if ((await agent.gate.decide('read', reads)).decision === 'allow') throw error;
-    return undefined;
-  });
-  const reasons = [...question.reasons];
-  const judged = { call, action, confinement: question.confinement };
-  for (const hooks of agent.hooks) reasons.push(...((await hooks.warnings?.(scope, judged)) ?? []));
-
-  const request = { call, subject: action.subject, preview, reasons, rules: question.rules, preset: question.preset };
-  const answer = await untilAborted(approve(request, turn.signal), turn.signal);
-  turn.signal.throwIfAborted();
-  if (answer.choice === 'no') {
-    const text = answer.note
-      ? `The user declined this call and said: ${answer.note}`
-      : 'The user declined this call. Do not retry it or work around it.';
-    return refusal([text, question.advice], { brief: phrase('call.declined') });
-  }
-  await keep(agent.gate, question, answer);
-
-  const { action: now } = await prepared.again();
-  const unchanged =
-    JSON.stringify(now.effects) === JSON.stringify(action.effects) && sameView(await previewOf(now), preview);
-  if (unchanged) return { call, action: now, confinement: question.confinement };
-  agent.emit({ type: 'notice', level: 'warning', phrase: phrase('call.changed', { subject: action.subject }) });
-  return undefined;
-}
-
-async function keep(gate: Gate, question: Question, { choice }: Approval): Promise<void> {
-  if (choice === 'session' || choice === 'project') await gate.grant(question.rules, choice);
-  if (choice === 'preset') await gate.grant(question.preset ?? [], 'project');
-}
-
-async function previewOf(action: Action): Promise<View | undefined> {
-  return action.preview?.();
-}
-
-function sameView(a: View | undefined, b: View | undefined): boolean {
-  if (!a || !b) return a === b;
-  return Object.entries(a).every(([key, value]) => b[key as keyof View] === value);
-}
-
-function refusal(sentences: (string | undefined)[], forPeople: Pick<ToolOutput, 'view' | 'brief'>): ToolOutput {
-  return { ok: false, refused: true, text: sentences.filter(Boolean).join(' '), ...forPeople };
+  return inTurn(agent, ask, asking.background ?? agent.background);
 }

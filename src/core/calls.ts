@@ -2,10 +2,11 @@
 
 import { untilAborted } from './abort.ts';
 import type { Scope } from './agent.ts';
-import { authorize, type Prepared } from './approval.ts';
+import type { Prepared } from './approval.ts';
 import { CallError, messageOf } from './errors.ts';
 import type { ToolCall, ToolMessage } from './messages.ts';
 import { phrase } from './phrases.ts';
+import { Review } from './review.ts';
 import { type CallContext, mayChangeFiles, type Tool, type ToolOutput } from './tool.ts';
 
 /** Lets an interrupted tool hand back what it has, without making the interrupt feel slow. */
@@ -17,12 +18,14 @@ const CUT_SHORT = 'Interrupted by the user while this call ran. It may have had 
 export async function runCalls(scope: Scope, calls: ToolCall[]): Promise<ToolMessage[]> {
   for (const { id, name, args } of calls) scope.agent.emit({ type: 'tool_call', id, name, args });
   const results: Promise<ToolMessage>[] = [];
+  const review = new Review(scope, calls, (call) => prepare(scope, call));
   for (const call of calls) {
-    const prepared = await prepare(scope, call).catch((error: unknown) => failure(scope, error));
+    const prepared =
+      review.stopped(call) ?? (await prepare(scope, call).catch((error: unknown) => failure(scope, error)));
     const alone =
       'action' in prepared && prepared.action.effects.some((e) => mayChangeFiles(e) || e.kind === 'exclusive');
     if (alone) await Promise.all(results);
-    const output = 'action' in prepared ? execute(scope, prepared) : Promise.resolve(prepared);
+    const output = 'action' in prepared ? execute(scope, review, call, prepared) : Promise.resolve(prepared);
     const result = output.then((done) => record(scope, call, done));
     // A failure to log surfaces at the next await; until then it must not count as unhandled.
     result.catch(() => {});
@@ -35,7 +38,7 @@ export async function runCalls(scope: Scope, calls: ToolCall[]): Promise<ToolMes
 /** Runs a call of weft's own, such as an attachment or a loop's check, through the same path but outside the log. */
 export async function runUnlogged(scope: Scope, call: ToolCall, tool?: Tool): Promise<ToolOutput> {
   const output = await prepare(scope, call, tool).then(
-    (prepared) => execute(scope, prepared),
+    (prepared) => execute(scope, new Review(scope, [call], async () => prepared), call, prepared),
     (error: unknown) => failure(scope, error),
   );
   return { ...output, text: scope.agent.fit(output.text) };
@@ -80,7 +83,7 @@ async function prepare(scope: Scope, original: ToolCall, given?: Tool): Promise<
   return again();
 }
 
-async function execute(scope: Scope, asked: Prepared): Promise<ToolOutput> {
+async function execute(scope: Scope, review: Review, original: ToolCall, asked: Prepared): Promise<ToolOutput> {
   const { agent, turn } = scope;
   let prepared = asked;
   try {
@@ -91,7 +94,8 @@ async function execute(scope: Scope, asked: Prepared): Promise<ToolOutput> {
       if (!('action' in vetted)) return vetted;
       prepared = vetted;
     }
-    const permit = await authorize(scope, prepared);
+    const permit = await review.authorize(original, prepared);
+    review.settle(original);
     if (!('action' in permit)) return permit;
 
     const run = async (): Promise<ToolOutput> => {
@@ -109,6 +113,8 @@ async function execute(scope: Scope, asked: Prepared): Promise<ToolOutput> {
     return await wrapped();
   } catch (error) {
     return failure(scope, error);
+  } finally {
+    review.settle(original);
   }
 }
 

@@ -61,6 +61,19 @@ export function diffHunks(before: string, after: string): Hunk[] {
   }));
 }
 
+/** The text `after`, with the given hunks of its diff taken back. */
+export function withoutHunks(before: string, after: string, hunks: Hunk[]): string {
+  const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const old = linesOf(before);
+  let result = linesOf(after);
+  for (const hunk of hunks.toSorted((a, b) => b.newStart - a.newStart)) {
+    const length = (sign: string): number => hunk.lines.filter(([mark]) => mark === ' ' || mark === sign).length;
+    const [from, at] = [hunk.oldStart - 1, hunk.newStart - 1];
+    result = [...result.slice(0, at), ...old.slice(from, from + length('-')), ...result.slice(at + length('+'))];
+  }
+  return result.join('');
+}
+
 export function diffText(before: string, after: string): string {
   return diffHunks(before, after)
     .map(({ oldStart, newStart, lines }) => `@@ -${oldStart} +${newStart} @@\n${lines.join('\n')}`)

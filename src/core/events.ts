@@ -57,6 +57,10 @@ export type AgentEvent =
   | { type: 'inbox_changed' }
   /** Long work outside a tool call, such as a loop round or a compaction; no phrase clears it. */
   | { type: 'activity'; phrase?: Phrase }
+  /** A feature's rows of plain text above the terminal's input. They replace those of the same `key`. */
+  | { type: 'live'; key: string; rows?: string[] }
+  /** A feature's word in the terminal's status line. It replaces the one of the same `key`. */
+  | { type: 'status'; key: string; word?: Phrase }
   /** The conversation was swapped for another: cleared, resumed, forked or rewound. */
   | { type: 'session_changed' }
   | { type: 'turn_end'; result: TurnResult };

@@ -74,11 +74,35 @@ export const messages = {
     ja: '拒否しました',
     pt: 'Recusado',
   },
+  'call.notRun': {
+    en: 'Not run',
+    zh: '未运行',
+    ja: '実行しませんでした',
+    pt: 'Não executado',
+  },
+  'call.leftOut': {
+    en: 'Left out',
+    zh: '已排除',
+    ja: '除外しました',
+    pt: 'Deixado de fora',
+  },
+  'call.amended': {
+    en: 'Amended by you',
+    zh: '已由你修改',
+    ja: '手動で修正しました',
+    pt: 'Ajustado por você',
+  },
+  'call.afterCut': {
+    en: 'This would run on the change as you cut it down.',
+    zh: '这将在你删改后的变更上运行。',
+    ja: '一部を除外・修正した変更に対して実行されます。',
+    pt: 'Isto rodaria sobre a alteração como você a deixou.',
+  },
   'call.changed': {
-    en: '{subject} changed while the prompt was open, so that answer was not used.',
-    zh: '{subject} 在等待确认期间发生了变化，因此刚才的回答未被采用。',
-    ja: '確認中に {subject} が変更されたため、その回答は使用しませんでした。',
-    pt: '{subject} mudou enquanto a pergunta estava aberta, por isso a resposta não foi usada.',
+    en: '{subject} is no longer what was shown, so that answer was not used.',
+    zh: '{subject} 已与显示的内容不同，因此刚才的回答未被采用。',
+    ja: '{subject} が表示時から変わったため、その回答は使用しませんでした。',
+    pt: '{subject} já não é o que foi mostrado, por isso a resposta não foi usada.',
   },
   'brief.missing': {
     en: 'does not exist',
@@ -115,6 +139,42 @@ export const messages = {
     zh: '调用无效',
     ja: '無効な呼び出し',
     pt: 'chamada inválida',
+  },
+  'offer.edits': {
+    en: 'Yes, and accept edits for this session',
+    zh: '是，本次会话自动接受编辑',
+    ja: 'はい。このセッション中は編集を自動で許可',
+    pt: 'Sim, e aceitar edições nesta sessão',
+  },
+  'offer.session': {
+    en: 'Yes, and allow {rules} for this session',
+    zh: '是，本次会话允许 {rules}',
+    ja: 'はい。このセッション中は {rules} を許可',
+    pt: 'Sim, e permitir {rules} nesta sessão',
+  },
+  'offer.editsAndSession': {
+    en: 'Yes, and allow edits and {rules} for this session',
+    zh: '是，本次会话允许编辑和 {rules}',
+    ja: 'はい。このセッション中は編集と {rules} を許可',
+    pt: 'Sim, e permitir edições e {rules} nesta sessão',
+  },
+  'offer.project': {
+    en: 'Yes, and always allow {rules} in this project',
+    zh: '是，此项目始终允许 {rules}',
+    ja: 'はい。このプロジェクトで {rules} を常に許可',
+    pt: 'Sim, e sempre permitir {rules} neste projeto',
+  },
+  'offer.editsAndProject': {
+    en: 'Yes, accept edits for this session, and always allow {rules}',
+    zh: '是，本次会话接受编辑，并始终允许 {rules}',
+    ja: 'はい。セッション中は編集を許可し、{rules} は常に許可',
+    pt: 'Sim, aceitar edições nesta sessão e sempre permitir {rules}',
+  },
+  'offer.preset': {
+    en: 'Yes, and always allow read-only commands (ls, cat, grep, git diff…)',
+    zh: '是，始终允许只读命令（ls、cat、grep、git diff…）',
+    ja: 'はい。読み取り専用コマンド（ls、cat、grep、git diff…）を常に許可',
+    pt: 'Sim, e sempre permitir comandos de leitura (ls, cat, grep, git diff…)',
   },
 } as const satisfies Catalogue;
 

@@ -48,12 +48,17 @@ export interface ToolOutput {
 /** Where a command may write: anywhere, in the project, or nowhere. */
 export type Confinement = 'none' | 'project' | 'read-only';
 
+/** By path, the content that files will have once the calls previewed so far have run. */
+export type PlannedFiles = Map<string, Buffer>;
+
 export interface Action {
   effects: Effect[];
   /** The call's subject in a line: a path, a command, a query. */
   subject: string;
-  /** What a person approves. May read files and throw, but changes nothing. */
-  preview?(): Awaitable<View>;
+  /** What a person approves. May read files and throw, but changes nothing. A change builds on `planned` and adds to it. */
+  preview?(planned?: PlannedFiles): Awaitable<View>;
+  /** The action that gives the previewed file this text instead, and tells the model so. */
+  amend?(text: string): Action;
   run(confinement: Confinement): Awaitable<ToolOutput>;
 }
 

@@ -16,7 +16,7 @@ const PIECE = /'[^']*'|"(?:[^"\\]|\\.)*"|\\[^\w]|[^\s]/gs;
 const WORD = new RegExp(`(?:${PIECE.source})+`, 'gs');
 /** Commands that no argument makes more harmful, so that the offered rule can allow any arguments. */
 const ANY_ARGUMENTS =
-  /^(ls|pwd|cat|head|tail|wc|grep|rg|echo|which|stat|du|df|diff|cut|tr|jq|pytest|jest|vitest|tsc|eslint|mypy|git (status|diff|log|show|blame|add|commit|ls-files|rev-parse)|(npm|pnpm|yarn|bun) (test|run \w[\w:.-]*)|(cargo|go|dotnet) (test|build|check|clippy|vet|fmt)|python3? -m (pytest|unittest))(?= |$)/;
+  /^(ls|pwd|cat|head|tail|wc|grep|rg|echo|which|stat|du|df|diff|cut|tr|jq|((npx|bunx|(pnpm|yarn)( exec)?|(uv|poetry) run|bundle exec) )?(pytest|jest|vitest|mocha|rspec|tsc|eslint|biome|prettier|ruff|mypy|pyright)|node --test|deno (test|check|lint)|make (test|check|lint)|(mvn|gradle|\.\/gradlew|mix|swift) test|git (status|diff|log|show|blame|add|commit|ls-files|rev-parse)|(npm|pnpm|yarn|bun) (test|run \w[\w:.-]*)|(cargo|go|dotnet) (test|build|check|clippy|vet|fmt)|python3? -m (pytest|unittest))(?= |$)/;
 /**
  * No rule is offered for these programs alone, because without arguments they run or remove whatever their input says.
  */

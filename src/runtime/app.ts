@@ -118,9 +118,7 @@ export class App implements FeatureContext {
       maxSteps: () => this.settings.maxSteps,
       hooks: () => this.#hooks,
       gate: this.#safeguards.gate,
-      approve: opener
-        ? opener.app.agent.approve
-        : approve && ((request, signal) => approve(mapStrings(request, this.mask), signal)),
+      approve: opener ? opener.app.agent.approve : approve && masking(approve, this.mask),
       publish: this.#publish,
       fit: (output) => fitOutput(this.outputs, output),
       withoutPointers: (output) => withoutSavedPaths(this.outputs, output),
@@ -320,6 +318,13 @@ export class App implements FeatureContext {
     const tools = firstOfEach(await toolsOf(this.#hooks), ({ name }) => name);
     this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
   }
+}
+
+/** The person is shown masks in place of secrets. */
+function masking(approve: Approver, mask: (text: string) => string): Approver {
+  const masked: Approver = (request, signal) => approve(mapStrings(request, mask), signal);
+  masked.oneByOne = approve.oneByOne;
+  return masked;
 }
 
 async function toolsOf(features: Feature[]): Promise<Tool[]> {

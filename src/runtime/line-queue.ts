@@ -11,9 +11,11 @@ export interface LineQueueHost {
   echo(line: string): void;
   giveBack(lines: string[]): void;
   changed(): void;
+  /** A command has run in the middle of work. */
+  ranBeside(): void;
 }
 
-const looksLikeCommand = (line: string): boolean => /^\s*(\/[\p{L}\p{N}_:-]+(\s|$)|(exit|quit)$)/u.test(line);
+export const looksLikeCommand = (line: string): boolean => /^\s*(\/[\p{L}\p{N}_:-]+(\s|$)|(exit|quit)$)/u.test(line);
 const isShellLine = (line: string): boolean => /^!\s*\S/.test(line);
 
 export class LineQueue {
@@ -71,13 +73,21 @@ export class LineQueue {
     }
   }
 
-  submit(line: string): void {
-    if (this.#app.agent.busy && looksLikeCommand(line)) void this.#runBeside(line);
+  /** With `beside`, a command does not wait for the line that is running. */
+  submit(line: string, beside = false): void {
+    if ((this.#app.agent.busy || beside) && looksLikeCommand(line)) void this.#runBeside(line);
     else {
       this.#queue.push(line);
       this.#steer();
       void this.#drain();
     }
+  }
+
+  /** Takes the latest line that still waits out of the queue. */
+  takeBack(): string | undefined {
+    if (this.#queue.length > 0) return this.#queue.pop();
+    const message = this.#steered().at(-1);
+    return message && this.#app.agent.inbox.remove(message) ? message.text : undefined;
   }
 
   interrupt(): void {
@@ -118,6 +128,7 @@ export class LineQueue {
       else this.#app.notify(phraseOf(error), 'error');
     }
     this.#sideCommands--;
+    this.#host.ranBeside();
     this.#host.changed();
     await this.#drain();
   }

@@ -1,8 +1,7 @@
 import { diffText } from '../core/diff.ts';
 import { CallError } from '../core/errors.ts';
 import { defineTool, objectSchema, type Tool } from '../core/tool.ts';
-import { changeAction, splice, type Target } from './files/change.ts';
-import { planRewrite } from './files/match.ts';
+import { changeAction, rewrite, type Target } from './files/change.ts';
 import { type Seen, seenBy } from './files/seen.ts';
 import type { FileHost } from './host.ts';
 
@@ -37,10 +36,8 @@ export function writeTool({ places, outputs }: FileHost): Tool {
         if (args.path.endsWith('/')) throw new Error(`${args.path} names a folder. Give the path of a file.`);
         const seen = seenBy(agent.transcript);
         const content = args.content.toWellFormed();
-        if (file) refuseUnseen(seen, target, file.text, outputs.limit() / 2);
-        const changed = file
-          ? splice(file, planRewrite(file.text, content.replace(/^\ufeff/, '')), target.shown)
-          : { text: content.replace(/^\ufeff/, ''), kept: 0, bytes: Buffer.from(content) };
+        if (file && !file.planned) refuseUnseen(seen, target, file.text, outputs.limit() / 2);
+        const changed = rewrite(file, content, target.shown);
 
         function saved(): string {
           seen.wrote(target.path, changed.text);

@@ -1,25 +1,178 @@
 import { setImmediate } from 'node:timers/promises';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { requestApproval } from '../../src/core/approval.ts';
+import { diffHunks, withoutHunks } from '../../src/core/diff.ts';
+import type { Approval, ApprovalRequest } from '../../src/core/gate.ts';
 import { startApp } from '../support/app.ts';
 import { call } from '../support/index.ts';
+import type { Step } from '../support/model.ts';
+import type { Files } from '../support/workspace.ts';
 
-test('a person gets one question at a time, even from calls that run side by side', async () => {
-  let [open, most, asked] = [0, 0, 0];
-  const calls = ['a', 'b', 'c'].map((name) => call('read', { path: `../${name}` }));
-  const { app, events } = await startApp(
-    [{ calls }],
-    {},
-    {
-      async approve() {
-        asked++;
-        most = Math.max(most, ++open);
-        await expect.poll(() => events.filter(({ type }) => type === 'tool_start').length).toBe(3);
-        await setImmediate();
-        open--;
-        return { choice: 'once' };
-      },
+type Answer = Approval | (() => Approval | Promise<Approval>);
+
+/** An app whose person gives these answers in turn, and then says yes. */
+async function reviewing(script: Step[], files: Files, answers: Answer[] = [], allow: string[] = []) {
+  const requests: ApprovalRequest[] = [];
+  const started = await startApp(script, files, {
+    overrides: { allow },
+    async approve(request) {
+      const answer = answers[requests.push(request) - 1] ?? { choice: 'once' };
+      return typeof answer === 'function' ? answer() : answer;
     },
+  });
+  const asked = () => requests.map(({ items }) => items.map(({ subject }) => subject));
+  return { ...started, requests, asked };
+}
+
+const edit = (from: string, to: string, path = 'a.txt') => call('edit', { path, old_string: from, new_string: to });
+const write = (path: string, content = 'x\n') => call('write', { path, content });
+const shell = (command: string) => call('shell', { command });
+const A = { 'a.txt': 'one\n' };
+
+test('one answer covers all the edits and commands of a reply', async () => {
+  const { app, project, asked } = await reviewing(
+    [{ calls: [edit('one', 'two'), write('b'), shell('cp a.txt c')] }],
+    A,
   );
   await app.send('go');
-  expect({ asked, most }).toEqual({ asked: 3, most: 1 });
+  expect(asked()).toEqual([['a.txt', 'b', 'cp a.txt c']]);
+  expect(project.read('c')).toBe('two\n');
+});
+
+test('reads that run side by side share one question', async () => {
+  const { app, asked } = await reviewing(
+    [{ calls: ['a', 'b', 'c'].map((name) => call('read', { path: `../${name}` })) }],
+    {},
+  );
+  await app.send('go');
+  expect(asked().map(({ length }) => length)).toEqual([3]);
+});
+
+test('edits to one file build on each other, and are shown as one change', async () => {
+  const calls = [write('n', 'one\n'), edit('one', 'two', 'n'), write('n', 'three\n'), edit('three', 'four', 'n')];
+  const { app, project, requests } = await reviewing([{ calls }], {});
+  await app.send('go');
+  expect(requests.map(({ items }) => items.map(({ preview }) => preview))).toEqual([
+    [{ type: 'change', path: 'n', after: 'four\n' }],
+  ]);
+  expect(project.read('n')).toBe('four\n');
+});
+
+test('an edit whose file a command of the same reply has changed is shown again', async () => {
+  const { app, requests } = await reviewing([{ calls: [shell('echo more >> a.txt'), edit('one', 'two')] }], A);
+  await app.send('go');
+  expect(requests.map(({ items }) => items.at(-1)?.preview)).toMatchObject([
+    { after: 'two\n' },
+    { after: 'two\nmore\n' },
+  ]);
+});
+
+test('a no stops the rest of the reply, even a call that a rule allows', async () => {
+  const calls = [edit('one', 'two'), shell('touch made')];
+  const { app, project, scripted } = await reviewing([{ calls }], A, [{ choice: 'no', note: 'use 500' }], ['shell']);
+  await app.send('go');
+  expect([project.read('a.txt'), project.exists('made')]).toEqual(['one\n', false]);
+  expect(scripted.results()).toEqual([expect.stringContaining('said: use 500'), expect.stringContaining('Not run')]);
+});
+
+test('a command that a rule allows is asked about once a change was cut down', async () => {
+  const calls = [edit('one', 'two'), write('b'), shell('touch made')];
+  const answers: Approval[] = [{ choice: 'once', omitted: [1] }, { choice: 'no' }];
+  const { app, project, asked, scripted } = await reviewing([{ calls }], A, answers, ['shell']);
+  await app.send('go');
+  expect(asked()).toEqual([['a.txt', 'b'], ['touch made']]);
+  expect([project.read('a.txt'), project.exists('b'), project.exists('made')]).toEqual(['two\n', false, false]);
+  expect(scripted.results()[1]).toContain('left this call out');
+});
+
+test('an amendment is not written over what the user saved meanwhile', async () => {
+  const { app, project } = await reviewing([edit('one', 'two')], A, [
+    () => {
+      project.write({ 'a.txt': 'one\nmine\n' });
+      return { choice: 'session', amended: { 0: 'three\n' } };
+    },
+  ]);
+  await app.send('go');
+  expect(project.read('a.txt')).toBe('one\nmine\n');
+});
+
+test.each([
+  ['a command', shell('rm a.txt')],
+  ['an edit', edit('one', 'two')],
+])('a yes to %s counts for nothing once plan mode is on', async (_, step) => {
+  const { app, project } = await reviewing([step], A, [
+    () => {
+      app.setMode('plan');
+      return { choice: 'once' };
+    },
+  ]);
+  await app.send('go');
+  expect(project.read('a.txt')).toBe('one\n');
+});
+
+test('a feature takes three answers in a new project, and one once its rules are kept', async () => {
+  const feature = (run: string): Step[] => [
+    shell('git status'),
+    { calls: [write(`src/${run}.ts`), write(`lib/${run}.ts`)] },
+    { calls: [write(`test/${run}.ts`), write(`docs/${run}.md`)] },
+    shell(`node --test --test-name-pattern=${run} none`),
+    write(`${run}.json`),
+    shell(`node --test none-${run}`),
+    'Done.',
+  ];
+  const keep: Approval = { choice: 'project' };
+  const { app, requests } = await reviewing([...feature('a'), ...feature('b')], {}, [
+    keep,
+    { choice: 'session' },
+    keep,
+    { choice: 'session' },
+  ]);
+  await app.send('go');
+  expect(requests).toHaveLength(3);
+  await app.rulebook.grants.remove('edit');
+  await app.send('go');
+  expect(requests).toHaveLength(4);
+});
+
+test('accepting edits does not cover a secret file', async () => {
+  const { app, asked } = await reviewing([write('b'), write('.env')], {}, [{ choice: 'session' }]);
+  await app.send('go');
+  expect(asked()).toEqual([['b'], ['.env']]);
+});
+
+test('questions that do not come from a reply are put one at a time', async () => {
+  let [open, most] = [0, 0];
+  const slowly = async (): Promise<Approval> => {
+    most = Math.max(most, ++open);
+    await setImmediate();
+    open--;
+    return { choice: 'once' };
+  };
+  const { app } = await reviewing([], {}, [slowly, slowly]);
+  const item = {
+    call: { type: 'call', id: '1', name: 'shell', args: {} } as const,
+    subject: 'x',
+    reasons: [],
+    rules: [],
+  };
+  const ask = () => requestApproval(app.agent, { items: [item] }, new AbortController().signal);
+  expect(await Promise.all([ask(), ask()])).toEqual([{ choice: 'once' }, { choice: 'once' }]);
+  expect(most).toBe(1);
+});
+
+test('taking back some hunks and then the others gives the old text', () => {
+  const line = fc.tuple(fc.nat(12), fc.constantFrom('\n', '\r\n'));
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 60, size: 'max' }), fc.boolean(), fc.nat(), (lines, cut, seed) => {
+      const side = (absent: number) => lines.map(([kind, end], at) => (kind === absent ? '' : `${at}${end}`)).join('');
+      const [before, after] = [side(0), cut ? side(1).trimEnd() : side(1)];
+      const hunks = diffHunks(before, after);
+      const some = hunks.filter((_, index) => (seed >> index) & 1);
+      const partly = withoutHunks(before, after, some);
+      const changed = (list: typeof hunks) => list.flatMap((hunk) => hunk.lines.filter((one) => /^[-+]/.test(one)));
+      expect(changed(diffHunks(before, partly))).toEqual(changed(hunks.filter((hunk) => !some.includes(hunk))));
+      expect(withoutHunks(before, after, hunks)).toBe(before);
+    }),
+  );
 });

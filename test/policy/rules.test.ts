@@ -191,10 +191,9 @@ test('in the terminal, the first command prompt shows its rule and the preset, a
   const terminal = openTerminal(workspace(), scripted.flags());
   await terminal.ready();
   terminal.send('go');
-  await terminal.waitFor('shell(echo *)');
-  expect(terminal.screen()).toContain('git status');
-  await terminal.answer('a');
-  await terminal.waitFor('shell(date)');
-  expect(terminal.text().match(/git status/g)).toHaveLength(1);
+  await terminal.waitFor(/allow `echo \*` for this session.*read-only commands/s);
+  await terminal.answer('a\r');
+  await terminal.waitFor(/allow `date`.*No\n/s);
+  expect(terminal.screen()).not.toContain('read-only commands');
   expect(scripted.results()).toEqual(['one', 'two']);
 });

@@ -61,7 +61,8 @@ export function startTerminal(project: Workspace, args: string[] = [], options: 
       const row = buffer.getLine(y)!.translateToString(true);
       text += continued ? row : `${row.trimEnd()}\n`;
     }
-    return text.trimEnd();
+    // The rule under the input is left out, so that the text ends with what is typed. `raw` and `emulator` have it.
+    return text.trimEnd().replace(/\n(?!── .*\d%)──.*──$/, '');
   }
 
   const terminal = {

@@ -1,4 +1,4 @@
-/** Gives the agent its gate, tells the model the mode, and offers the preset of harmless rules with the first question. */
+/** Gives the agent its gate, tells the model the mode, and widens a question's rules to all edits or all reading. */
 
 import type { Mode, Verdict } from '../../core/gate.ts';
 import type { Effect } from '../../core/tool.ts';
@@ -9,7 +9,14 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { phrase } from './phrases.ts';
 
-const PRESET = ['git status', 'git diff', 'git log', 'ls'].map((command) => `shell(${command} *)`);
+/** Programs that only read. A rule never covers the options with which some of them write or start something. */
+const READERS = 'ls pwd cat head tail wc grep rg find which stat du diff'.split(' ');
+const GIT_READERS = 'status diff log show blame ls-files rev-parse'.split(' ').map((command) => `git ${command}`);
+const PRESET = [
+  ...[...READERS, ...GIT_READERS].map((command) => `shell(${command} *)`),
+  'shell(git branch)',
+  'shell(git branch --show-current)',
+];
 const MEANINGS: Record<Mode, string> = {
   plan: 'nothing can be changed; commands run read-only',
   ask: 'the user approves edits and commands',
@@ -21,6 +28,12 @@ const MEANINGS: Record<Mode, string> = {
 const KILLS = /\b(pkill|killall|taskkill|kill|Stop-Process)\b/;
 function runs(effects: Effect[], pattern: RegExp): boolean {
   return effects.some((effect) => effect.kind === 'command' && pattern.test(effect.command));
+}
+
+function onlyEdits(effects: Effect[]): boolean {
+  return (
+    effects.some(({ kind }) => kind === 'write') && effects.every(({ kind }) => kind === 'read' || kind === 'write')
+  );
 }
 
 function jobAdvice(context: FeatureContext): string {
@@ -57,8 +70,10 @@ function createPermissions(context: FeatureContext): Feature {
     const advice = runs(effects, KILLS) ? jobAdvice(context) : undefined;
     if (verdict.decision === 'deny') return { ...verdict, advice };
     const missing = PRESET.filter((rule) => !rulebook.rules().allow.some(({ text }) => text === rule));
-    const offers = !presetOffered && context.mode !== 'full' && hasPlainCommand(effects) && missing.length > 0;
-    return { ...verdict, advice, preset: offers ? missing : undefined };
+    const covered = verdict.rules.length > 0 && verdict.rules.every((rule) => missing.includes(rule));
+    const offers = (covered || !presetOffered) && context.mode !== 'full' && hasPlainCommand(effects);
+    const allEdits = verdict.reasons.length === 0 && onlyEdits(effects) ? 'edit' : undefined;
+    return { ...verdict, advice, allEdits, preset: offers ? missing : undefined };
   }
 
   return {

@@ -1,6 +1,7 @@
 /** Plan mode's way in and way out. What it forbids meanwhile is the gate's business. */
 import { parseChoice } from '../../config/values.ts';
-import type { Mode } from '../../core/gate.ts';
+import { requestApproval } from '../../core/approval.ts';
+import type { ApprovalItem, Mode } from '../../core/gate.ts';
 import { type AssistantMessage, callsOf, textOf } from '../../core/messages.ts';
 import type { CallContext, ToolOutput } from '../../core/tool.ts';
 import { defineTool, objectSchema } from '../../core/tool.ts';
@@ -39,16 +40,14 @@ function createPlanning(host: Audience & Permissions): Feature {
     const { dialogs } = host;
     if (dialogs) return reviewPlan(dialogs, host.t, plan, usualMode(), turn.signal);
     // A program that uses the library has no dialogs, but its `approve` can answer yes or no.
-    const answer = await agent.approve?.(
-      {
-        call: { type: 'call', id, name: 'plan', args: { action: 'submit', plan } },
-        subject: host.t(phrase('plan.question')),
-        preview: { type: 'markdown', text: plan },
-        reasons: [],
-        rules: [],
-      },
-      turn.signal,
-    );
+    const item: ApprovalItem = {
+      call: { type: 'call', id, name: 'plan', args: { action: 'submit', plan } },
+      subject: host.t(phrase('plan.question')),
+      preview: { type: 'markdown', text: plan },
+      reasons: [],
+      rules: [],
+    };
+    const answer = await requestApproval(agent, { items: [item] }, turn.signal);
     return answer && (answer.choice === 'no' ? { plan, note: answer.note } : { plan, mode: usualMode() });
   }
 

@@ -8,18 +8,6 @@ export const messages = {
     ja: '今回だけ許可',
     pt: 'Permitir uma vez',
   },
-  'acp.session': {
-    en: 'Allow {rules} for this session',
-    zh: '本次会话允许 {rules}',
-    ja: 'このセッションで {rules} を許可',
-    pt: 'Permitir {rules} nesta sessão',
-  },
-  'acp.project': {
-    en: 'Always allow {rules} in this project',
-    zh: '在此项目中始终允许 {rules}',
-    ja: 'このプロジェクトで {rules} を常に許可',
-    pt: 'Sempre permitir {rules} neste projeto',
-  },
   'acp.no': {
     en: 'Reject',
     zh: '拒绝',
@@ -73,6 +61,18 @@ export const messages = {
     zh: '图片必须是 PNG、JPEG、GIF 或 WebP 格式。',
     ja: '画像は PNG、JPEG、GIF、WebP のいずれかにしてください。',
     pt: 'A imagem deve ser PNG, JPEG, GIF ou WebP.',
+  },
+  'acp.all': {
+    en: 'Allow all of these',
+    zh: '全部允许',
+    ja: 'すべて許可',
+    pt: 'Permitir tudo',
+  },
+  'acp.each': {
+    en: 'Decide one by one',
+    zh: '逐项决定',
+    ja: '1件ずつ決める',
+    pt: 'Decidir um a um',
   },
 } as const satisfies Catalogue;
 

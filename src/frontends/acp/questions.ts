@@ -1,14 +1,16 @@
 /** Approvals and choices as permission requests, the one way in which every editor can ask its user. */
 import type * as Acp from '@agentclientprotocol/sdk';
 import type { Dialogs } from '../../core/dialogs.ts';
-import type { Approval, Approver } from '../../core/gate.ts';
+import type { Approval, ApprovalItem, ApprovalRequest, Approver } from '../../core/gate.ts';
 import { mapStrings } from '../../core/messages.ts';
 import type { View } from '../../core/tool.ts';
 import { newId } from '../../host/private-files.ts';
-import { translate } from '../../i18n/index.ts';
 import type { App } from '../../runtime/app.ts';
 import { describeCall, toolContent } from './content.ts';
 import { phrase } from './phrases.ts';
+
+type Answer = Approval['choice'] | 'each';
+type Option = Acp.PermissionOption & { optionId: Answer };
 
 export interface Editor {
   app(): App;
@@ -17,29 +19,42 @@ export interface Editor {
   send(update: Acp.SessionUpdate): void;
 }
 
+/** The protocol ties a request to one call, so the first call carries the whole reply. It cannot leave out a hunk. */
 export function editorApprover({ app, ask }: Editor): Approver {
-  return async ({ call, preview, reasons, rules }) => {
-    const { t, places, settings } = app();
-    const views = [
-      preview ?? [],
-      reasons.map((reason): View => ({ type: 'text', text: translate(reason, settings.lang) })),
-    ].flat();
-    const lasting = { rules: rules.join(', ') };
-    const options: (Acp.PermissionOption & { optionId: Approval['choice'] })[] = [
-      { optionId: 'once', kind: 'allow_once', name: t(phrase('acp.once')) },
+  async function askAbout(request: ApprovalRequest, items: ApprovalItem[], more: Option[]): Promise<Answer> {
+    const { t, places } = app();
+    const [first] = items;
+    if (!first) return 'no';
+    const views = items.flatMap(({ preview, subject, reasons }): View[] => [
+      ...(preview ? [preview] : items.length > 1 ? [{ type: 'text', text: subject } as const] : []),
+      ...reasons.map((reason): View => ({ type: 'text', text: t(reason) })),
+    ]);
+    const { name } = request.agent;
+    const described = describeCall(first.call, places.cwd);
+    const title = items.length > 1 ? items.map(({ subject }) => subject).join(', ') : described.title;
+    const options: Option[] = [
+      { optionId: 'once', kind: 'allow_once', name: t(phrase(items.length > 1 ? 'acp.all' : 'acp.once')) },
+      ...more,
+      { optionId: 'no', kind: 'reject_once', name: t(phrase('acp.no')) },
     ];
-    if (rules.length > 0) {
-      options.push(
-        { optionId: 'session', kind: 'allow_always', name: t(phrase('acp.session', lasting)) },
-        { optionId: 'project', kind: 'allow_always', name: t(phrase('acp.project', lasting)) },
-      );
-    }
-    options.push({ optionId: 'no', kind: 'reject_once', name: t(phrase('acp.no')) });
-    const chosen = await ask(
-      { ...describeCall(call, places.cwd), content: views.map((view) => toolContent(view, places.cwd)) },
-      options,
+    const content = views.map((view) => toolContent(view, places.cwd));
+    const chosen = await ask({ ...described, title: name ? `${name}: ${title}` : title, content }, options);
+    return options.find(({ optionId }) => optionId === chosen)?.optionId ?? 'no';
+  }
+
+  return async (request) => {
+    const { t } = app();
+    const { items, offers, divisible } = request;
+    const more = offers.map(
+      ({ choice, label }): Option => ({ optionId: choice, kind: 'allow_always', name: t(label) }),
     );
-    return { choice: options.find(({ optionId }) => optionId === chosen)?.optionId ?? 'no' };
+    if (divisible && items.length > 1) more.push({ optionId: 'each', kind: 'allow_once', name: t(phrase('acp.each')) });
+    const choice = await askAbout(request, items, more);
+    if (choice !== 'each') return { choice };
+    const omitted: number[] = [];
+    for (const [index, item] of items.entries())
+      if ((await askAbout(request, [item], [])) === 'no') omitted.push(index);
+    return omitted.length === items.length ? { choice: 'no' } : { choice: 'once', omitted };
   };
 }
 

@@ -12,17 +12,22 @@ import { phrase } from './phrases.ts';
 import type { AgentOptions, CreateAgent, WeftEvent } from './types.ts';
 
 function approverOf(approve: NonNullable<AgentOptions['approve']>): Approver {
-  return async ({ call, subject, preview, reasons }) => {
-    const request = {
-      id: call.id,
-      tool: call.name,
-      args: structuredClone(call.args),
-      subject,
-      preview: preview ? viewText(preview) : subject,
-    };
-    const answer = await approve({ ...request, reasons: reasons.map((reason) => translate(reason, 'en')) });
-    return { choice: answer === true ? 'once' : 'no' };
+  const approver: Approver = async ({ items }) => {
+    for (const { call, subject, preview, reasons } of items) {
+      const answer = await approve({
+        id: call.id,
+        tool: call.name,
+        args: structuredClone(call.args),
+        subject,
+        preview: preview ? viewText(preview) : subject,
+        reasons: reasons.map((reason) => translate(reason, 'en')),
+      });
+      if (answer !== true) return { choice: 'no' };
+    }
+    return { choice: 'once' };
   };
+  approver.oneByOne = true;
+  return approver;
 }
 
 export const createAgent: CreateAgent = async (options = {}) => {

@@ -1,12 +1,13 @@
 /** The scene of a running app: its events on the screen, and the keys that steer it. */
 
-import type { Approver, Mode } from '../../core/gate.ts';
+import type { Mode } from '../../core/gate.ts';
+import type { Phrase } from '../../i18n/index.ts';
 import type { App } from '../../runtime/app.ts';
 import { LineQueue } from '../../runtime/line-queue.ts';
 import { Composer } from './input/composer.ts';
 import { phrase } from './phrases.ts';
 import { Progress, spinnerRow, TICK_MS } from './progress.ts';
-import { createApprover } from './prompts/approval.ts';
+import { Approvals } from './review/approvals.ts';
 import type { Key } from './screen/keyboard.ts';
 import { statusRows } from './status.ts';
 import { DUMB, dim } from './style.ts';
@@ -21,7 +22,7 @@ const WAITING_ROWS = 3;
 
 export class Conversation implements Scene {
   readonly queue: LineQueue;
-  readonly approve: Approver;
+  readonly approvals: Approvals;
   readonly #app: App;
   readonly #ui: Ui;
   readonly #transcript: Transcript;
@@ -35,18 +36,22 @@ export class Conversation implements Scene {
     this.#app = app;
     this.#ui = ui;
     this.#transcript = new Transcript(ui, app);
-    this.approve = createApprover(ui, this.#transcript);
+    this.approvals = new Approvals(ui, app, this.#transcript, () => this.queue.interrupt());
     this.queue = new LineQueue(app, {
       echo: (line) => this.#transcript.echo(line),
       giveBack: (lines) => {
         if (lines.length > 0) ui.draft.value = [...lines, ui.draft.value].filter(Boolean).join('\n');
       },
+      ranBeside: () => this.approvals.decideAgain(),
       changed: () => {
         this.#keepTime();
         ui.terminal.refresh();
       },
     });
-    this.#composer = new Composer(app, ui, (line) => this.queue.submit(line));
+    this.#composer = new Composer(app, ui, {
+      submit: (line) => this.approvals.isStrayAnswer(line) || this.queue.submit(line, ui.prompts.current !== undefined),
+      takeBack: () => this.queue.takeBack(),
+    });
     app.subscribe((event) => {
       this.#transcript.handle(event);
       this.#progress.handle(event);
@@ -62,21 +67,26 @@ export class Conversation implements Scene {
   progress(width: number): string[] {
     const { t } = this.#app;
     const todos = this.#progress.todoRows();
-    if (DUMB) return todos;
-    const waiting = this.queue.waiting.slice(-WAITING_ROWS);
-    const rows = [
-      ...this.#transcript.running(width),
-      ...todos,
-      ...waiting.map((line) => dim(`› ${this.#app.mask(oneLine(line))}`)),
-    ];
+    if (DUMB) return [...todos, ...this.approvals.waitingRows()];
+    const rows = [...this.#transcript.running(width), ...todos, ...this.#progress.liveRows(), ...this.waiting()];
     const doing = this.#progress.doing ?? (this.#app.agent.busy ? phrase('progress.working') : undefined);
     const elapsed = this.#work ? Date.now() - this.#work.began : 0;
     if (doing) rows.push(spinnerRow(this.#transcript.say(doing), elapsed, t(phrase('progress.interrupt'))));
     return this.#leaving ? [...rows, dim(t(phrase('input.quitAgain')))] : rows;
   }
 
+  waiting(): string[] {
+    const lines = DUMB ? [] : this.queue.waiting.slice(-WAITING_ROWS);
+    return [...lines.map((line) => dim(`› ${this.#app.mask(oneLine(line))}`)), ...this.approvals.waitingRows()];
+  }
+
+  hint(): Phrase {
+    if (!this.queue.working) return phrase('hint.idle');
+    return phrase(this.queue.waiting.length > 0 ? 'hint.queued' : 'hint.working');
+  }
+
   status(width: number): string[] {
-    return DUMB && this.queue.working ? [] : statusRows(this.#app, width);
+    return DUMB && this.queue.working ? [] : statusRows(this.#app, width, this.#progress.words);
   }
 
   menu(width: number): string[] {
@@ -89,6 +99,7 @@ export class Conversation implements Scene {
     const leaving = this.#leaving;
     this.#leaving = false;
     if (name === 'ctrl+d' && !this.#ui.draft.text) app.terminal?.quit();
+    else if (name === 'tab' && !this.#ui.draft.text && this.approvals.openWaiting()) return;
     else if (this.#composer.press(key)) return;
     else if (name === 'escape' || (name === 'ctrl+c' && app.agent.busy)) this.queue.interrupt();
     else if (name === 'ctrl+c') this.#clearOrQuit(leaving);

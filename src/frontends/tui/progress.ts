@@ -4,7 +4,7 @@ import type { TodoItem } from '../../features/todo/index.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import { phrase } from './phrases.ts';
 import { bold, cyan, dim, green } from './style.ts';
-import { oneLine } from './text.ts';
+import { expandTabs, linesOf, oneLine } from './text.ts';
 
 export const TICK_MS = 200;
 const SPINNER = '⠋⠙⠸⠴⠦⠇';
@@ -19,19 +19,39 @@ export class Progress {
   #todos: TodoItem[] = [];
   #activity: Phrase | undefined;
   #phase: Phrase | undefined;
+  /** When the request that failed is sent again. */
+  #retryAt = 0;
+  readonly #live = new Map<string, string[] | undefined>();
+  readonly #words = new Map<string, Phrase | undefined>();
+
+  /** What features have put in the status line. */
+  get words(): Phrase[] {
+    return [...this.#words.values()].flatMap((word) => word ?? []);
+  }
 
   get doing(): Phrase | undefined {
+    const seconds = Math.ceil((this.#retryAt - Date.now()) / 1000);
+    if (seconds > 0) return phrase('progress.retry', { seconds });
     return this.#phase ?? this.#activity;
   }
 
   handle(event: AgentEvent): void {
-    if (event.type === 'todos') this.#todos = event.items;
+    if (event.type === 'retry') this.#retryAt = Date.now() + event.delayMs;
+    else if (event.type === 'turn_end') this.#retryAt = 0;
+    if (event.type === 'live') this.#live.set(event.key, event.rows);
+    else if (event.type === 'status') this.#words.set(event.key, event.word);
+    else if (event.type === 'todos') this.#todos = event.items;
     else if (event.type === 'activity') this.#activity = event.phrase;
     else if (event.type === 'waiting') this.#phase = phrase('provider.waiting', { seconds: event.seconds });
     else if (event.type === 'reasoning') this.#phase = phrase('progress.thinking');
     else if (!event.type.endsWith('_changed')) this.#phase = undefined;
     if (event.type === 'session_changed') this.#todos = [];
     if (event.type === 'turn_start' && this.#todos.every(({ status }) => status === 'completed')) this.#todos = [];
+  }
+
+  /** What features have put in the live region. Spaces are kept, so that columns stay in line. */
+  liveRows(): string[] {
+    return [...this.#live.values()].flatMap((rows = []) => rows.flatMap((row) => linesOf(expandTabs(row))));
   }
 
   /** A long list shows the part around the first open item. */

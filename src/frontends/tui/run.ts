@@ -43,7 +43,7 @@ export async function runConversation(invocation: Invocation, ui: Ui): Promise<n
   });
   let started = false;
   const app: App = await openApp(invocation, {
-    approve: (request, signal) => conversation.approve(request, signal),
+    approve: (request, signal) => conversation.approvals.ask(request, signal),
     dialogs: createDialogs(ui, () => (started ? conversation.queue.agentMayPrompt : ui.draft.text !== '')),
     terminal: { quit: () => end(EXIT.done) },
   });

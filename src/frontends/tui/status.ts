@@ -1,6 +1,7 @@
 import type { Mode } from '../../core/gate.ts';
 import { promptTokens } from '../../core/messages.ts';
 import { contextUsage } from '../../features/compaction/index.ts';
+import type { Phrase } from '../../i18n/index.ts';
 import type { App } from '../../runtime/app.ts';
 import { phrase } from './phrases.ts';
 import { blue, cyan, dim, green, red, type Style, yellow } from './style.ts';
@@ -18,9 +19,9 @@ export function formatTokens(count: number): string {
 }
 
 /** The rule above the input. A narrow window gets shorter wording, and then a second row. */
-export function statusRows(app: App, width: number): string[] {
+export function statusRows(app: App, width: number, words: Phrase[]): string[] {
   if (!app.connected) return [dim('─'.repeat(width))];
-  const { provider, id, price: rates } = app.connected.main.info;
+  const { provider, id, price: rates } = app.agent.model.info;
   const { usage, cost } = app.ledger.total;
   const { used, window } = contextUsage(app);
   const percent = Math.round((100 * used) / window);
@@ -29,7 +30,7 @@ export function statusRows(app: App, width: number): string[] {
 
   const mode = MODE_STYLES[app.mode](app.mode);
   const model = oneLine(`${provider}/${id}${app.agent.thinking ? ` · ${app.agent.thinking}` : ''}`);
-  const subject = `${mode} ${dim(`· ${model}`)}`;
+  const subject = [mode, ...words.map((word) => oneLine(app.t(word))), dim(model)].join(dim(' · '));
   const long = [
     app.t(phrase('status.context', { percent })),
     app.t(phrase('status.tokens', { tokens })),

@@ -1,4 +1,6 @@
-/** Only the terminal's own palette, and no backgrounds, so that light and dark themes both work. */
+import { theme } from './theme.ts';
+
+/** These use only the terminal's own palette, so they suit any background. */
 export type Style = (text: string) => string;
 
 /** The terminal understands no control sequences. */
@@ -6,14 +8,14 @@ export const DUMB = process.env.TERM === 'dumb';
 export const RESET = '\x1b[m';
 
 function style(on: number, off: number): Style {
-  if (DUMB || process.env.NO_COLOR) return (text) => text;
-  return (text) => text && `\x1b[${on}m${text}\x1b[${off}m`;
+  return (text) => (text && theme.styled ? `\x1b[${on}m${text}\x1b[${off}m` : text);
 }
 
 export const bold = style(1, 22);
 export const dim = style(2, 22);
 export const italic = style(3, 23);
 export const underline = style(4, 24);
+export const inverse = style(7, 27);
 export const struck = style(9, 29);
 export const red = style(31, 39);
 export const green = style(32, 39);

@@ -3,9 +3,9 @@ import { printable } from '../../core/printable.ts';
 import { getGraphemeSegmenter, truncateToWidth, visibleWidth, wrapTextWithAnsi } from './pi-tui.bundle.ts';
 import { RESET } from './style.ts';
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: styles begin with an escape
-const STYLES = /\x1b\[[\d;]*m/g;
-const ONE_CELL_EACH = /^[ -~¡-¬®-˿‐-‧›←-↓−─-▟○●◐✓✗⠀-⣿]*$/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: styles and links begin with an escape
+const STYLES = /\x1b\[[\d;]*m|\x1b\]8;;[^\x1b]*\x1b\\/g;
+const ONE_CELL_EACH = /^[ -~¡-¬®-˿‐-‧›←-↓−─-▟◆○●◐✓✗⠀-⣿]*$/;
 const NEVER_COMBINING = /^[ -~¡-¬®-˿‐-‧、-〟ぁ-ゖ゠-ヿ一-鿿！-｠]*$/;
 const ADDRESS = /^[!-~]+$/;
 const MAX_LINE_CHARS = 1000;
@@ -69,6 +69,25 @@ export function wrapUnbroken(line: string, width: number, lead = '', indent = ' 
     previous = bare;
   }
   return rows;
+}
+
+/** Where to cut unstyled text so that each piece fills a row: the end of each piece. Nothing is left out. */
+export function rowEnds(text: string, width: number): number[] {
+  const ends: number[] = [];
+  if (ONE_CELL_EACH.test(text)) for (let end = width; end < text.length; end += width) ends.push(end);
+  else {
+    let [at, used] = [0, 0];
+    for (const character of graphemes(text)) {
+      const cells = widthOf(character);
+      if (used + cells > width && used > 0) {
+        ends.push(at);
+        used = 0;
+      }
+      used += cells;
+      at += character.length;
+    }
+  }
+  return [...ends, text.length];
 }
 
 /** The start of untrusted text, as one safe line. */

@@ -1,19 +1,33 @@
 /** The live region and the route of each key. It needs no app, so typing works from the first moment. */
-import type { Translator } from '../../i18n/index.ts';
+import type { Phrase, Translator } from '../../i18n/index.ts';
 import { Draft } from './input/draft.ts';
 import { drawDraft, type Look } from './input/draft-layout.ts';
 import { PromptQueue } from './prompts/queue.ts';
 import type { Frame } from './screen/frame.ts';
 import type { Key } from './screen/keyboard.ts';
 import { Terminal } from './screen/terminal.ts';
+import { DUMB, dim } from './style.ts';
+import { clip, widthOf } from './text.ts';
 
 /** What a running conversation puts around the input, from top to bottom. */
 export interface Scene {
   tail(width: number): string[];
   progress(width: number): string[];
+  /** The rows of `progress` that stay while a prompt is open. */
+  waiting(width: number): string[];
   status(width: number): string[];
+  /** The keys to name under the input. */
+  hint(): Phrase | undefined;
   menu(width: number): string[];
   press(key: Key): void;
+}
+
+/** The rule that closes the input's frame. A hint that is too long loses its last parts. */
+function hintRule(hint: string, width: number): string {
+  const parts = hint.split(' · ');
+  while (parts.length > 1 && widthOf(parts.join(' · ')) + 6 > width) parts.pop();
+  const label = hint && clip(` ${parts.join(' · ')} `, Math.max(1, width - 4));
+  return dim(`${'─'.repeat(Math.max(0, width - widthOf(label) - 2))}${label}──`);
 }
 
 export class Ui {
@@ -58,20 +72,22 @@ export class Ui {
     else if (this.#early.length > 0 || !this.draft.press(key)) this.#early.push(key);
   }
 
-  /** The input comes last, because terminals disagree on what a resize does to the rows below the cursor. */
   #frame(): Frame {
     const { look } = this;
-    const { width } = look;
+    const { width, t } = look;
     const scene = this.#scene;
     const { current, field } = this.prompts;
     const tail = scene?.tail(width) ?? [];
-    const notes = current ? this.prompts.rows(look) : (scene?.progress(width) ?? []);
-    const above = ['', ...notes, ...(current && !current.field ? [''] : []), ...(scene?.status(width) ?? [])];
+    const notes = current ? [...(scene?.waiting(width) ?? []), ...this.prompts.rows(look)] : scene?.progress(width);
+    const above = ['', ...(notes ?? []), ...(scene?.status(width) ?? (DUMB ? [] : [hintRule('', width)]))];
     const { rows, caret } = drawDraft(field ?? this.draft, { ...look, secret: field && current?.secret });
+    const hint = current ? current.hint?.() : scene?.hint();
+    const closing = DUMB ? [] : [hintRule(hint ? t(hint) : '', width)];
     return {
       tail,
-      foot: [...above, ...rows, ...((!current && scene?.menu(width)) || [])],
+      foot: [...above, ...rows, ...closing, ...((!current?.field && scene?.menu(width)) || [])],
       caret: { row: above.length + caret.row, column: caret.column },
+      tall: current !== undefined && !current.field,
     };
   }
 }

@@ -10,7 +10,9 @@ export async function withDialogs<T>(t: Translator, task: (dialogs: Dialogs) => 
   ui.show({
     tail: none,
     progress: none,
+    waiting: none,
     status: none,
+    hint: () => undefined,
     menu: none,
     press: ({ name }) => name === 'ctrl+c' && process.emit('SIGINT'),
   });

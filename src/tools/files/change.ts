@@ -1,13 +1,14 @@
 /** What `edit` and `write` share: open a text file, splice its bytes, and save only what was approved. */
 
 import { isUtf8 } from 'node:buffer';
+import { diffText } from '../../core/diff.ts';
 import { CallError } from '../../core/errors.ts';
-import type { Action, FileChange, ToolOutput } from '../../core/tool.ts';
+import type { Action, FileChange, PlannedFiles, ToolOutput } from '../../core/tool.ts';
 import { withFileLock } from '../../host/file-lock.ts';
 import { createFile, overwriteFile, readBytes, statFile } from '../../host/files.ts';
 import { displayPath, locate, type Places } from '../../host/paths.ts';
 import { type Codec, detectCodec } from '../../host/text.ts';
-import { applyReplacements, type Replacement } from './match.ts';
+import { applyReplacements, planRewrite, type Replacement } from './match.ts';
 
 const MAX_EDITABLE_BYTES = 128_000_000;
 const WRITABLE = 0o222;
@@ -16,6 +17,8 @@ export interface TextFile {
   bytes: Buffer;
   codec: Codec;
   text: string;
+  /** This is what earlier calls of the same reply will make of the file, not what is on the disk. */
+  planned?: boolean;
 }
 
 export interface Target {
@@ -33,8 +36,8 @@ export interface Outcome {
   saved(): string;
 }
 
-async function openText({ path, shown }: Target): Promise<TextFile | undefined> {
-  const bytes = readBytes(path, MAX_EDITABLE_BYTES, shown);
+async function openText({ path, shown }: Target, planned?: Buffer): Promise<TextFile | undefined> {
+  const bytes = planned ?? readBytes(path, MAX_EDITABLE_BYTES, shown);
   if (!bytes) return undefined;
   // The system would let root write it, but the missing permission still says what its owner wants.
   if (((statFile(path)?.mode ?? WRITABLE) & WRITABLE) === 0)
@@ -43,7 +46,7 @@ async function openText({ path, shown }: Target): Promise<TextFile | undefined> 
     );
   const codec = await detectCodec(bytes);
   if (!codec) throw new Error(`${shown} is a binary file, which edit and write do not change.`);
-  return { bytes, codec, text: codec.decode(bytes.subarray(codec.bom.length)) };
+  return { bytes, codec, text: codec.decode(bytes.subarray(codec.bom.length)), planned: planned !== undefined };
 }
 
 /** Maps rising text offsets to byte offsets. It realigns at each line, so damaged bytes elsewhere do no harm. */
@@ -106,17 +109,29 @@ export function differs(file: TextFile, { kept, bytes }: Pick<Outcome, 'kept' | 
   return !bytes.equals(file.bytes.subarray(kept));
 }
 
+/** The whole of a file, new or old, as this text. An old file keeps its encoding and its line endings. */
+export function rewrite(file: TextFile | undefined, content: string, shown: string): Omit<Outcome, 'saved'> {
+  const text = content.replace(/^\ufeff/, '');
+  return file ? splice(file, planRewrite(file.text, text), shown) : { text, kept: 0, bytes: Buffer.from(content) };
+}
+
+function amendment(shown: string, before: string | undefined, proposed: string, applied: string): string {
+  return before === undefined
+    ? `The user amended ${shown} before it was created. It differs from your text by:\n${diffText(proposed, applied)}`
+    : `The user cut down or amended your change to ${shown}. Do not put back what they left out. Exactly this was applied:\n${diffText(before, applied) || '(nothing)'}`;
+}
+
 export function changeAction(
   places: Places,
   written: string,
   plan: (file: TextFile | undefined, target: Target) => Outcome,
+  previewed?: FileChange,
 ): Action {
   const located = locate(places, written);
   const target = { path: located.path, shown: displayPath(places.cwd, located.named) };
-  let previewed: FileChange | undefined;
 
-  async function compute(): Promise<[TextFile | undefined, Outcome, FileChange]> {
-    const file = await openText(target);
+  async function compute(planned?: PlannedFiles): Promise<[TextFile | undefined, Outcome, FileChange]> {
+    const file = await openText(target, planned?.get(target.path));
     const outcome = plan(file, target);
     return [file, outcome, { type: 'change', path: target.shown, before: file?.text, after: outcome.text }];
   }
@@ -127,9 +142,18 @@ export function changeAction(
       { kind: 'write', ...located },
     ],
     subject: target.shown,
-    async preview() {
-      [, , previewed] = await compute();
-      return previewed;
+    async preview(planned) {
+      const [file, outcome, view] = await compute(planned);
+      planned?.set(target.path, file ? withOutcome(file, outcome).bytes : outcome.bytes);
+      previewed = view;
+      return view;
+    },
+    amend(text) {
+      const amended: typeof plan = (file, { shown }) => {
+        const changed = rewrite(file, text, shown);
+        return { ...changed, saved: () => amendment(shown, file?.text, previewed?.after ?? '', changed.text) };
+      };
+      return changeAction(places, written, amended, previewed);
     },
     run: () =>
       withFileLock(places.home, target.path, async (): Promise<ToolOutput> => {

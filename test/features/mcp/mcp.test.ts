@@ -57,7 +57,7 @@ test('the terminal takes input while a server never answers, and approves a call
   terminal.send('hi');
   await terminal.waitFor('MCP server mute has not answered');
   await terminal.waitFor(/mcp__big__action_3.*"text": "x"/s);
-  await terminal.answer('y');
+  await terminal.answer('y\r');
   await terminal.waitFor('all done');
   expect(scripted.results()).toEqual(['action_3 got x']);
 });

@@ -14,7 +14,7 @@ test('the approval prompt counts the files, and /undo brings back untracked and 
   await terminal.ready();
   terminal.send('clean up');
   await terminal.waitFor('Deletes or moves 2 file(s), 8 B');
-  await terminal.answer('y');
+  await terminal.answer('y\r');
   await terminal.waitFor('Gone now.');
   expect(project.exists('data')).toBe(false);
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { call } from '../../support/index.ts';
 import { gated, session } from './support.ts';
@@ -22,7 +23,7 @@ test('typing through the opening of a prompt answers nothing and loses nothing',
   await terminal.waitFor(/›$/);
   expect([project.exists('made'), model.requests.length]).toEqual([false, 1]);
 
-  await terminal.answer('y');
+  await terminal.answer('\r');
   await terminal.waitFor('Finished.');
   expect(project.exists('made')).toBe(true);
   expect(said()).toEqual(['go', 'yes 1 more thing, and no pause']);
@@ -47,11 +48,11 @@ test('prompts are translated and take a full-width key', async () => {
   const approve = async ([locale, question]: [string, string]) => {
     const { terminal, project } = await session([touch, 'Finished.'], { cols: 40, env: { LANG: `${locale}.UTF-8` } });
     terminal.send('go');
-    await terminal.waitFor(/^ {2}y .*\n(.*\n)*›$/m);
+    await terminal.waitFor(/^ {2}n .*\n(.*\n)*›$/m);
     const prompt = terminal.screen().slice(terminal.screen().indexOf(question));
-    expect(prompt).toMatch(/^.+[?？]\n( {2}[a-z] [^…\n]+\n)+/);
-    expect(prompt).not.toMatch(/yes|context\b/);
-    await terminal.answer('ｙ');
+    expect(prompt).toMatch(/^.+[?？]\n→ y .+\n {2}a /);
+    expect(prompt).not.toMatch(/yes|context\b/i);
+    await terminal.answer('Ｙ\r');
     await terminal.waitFor('Finished.');
     expect(project.exists('made')).toBe(true);
   };
@@ -65,25 +66,23 @@ test('n declines by itself or with a note, and a allows the rule that was shown'
   });
   terminal.send('go');
   await terminal.waitFor('Create a?');
-  await terminal.answer('n');
+  await terminal.answer('n\r');
   await terminal.waitFor('Create b?');
-  await terminal.answer('n');
-  await terminal.waitFor('Type a note');
-  terminal.send('use c');
-  await terminal.waitFor('a, p would allow: shell(touch');
-  await terminal.answer('a');
+  await terminal.answer('no, use c\r');
+  await terminal.waitFor('allow `touch made` for this session');
+  await terminal.answer('a\r');
   await terminal.waitFor('Finished.');
   expect(['a', 'b', 'made'].map(project.exists)).toEqual([false, false, true]);
-  expect(model.results()[1]).toContain('use c');
+  expect(model.results()[1]).toContain('said: no, use c');
 });
 
 test('a file that changed while the prompt was open is not overwritten', async () => {
   const edit = call('edit', { path: 'a.txt', old_string: 'old', new_string: 'new' });
   const { terminal, project } = await session([call('read', { path: 'a.txt' }), edit], { files: { 'a.txt': 'old\n' } });
   terminal.send('go');
-  await terminal.waitFor(/1 - old\n1 \+ new.*Change a.txt\?/s);
+  await terminal.waitFor(/1 - old\n│ 1 \+ new.*Change a.txt\?/s);
   project.write({ 'a.txt': 'mine\n' });
-  await terminal.answer('y');
+  await terminal.answer('y\r');
   await terminal.waitFor('✗ edit');
   expect(project.read('a.txt')).toBe('mine\n');
 });
@@ -122,4 +121,115 @@ test('a message that begins with p allows nothing', async () => {
   terminal.type('lease wait');
   await terminal.waitFor(/Run this command\?.*› please wait$/s);
   expect(project.exists('made')).toBe(false);
+});
+
+test('no typed sentence approves anything, at any speed', async () => {
+  let made = 0;
+  const { terminal, project, model } = await session(
+    Array.from({ length: 40 }, () => () => call('shell', { command: `touch made-${made++}` })),
+  );
+  const word = fc.constantFrom(
+    'y',
+    'a',
+    'p',
+    'n',
+    'yes',
+    'you',
+    'Y',
+    'ｙ',
+    'always',
+    'please',
+    'ok',
+    '1',
+    'はい',
+    'sim',
+  );
+  // The pause is longer than the panel's first moments, and falls anywhere in a sentence.
+  const gap = fc.oneof(
+    { weight: 40, arbitrary: fc.constantFrom(0, 0, 1, 8, 25) },
+    { weight: 2, arbitrary: fc.constant(800) },
+  );
+  const sentence = fc.tuple(fc.array(word, { minLength: 2, maxLength: 4 }), fc.infiniteStream(gap), fc.boolean());
+  terminal.send('go');
+  for (const [words, gaps, enterTwice] of fc.sample(sentence, 16)) {
+    for (const key of [...words.join(' '), enterTwice ? '\r\r' : '\r']) {
+      const ms = gaps.next().value;
+      if (ms > 0) await sleep(ms);
+      terminal.type(key);
+    }
+  }
+  await terminal.answer('the end\r');
+  await expect.poll(() => JSON.stringify(model.requests.at(-1)?.items) + terminal.text()).toContain('the end');
+  expect(made).toBeGreaterThan(2);
+  expect(Array.from({ length: made }, (_, index) => `made-${index}`).filter(project.exists)).toEqual([]);
+});
+
+test('a second quick answer neither answers the next panel nor becomes a message', async () => {
+  const { terminal, project, said } = await session([touch, call('shell', { command: 'touch second' }), 'Finished.']);
+  terminal.send('go');
+  await terminal.waitFor('Run this command?');
+  await terminal.answer('y\ry\r');
+  await terminal.waitFor(/touch second.*Run this command\?.*›$/s);
+  await terminal.answer('n\r');
+  await terminal.waitFor(/Finished.*›$/s);
+  expect([project.exists('made'), project.exists('second'), said()]).toEqual([true, false, ['go']]);
+});
+
+test('a command typed at the panel runs, and the gate decides again', async () => {
+  const { terminal, project } = await session([call('shell', { command: 'rm a.txt' }), 'Finished.'], {
+    files: { 'a.txt': 'kept\n' },
+  });
+  terminal.send('go');
+  await terminal.waitFor('Run this command?');
+  await terminal.answer('/plan on\r');
+  await terminal.waitFor('Finished.');
+  expect(project.read('a.txt')).toBe('kept\n');
+});
+
+test('a change of mode settles the panel', async () => {
+  const { terminal, project } = await session([call('write', { path: 'a', content: 'x\n' }), 'Finished.']);
+  terminal.send('go');
+  await terminal.waitFor('Create a?');
+  terminal.press('shift+tab');
+  await terminal.waitFor('Finished.');
+  expect(project.read('a')).toBe('x\n');
+});
+
+const LINES = Array.from({ length: 30 }, (_, index) => `line ${index + 1}\n`).join('');
+const change = (line: number) =>
+  call('edit', { path: 'a.txt', old_string: `line ${line}\n`, new_string: `changed ${line}\n` });
+
+test('a hunk and a file can be left out, and the command is then asked about again', async () => {
+  const calls = [change(2), change(28), call('write', { path: 'b.txt', content: 'b\n' }), touch];
+  const { terminal, project, model } = await session([{ calls }, 'Finished.'], { files: { 'a.txt': LINES } });
+  terminal.send('go');
+  await terminal.waitFor(/a\.txt {2}\+2 −2.*changed 2.*changed 28.*b\.txt.*\$ touch made.*Accept all 3\?/s);
+  await terminal.answer('\x1b[A\x1b[A\r');
+  await terminal.waitFor('[✓] line 28');
+  await terminal.answer('\x1b[B\x1b[B \x1b[B \r');
+  await terminal.waitFor(/cut it down.*Run this command\?/s);
+  expect(project.exists('made')).toBe(false);
+  await terminal.answer('\r');
+  await terminal.waitFor('Finished.');
+  expect(project.read('a.txt')).toBe(LINES.replace('line 2\n', 'changed 2\n'));
+  expect([project.exists('b.txt'), project.exists('made')]).toEqual([false, true]);
+  expect(model.results()[0]).toMatch(
+    /Exactly this was applied:\n@@.*\n line 1\n-line 2\n\+changed 2\n( line \d\n?){3}$/,
+  );
+});
+
+test('a change amended in the editor is shown, and is applied with its secrets intact', async () => {
+  const edit = call('edit', { path: '.env', old_string: 'DEBUG=0', new_string: 'DEBUG=1' });
+  const { terminal, project } = await session([edit, 'Finished.'], {
+    files: { '.env': 'API_TOKEN=canary-51f0c2aa\r\nDEBUG=0\r\n' },
+    env: { EDITOR: 'sed -i s/DEBUG=1/DEBUG=2/' },
+  });
+  terminal.send('go');
+  await terminal.waitFor('Change .env?');
+  terminal.press('ctrl+g');
+  await terminal.waitFor(/amended.*DEBUG=2/s);
+  await terminal.answer('\r');
+  await terminal.waitFor('Finished.');
+  expect(project.read('.env')).toBe('API_TOKEN=canary-51f0c2aa\r\nDEBUG=2\r\n');
+  expect(terminal.raw()).not.toContain('canary');
 });

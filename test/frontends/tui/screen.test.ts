@@ -124,7 +124,7 @@ test('a dumb terminal gets plain lines, and NO_COLOR gets no styles', async () =
     terminal.type('go');
     terminal.press('enter');
     await terminal.waitFor('y yes');
-    await terminal.answer('y');
+    await terminal.answer('y\r');
     await terminal.waitFor('Finished.');
     expect(project.exists('made')).toBe(true);
     expect(terminal.text()).toContain('Title\nbold code');

@@ -18,20 +18,26 @@ const MENU_ROWS = 6;
 /** As an input method types it before a command's name. */
 const WIDE_SLASH = /^／(?=[a-z]+(\s|$))/;
 
+export interface Outbox {
+  submit(line: string): void;
+  /** Withdraws the latest line that has not been acted on. */
+  takeBack(): string | undefined;
+}
+
 export class Composer {
   readonly #app: App;
   readonly #ui: Ui;
-  readonly #submit: (line: string) => void;
+  readonly #outbox: Outbox;
   readonly #history: History;
   readonly #files: FileIndex;
   /** `before` is the text that it completes. `browsed` is set once the selection was moved. */
   #offer: { before: string; from: number; menu: Menu<string>; browsed?: true } | undefined;
   #lookup = 0;
 
-  constructor(app: App, ui: Ui, submit: (line: string) => void) {
+  constructor(app: App, ui: Ui, outbox: Outbox) {
     this.#app = app;
     this.#ui = ui;
-    this.#submit = submit;
+    this.#outbox = outbox;
     this.#history = new History(join(app.places.projectData, 'history.jsonl'), app.mask);
     this.#files = new FileIndex(app.places);
   }
@@ -111,15 +117,16 @@ export class Composer {
       .trimEnd();
     if (!line) return;
     this.#history.add(line);
-    this.#submit(line);
+    this.#outbox.submit(line);
   }
 
-  /** Past the draft's first or last row lies the history. */
+  /** Past the draft's first row lies the message that still waits, and then the history. */
   #climb(step: number): void {
     const { draft, look } = this.#ui;
     this.closeMenu();
     if (moveVertically(draft, step, look)) return;
-    const entry = this.#history.browse(-step, draft.value);
+    const waiting = step < 0 && !draft.text ? this.#outbox.takeBack() : undefined;
+    const entry = waiting ?? this.#history.browse(-step, draft.value);
     if (entry !== undefined) draft.value = entry;
   }
 

@@ -10,26 +10,32 @@ import { phrase } from '../phrases.ts';
 
 /** What shells exit with when they cannot find or start a program. */
 const NOT_STARTED = [126, 127, 9009];
+/** Nobody reads a text and leaves the editor sooner than this. */
+const AT_ONCE_MS = 1000;
 
 /** The edited text, or nothing if the editor was left with a failure, as by vi's `:cq`. */
-export async function editExternally(text: string): Promise<string | undefined> {
+export async function editExternally(text: string, name = 'message.md'): Promise<string | undefined> {
   const { VISUAL, EDITOR } = process.env;
   const platform = detectPlatform(process.env);
   const windows = platform.os === 'win32';
   const editor = VISUAL || EDITOR || (windows ? 'notepad' : 'vi');
   const folder = mkdtempSync(join(tempFolder(platform), 'weft-'));
-  const path = join(folder, 'message.md');
+  const path = join(folder, name);
   try {
     writeFileSync(path, text, { mode: PRIVATE_FILE });
     // The setting may carry arguments, so a shell reads it; the path goes by variable to need no quoting.
     const file = windows ? '"%WEFT_EDITED%"' : '"$WEFT_EDITED"';
     const env = { ...process.env, WEFT_EDITED: path };
+    const began = Date.now();
     const [code] = await once(
       spawn(`${editor} ${file}`, { shell: windows || posixShell(platform), stdio: 'inherit', env }),
       'exit',
     );
     if (NOT_STARTED.includes(code)) throw new WeftError(phrase('input.noEditor', { editor }));
-    return code === 0 ? (await readText(path, Infinity))?.replaceAll('\r\n', '\n') : undefined;
+    if (code !== 0) return undefined;
+    const edited = await readText(path, Infinity);
+    if (edited === text && Date.now() - began < AT_ONCE_MS) throw new WeftError(phrase('input.noWait', { editor }));
+    return edited?.replaceAll('\r\n', '\n');
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -1,5 +1,6 @@
 /** Shows one prompt at a time, and keeps keys that were meant for the draft from answering it. */
 
+import type { Phrase } from '../../../i18n/index.ts';
 import type { Draft } from '../input/draft.ts';
 import type { Look } from '../input/draft-layout.ts';
 import { phrase } from '../phrases.ts';
@@ -9,12 +10,12 @@ import { dim } from '../style.ts';
 import { wrap } from '../text.ts';
 
 /** How long nothing must have been typed, with the prompt in view, before a key can answer it. */
-const QUIET_MS = 750;
+export const QUIET_MS = 750;
 /** A letter that more text follows within this time began a word. */
 const WORD_MS = 400;
 
 /** `performance` would load its modules before the first key is echoed. */
-const now = (): number => process.uptime() * 1000;
+export const now = (): number => process.uptime() * 1000;
 
 export interface Prompt {
   /** Prints what the person must see first. */
@@ -22,11 +23,13 @@ export interface Prompt {
   rows(look: Look): string[];
   /** What the key would do, if anything. */
   action(key: Key): (() => void) | undefined;
-  /** Whether the key's answer outlasts this prompt, and so must not be the first letter of "please stop". */
-  lasts?(key: Key): boolean;
+  /** It has just been drawn, at first or after another prompt. */
+  shown?(): void;
+  /** The keys to name under the input. */
+  hint?(): Phrase;
   /** The answer that this key gives by itself, in a prompt that otherwise takes text. */
   shortcut?(key: Key): (() => void) | undefined;
-  /** Takes the draft's place once the prompt has the focus. Without one the prompt is answered by a single key. */
+  /** Takes the draft's place once the prompt has the focus. Without one the prompt sees each key before the draft. */
   field?: Draft;
   secret?: boolean;
   /** It opened by itself, so the person may be typing something else. */
@@ -41,8 +44,8 @@ export class PromptQueue {
   #focused = false;
   /** The last key went to a dialog, so one that follows at once continues the same exchange. */
   #answering = false;
-  /** If more text follows, the key goes to the `picker` that it was typed in, or else to the draft. */
-  #held: { key: Key; timer: NodeJS.Timeout; confirm(): void; picker?: Prompt } | undefined;
+  /** If more text follows, the key goes to the picker as text. */
+  #held: { key: Key; timer: NodeJS.Timeout; confirm(): void; picker: Prompt } | undefined;
 
   constructor(terminal: Terminal, draft: Draft) {
     this.#terminal = terminal;
@@ -65,11 +68,8 @@ export class PromptQueue {
 
   rows(look: Look): string[] {
     const rows = this.current?.rows(look) ?? [];
-    if (this.#focused || !this.#draft.text) return rows;
-    return [
-      ...rows,
-      ...wrap(look.t(phrase(this.current?.field ? 'prompt.tabFirst' : 'prompt.pauseFirst')), look.width).map(dim),
-    ];
+    if (this.#focused || !this.#draft.text || !this.current?.field) return rows;
+    return [...rows, ...wrap(look.t(phrase('prompt.tabFirst')), look.width).map(dim)];
   }
 
   /** Resolves with what the prompt passes to `settle`, or with nothing when the signal fires. */
@@ -86,14 +86,17 @@ export class PromptQueue {
       };
       const prompt = create(settle);
       signal?.addEventListener('abort', cancel);
-      if (this.#prompts.push(prompt) === 1) this.#showFirst();
+      // What the person opened comes before a question that waits, which they may be about to settle with it.
+      const place = prompt.openedByAgent || this.current?.field ? this.#prompts.length : 0;
+      this.#prompts.splice(place, 0, prompt);
+      if (place === 0) this.#showFirst();
     });
   }
 
   /** Returns false if the key belongs to the draft. */
   press(key: Key): boolean {
     // Enter from habit does not make a message of the answer.
-    if (this.#held && key.name === 'enter' && (this.#held.picker || !this.#draft.text)) {
+    if (this.#held && key.name === 'enter') {
       this.#held.confirm();
       return true;
     }
@@ -113,13 +116,12 @@ export class PromptQueue {
       else prompt.action(key)?.();
       return true;
     }
-    const answer = quiet ? prompt.action(key) : undefined;
-    if (answer && (this.#draft.text || prompt.lasts?.(key))) this.#hold(key, answer);
-    else answer?.();
-    return answer !== undefined;
+    const action = prompt.action(key);
+    action?.();
+    return action !== undefined;
   }
 
-  #hold(key: Key, answer: () => void, picker?: Prompt): void {
+  #hold(key: Key, answer: () => void, picker: Prompt): void {
     const confirm = (): void => {
       clearTimeout(timer);
       this.#held = undefined;
@@ -134,8 +136,7 @@ export class PromptQueue {
     clearTimeout(this.#held.timer);
     const { key, picker } = this.#held;
     this.#held = undefined;
-    if (picker) picker.action(key)?.();
-    else this.#draft.press(key);
+    picker.action(key)?.();
   }
 
   #showFirst(): void {
@@ -149,5 +150,6 @@ export class PromptQueue {
     if (!prompt) return;
     if (prompt.openedByAgent && !this.#focused) this.#terminal.ring();
     this.#quietSince = now();
+    prompt.shown?.();
   }
 }

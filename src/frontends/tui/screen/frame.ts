@@ -11,6 +11,8 @@ export interface Frame {
   foot: string[];
   /** Within `foot`. */
   caret: Caret;
+  /** It may fill the window, as a change under review does. */
+  tall?: boolean;
 }
 
 export interface Screen {

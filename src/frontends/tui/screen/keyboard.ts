@@ -1,6 +1,7 @@
 /** Turns the terminal's bytes into keys, typed text and pastes. */
 import { decodePrintableKey, parseKey, StdinBuffer } from '../pi-tui.bundle.ts';
 import { DUMB } from '../style.ts';
+import { theme } from '../theme.ts';
 
 /** `name` is such as `ctrl+a` or `enter`; only `text` and `paste` have any text. */
 export interface Key {
@@ -15,6 +16,8 @@ const LONG_BURST = 1000;
 const [CONTROL, COMMAND_KEY] = [/[\x00-\x1f\x7f]/, /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]/];
 /** Text goes on after a line break that would otherwise send it, or after a tab that would complete it. */
 const TEXT_GOES_ON = /(?<!\\)\r\n?[^\r\n]|\t[^\r]/;
+/** Answers that were typed in quick succession, and reached weft together. */
+const ANSWERS = /^([ynap]?\r)+[ynap]?$/i;
 
 /** An input method may deliver the full-width form of a letter. */
 export function letterOf({ name, text }: Key): string | undefined {
@@ -54,6 +57,7 @@ export class Keyboard {
         this.#typed += text;
         return;
       }
+      if (theme.hear(sequence)) return;
       this.#flushTyped();
       const name = nameOf(sequence);
       if (name) press({ name, text: '' });
@@ -82,7 +86,8 @@ export class Keyboard {
   };
 
   #judge(text: string): void {
-    if (!COMMAND_KEY.test(text) && (text.length > LONG_BURST || TEXT_GOES_ON.test(text))) this.#paste(text);
+    const goesOn = TEXT_GOES_ON.test(text) && !ANSWERS.test(text);
+    if (!COMMAND_KEY.test(text) && (text.length > LONG_BURST || goesOn)) this.#paste(text);
     else this.#parse(text);
   }
 

@@ -6,7 +6,7 @@ import { clip, isNarrow, widthOf } from '../text.ts';
 import type { Frame, Screen, Size } from './frame.ts';
 
 /** A live region that stays small survives a window that shrinks, as when a phone's keyboard opens. */
-const MAX_LIVE_ROWS = 16;
+const MAX_LIVE_ROWS = 17;
 /** Erases from the second column, because tmux takes an erase from the top left corner as a cleared screen. */
 const ERASE_BELOW = '\r\x1b[K\x1b[C\x1b[J\r';
 const [BEGIN_UPDATE, END_UPDATE] = ['\x1b[?2026h', '\x1b[?2026l'];
@@ -27,8 +27,8 @@ function fitsOneRow(line: string, columns: number): boolean {
 }
 
 /** Drops rows from the top, but never the caret's, and clips the rest so that none wraps. */
-function fitted({ tail, foot, caret }: Frame, { columns, rows }: Size): Frame {
-  const room = Math.max(1, Math.min(rows - 1, MAX_LIVE_ROWS));
+function fitted({ tail, foot, caret, tall }: Frame, { columns, rows }: Size): Frame {
+  const room = Math.max(1, Math.min(rows - 1, tall ? Infinity : MAX_LIVE_ROWS));
   const dropped = Math.min(Math.max(0, foot.length - room), caret.row);
   const clipped = (lines: string[]): string[] => lines.map((line) => clip(line, columns - 1));
   return {

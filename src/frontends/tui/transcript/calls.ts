@@ -6,7 +6,8 @@ import type { Look } from '../input/draft-layout.ts';
 import { phrase } from '../phrases.ts';
 import { bold, cyan, dim, green, red } from '../style.ts';
 import { clip, expandTabs, linesOf, oneLine, widthOf } from '../text.ts';
-import { drawDiff, drawView } from './views.ts';
+import { countsOf, diffOf, drawDiff } from './diff.ts';
+import { drawView } from './views.ts';
 
 const LIVE_ROWS = 5;
 const LIVE_CHARS = 4000;
@@ -74,9 +75,9 @@ export function drawResult(
   const line = (outcome: string): string => callLine(ok ? green('●') : red('✗'), call, outcome, look.width);
   const summary = (ok ? dim : red)(oneLine(brief));
   if (view?.type === 'change') {
-    const diff = drawDiff(view, look);
-    const lines = call.previewed ? [] : diff.lines;
-    const title = line(`${diff.counts} ${summary}`);
+    const diff = diffOf(view);
+    const lines = call.previewed ? [] : drawDiff(diff, look);
+    const title = line(`${countsOf(diff)} ${summary}`);
     // A change that was not applied, as in plan mode, can be seen nowhere else.
     if (!ok || (lines.length <= DIFF_ROWS && lines.every((row) => row.length < LIVE_CHARS)))
       return { title, shown: lines };

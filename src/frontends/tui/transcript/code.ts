@@ -1,5 +1,6 @@
 import type { ShjLanguageData, ShjToken } from '@speed-highlight/core/tokenize';
 import { blue, cyan, dim, green, magenta, RESET, red, type Style } from '../style.ts';
+import { rowEnds } from '../text.ts';
 import { grammars, tokenizeWith } from './markup.bundle.ts';
 
 /** Longer lines are data, and could make a grammar's patterns slow. */
@@ -20,7 +21,7 @@ const ALIASES: Record<string, string> = {
   pl: 'perl',
   py: 'python python3',
   rs: 'rust',
-  ts: 'typescript tsx',
+  ts: 'typescript tsx mts cts',
   xml: 'svg',
   yaml: 'yml',
 };
@@ -37,15 +38,22 @@ const STYLES: Partial<Record<ShjToken, Style>> = {
   type: cyan,
 };
 
-/** Colours code one line at a time. `finished` lines carry an open comment or string over to the next. */
-export function highlighter(language: string): (line: string, finished: boolean) => string {
+export const styleOf = (token?: ShjToken): Style | undefined => token && STYLES[token];
+
+export interface Run {
+  text: string;
+  token?: ShjToken;
+}
+
+/** Splits code into tokens one line at a time. `finished` lines carry an open comment or string over to the next. */
+export function tokenizer(language: string): (line: string, finished: boolean) => Run[] {
   const name = Object.keys(ALIASES).find((key) => ALIASES[key]?.split(' ').includes(language)) ?? language;
-  if (!Object.hasOwn(LANGUAGES, name)) return (line) => line;
+  if (!Object.hasOwn(LANGUAGES, name)) return (text) => [{ text }];
   let opener = '';
 
   return (line, finished) => {
-    if (line.length > MAX_HIGHLIGHTED) return line;
-    const runs: { text: string; style?: Style }[] = [];
+    if (line.length > MAX_HIGHLIGHTED) return [{ text: line }];
+    const runs: Run[] = [];
     let position = -opener.length;
     let lastToken: ShjToken | undefined;
     // The added line shows, by the token that it falls in, whether this one leaves anything open.
@@ -56,16 +64,44 @@ export function highlighter(language: string): (line: string, finished: boolean)
         const text = line.slice(Math.max(0, position), Math.max(0, position + source.length));
         position += source.length;
         if (source) lastToken = token;
-        const [last, style] = [runs.at(-1), token && STYLES[token]];
-        if (last && (last.style === style || !text.trim())) last.text += text;
-        else runs.push({ text, style });
+        const last = runs.at(-1);
+        if (last && (styleOf(last.token) === styleOf(token) || !text.trim())) last.text += text;
+        else runs.push({ text, token });
       },
       { languages: LANGUAGES },
     );
     if (finished) opener = lastToken === 'cmnt' || lastToken === 'str' ? opener || `${line}\n` : '';
-    const whole = runs.map(({ text }) => text).join('') === line;
-    const coloured = runs.map(({ text, style }) => style?.(text) ?? text).join('');
-    // No styles nest here, so the shortest way to end one will do.
-    return whole ? coloured.replaceAll('\x1b[39m', RESET) : line;
+    return runs.map(({ text }) => text).join('') === line ? runs : [{ text: line }];
   };
+}
+
+/** Splits runs at the given positions in their text, which rise. Each piece ends at one of them. */
+export function splitRuns<R extends Run>(runs: R[], ends: number[]): R[][] {
+  let [index, start, from] = [0, 0, 0];
+  return ends.map((end) => {
+    const piece: R[] = [];
+    for (let run = runs[index]; run && from < end; run = runs[index]) {
+      const stop = Math.min(end, start + run.text.length);
+      piece.push({ ...run, text: run.text.slice(from - start, stop - start) });
+      from = stop;
+      if (stop === start + run.text.length) [index, start] = [index + 1, stop];
+    }
+    return piece;
+  });
+}
+
+/** One line's runs as rows of at most this width. */
+export function cutRuns<R extends Run>(runs: R[], width: number): R[][] {
+  return splitRuns(runs, rowEnds(runs.map(({ text }) => text).join(''), Math.max(2, width)));
+}
+
+/** Like `tokenizer`, but gives each line in the terminal's own colours. */
+export function highlighter(language: string): (line: string, finished: boolean) => string {
+  const tokenize = tokenizer(language);
+  return (line, finished) =>
+    tokenize(line, finished)
+      .map(({ text, token }) => styleOf(token)?.(text) ?? text)
+      .join('')
+      // No styles nest here, so the shortest way to end one will do.
+      .replaceAll('\x1b[39m', RESET);
 }

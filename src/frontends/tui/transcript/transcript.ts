@@ -143,23 +143,21 @@ export class Transcript {
     if (rest) this.#fold({ title: cyan('›'), folded: () => linesOf(rest) });
   }
 
-  /** Returns the lines that it printed. Past a limit, it says how many are left for Ctrl+O. */
-  showPreview(id: string, lines: string[]): string[] {
-    Object.assign(this.#calls.get(id) ?? {}, { previewed: true });
+  /** Prints what these calls would do, so that their results need not. Past a limit, the rest is left for Ctrl+O. */
+  showPreview(ids: string[], lines: string[]): void {
+    for (const id of ids) Object.assign(this.#calls.get(id) ?? {}, { previewed: true });
     let size = 0;
     const count = lines.findIndex((line) => {
       size += line.length;
       return size > MAX_PREVIEW_CHARS;
     });
     if (count < 0 || this.#unfolded) {
-      this.#ui.block(lines);
-      return lines;
+      this.#ui.block(lines, 'preview');
+      return;
     }
     const warning = yellow(this.#ui.t(phrase('approval.cut', { count: lines.length - count })));
-    const shown = [...lines.slice(0, count), warning];
-    this.#ui.block(shown);
+    this.#ui.block([...lines.slice(0, count), warning], 'preview');
     this.#fold({ title: dim('…'), folded: () => lines.slice(count) });
-    return shown;
   }
 
   /** Prints what this turn has folded, and from now on folds nothing; or goes back to folding. */

@@ -1,65 +1,22 @@
-import { diffHunks, sharedEnds } from '../../../core/diff.ts';
 import { printable } from '../../../core/printable.ts';
-import type { FileChange, View } from '../../../core/tool.ts';
+import type { View } from '../../../core/tool.ts';
 import type { Look } from '../input/draft-layout.ts';
-import { phrase } from '../phrases.ts';
-import { bold, dim, green, red } from '../style.ts';
-import { linesOf, widthOf, wrapUnbroken } from '../text.ts';
-import { highlighter } from './code.ts';
+import { bold, dim } from '../style.ts';
+import { expandTabs, linesOf, widthOf, wrapUnbroken } from '../text.ts';
+import { cutRuns, styleOf, tokenizer } from './code.ts';
+import { countsOf, diffOf, drawDiff } from './diff.ts';
 import { drawMarkdown } from './markdown.ts';
 
-export interface Diff {
-  /** Such as `+3 −1`. */
-  counts: string;
-  lines: string[];
-}
-
-/** Where one line replaces one other, the part that differs stands out. */
-function emphasise(lines: string[], index: number, text: string): string {
-  const first = lines[index]?.[0] === '-' ? index : index - 1;
-  const marks = [-1, 0, 1, 2].map((offset) => lines[first + offset]?.[0] ?? ' ').join('');
-  if (!/^[^-]-\+[^+]$/.test(marks)) return text;
-  const other = printable(lines[first === index ? index + 1 : first]?.slice(1).replace(/\r$/, '') ?? '');
-  const [head, tail] = sharedEnds(text, other);
-  // Widened to spaces, so that no word or character is cut in two.
-  const from = text.slice(0, head).lastIndexOf(' ') + 1;
-  const to = `${text} `.indexOf(' ', text.length - tail);
-  return text.slice(0, from) + bold(text.slice(from, to)) + text.slice(to);
-}
-
-/** Long lines are left whole, for the terminal to wrap. */
-export function drawDiff({ before = '', after = '' }: FileChange, { t }: Look): Diff {
-  const hunks = diffHunks(before, after);
-  const last = hunks.at(-1);
-  const digits = last ? String(Math.max(last.oldStart, last.newStart) + last.lines.length).length : 0;
-  // A carriage return is shown only where line endings are what changes.
-  const sameEndings = !before || !after || before.includes('\r\n') === after.includes('\r\n');
-  const lines: string[] = [];
-  let [added, removed] = [0, 0];
-
-  for (const hunk of hunks) {
-    if (lines.length > 0) lines.push(dim('┆'.padStart(digits)));
-    let [oldNumber, newNumber] = [hunk.oldStart, hunk.newStart];
-    for (const [index, line] of hunk.lines.entries()) {
-      const [mark, text] = [line[0], printable(sameEndings ? line.slice(1).replace(/\r$/, '') : line.slice(1))];
-      const number = dim(String(mark === '-' ? oldNumber : newNumber).padStart(digits));
-      if (mark === '\\') lines.push(dim(`${' '.repeat(digits)} \\ ${t(phrase('diff.noNewline'))}`));
-      else if (mark === ' ') lines.push(`${number}   ${text}`);
-      else lines.push(`${number} ${(mark === '+' ? green : red)(`${mark} ${emphasise(hunk.lines, index, text)}`)}`);
-      if (mark === ' ' || mark === '-') oldNumber++;
-      if (mark === ' ' || mark === '+') newNumber++;
-      if (mark === '+') added++;
-      if (mark === '-') removed++;
-    }
-  }
-  return { counts: `${green(`+${added}`)} ${red(`−${removed}`)}`, lines };
-}
-
-function drawCommand(command: string): string[] {
-  const highlight = highlighter('bash');
+/** Every character of the command shows. A row that only continues a line is marked, so that it is not taken for one. */
+function drawCommand(command: string, width: number): string[] {
+  const tokenize = tokenizer('bash');
   // Split first: a carriage return at the end of a line is part of the command, and must show.
-  const lines = command.split('\n').map((line) => highlight(printable(line), true));
-  return lines.with(0, `${dim('$')} ${lines[0]}`);
+  return command.split('\n').flatMap((line, index) =>
+    cutRuns(tokenize(expandTabs(printable(line)), true), width - 2).map((runs, row) => {
+      const lead = row > 0 ? '…' : index > 0 ? ' ' : '$';
+      return `${dim(lead)} ${runs.map(({ text, token }) => styleOf(token)?.(text) ?? text).join('')}`;
+    }),
+  );
 }
 
 /** In a line laid out in columns, the last one wraps under itself. */
@@ -72,8 +29,8 @@ function drawTextLine(line: string, width: number): string[] {
 /** The whole view as safe lines. */
 export function drawView(view: View, look: Look): string[] {
   if (view.type === 'markdown') return drawMarkdown(view.text, look.width);
-  if (view.type === 'command') return drawCommand(view.text);
+  if (view.type === 'command') return drawCommand(view.text, look.width);
   if (view.type !== 'change') return linesOf(view.text).flatMap((line) => drawTextLine(line, look.width));
-  const { counts, lines } = drawDiff(view, look);
-  return [`${bold(linesOf(view.path).join('␊'))}  ${counts}`, ...lines];
+  const diff = diffOf(view);
+  return [`${bold(linesOf(view.path).join('␊'))}  ${countsOf(diff)}`, ...drawDiff(diff, look)];
 }
