@@ -54,7 +54,7 @@ test("a question, a sub-agent's approval, a job and a list that outlives the pro
   await terminal.waitFor('Something else');
   await terminal.answer('2\r');
   await terminal.waitFor('A sub-agent is asking');
-  await terminal.answer('y');
+  await terminal.answer('y\r');
   await terminal.waitFor('all over');
   expect(scripted.results().slice(2)).toEqual(['The user answered: blue', 'painted']);
   await expect.poll(() => project.exists('said')).toBe(true);

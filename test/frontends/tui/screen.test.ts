@@ -13,13 +13,13 @@ test('a long reply and a long diff each reach the scrollback once, and then noth
   const write = call('write', { path: 'a.txt', content: `${file.join('\n')}\n` });
   const { terminal } = await session([{ text: streamed(reply), paceMs: 1, calls: [write] }, 'All written.']);
   terminal.send('go');
-  await terminal.waitFor(/Scroll up to read all \d+ rows\n\n──/);
+  await terminal.waitFor(/Scroll up to read all \d+ rows\n\? Create/);
   await expect.poll(() => terminal.raw().endsWith('\x07')).toBe(true);
   const written = terminal.raw().length;
   await sleep(1000);
   expect(terminal.raw().length).toBe(written);
 
-  terminal.type('y');
+  terminal.press('enter');
   await terminal.waitFor('All written.');
   expect(terminal.text().match(/line-\d+/g)).toEqual(reply);
   expect(terminal.text().match(/row-\d+/g)).toEqual(file);
@@ -40,7 +40,7 @@ test('resizing neither reprints nor erases history, and keeps the draft and the 
   for (const columns of [70, 32, 40]) {
     terminal.resize(columns, 18);
     await terminal.waitFor(new RegExp(`^(?=.{${columns - 1}}$)── .*─\\n› my draft$`, 'm'), 'screen');
-    expect(terminal.screen()).toMatch(/y yes +n no/);
+    expect(terminal.screen()).toMatch(/y Yes\n.*n No/s);
     expect(terminal.text().match(/line-\d+/g)).toEqual(reply);
     expect(terminal.text().match(/touch made$|Run this command|my draft/gm)).toHaveLength(3);
   }
@@ -123,7 +123,7 @@ test('a dumb terminal gets plain lines, and NO_COLOR gets no styles', async () =
     const { terminal, project } = await session(script, { env });
     terminal.type('go');
     terminal.press('enter');
-    await terminal.waitFor('y yes');
+    await terminal.waitFor('y Yes');
     await terminal.answer('y\r');
     await terminal.waitFor('Finished.');
     expect(project.exists('made')).toBe(true);

@@ -19,6 +19,8 @@ import { approvalOf, Entry } from './selection.ts';
 
 /** The gap above, the input with its frame, and a spare row at each end. */
 const OTHER_ROWS = 6;
+/** A narrower window is likely a phone's. Its keyboard resizes it, and would push live rows into the scrollback. */
+const MIN_LIVE_WIDTH = 50;
 const MAX_LISTED = 8;
 const LETTERS: Partial<Record<Choice['choice'], string>> = { once: 'y', no: 'n', session: 'a', project: 'p' };
 
@@ -188,7 +190,7 @@ export class Panel implements Prompt {
     const height = rows.reduce((sum, { length }) => sum + length + 1, 0);
     const heading = `${yellow('╭')} ${yellow(look.t(phrase('approval.heading')))}`;
     const fits = (): boolean => height <= room && rows.flat().every((row) => widthOf(row) <= look.width);
-    if (!this.#inScrollback && !DUMB && fits())
+    if (!this.#inScrollback && !DUMB && look.width >= MIN_LIVE_WIDTH && fits())
       return [heading, ...rows.flatMap((own, index) => (index > 0 ? [...barred(['']), ...own] : own))];
 
     if (fresh || !this.#inScrollback)
