@@ -25,10 +25,11 @@ function splitPattern({ pattern: written, path = '.' }: GlobArgs): Required<Glob
   };
 }
 
-export function globTool({ places, platform }: FileHost): Tool {
+export function globTool(host: FileHost): Tool {
+  const { places, platform } = host;
   return defineTool<GlobArgs>({
     name: 'glob',
-    description: 'Find files by pattern, such as src/**/*.ts, newest first.',
+    description: 'Find files, such as src/**/*.ts, newest first.',
     lean: { description: 'Find files, such as **/*.ts.', arguments: ['pattern'] },
     parameters: objectSchema({ pattern: { type: 'string', minLength: 1 }, path: { type: 'string' } }, ['pattern']),
     prepare(args, { turn }) {
@@ -39,11 +40,14 @@ export function globTool({ places, platform }: FileHost): Tool {
         subject: args.pattern,
         async run() {
           if (!scope.stat().isDirectory()) throw new Error(`${scope.shown} is not a folder.`);
-          const { listFiles } = await import('../host/walk.ts');
-          const matches = globMatcher(pattern, platform.foldsCase);
-          const found = (await listFiles(scope.path, { project: places.project, signal: turn.signal }))
-            .filter((file) => matches(file))
-            .map((file) => join(scope.path, file));
+          const { findFiles } = await import('./search/files.ts');
+          const found: string[] = [];
+          const passedOver = await findFiles(host, {
+            folder: scope.path,
+            wanted: globMatcher(pattern, platform.foldsCase),
+            found: (file) => found.push(join(scope.path, file)),
+            signal: turn.signal,
+          });
           const dated = found.map((file) => ({
             file,
             changed: lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0,
@@ -54,7 +58,7 @@ export function globTool({ places, platform }: FileHost): Tool {
             .map(({ file }) => displayPath(places.cwd, file));
           if (found.length > MAX_PATHS) rows.push(`[The newest ${MAX_PATHS} of ${found.length}. Narrow the pattern.]`);
           return {
-            text: rows.join('\n') || 'No files match. Ignored files are left out.',
+            text: rows.join('\n') || `No files match.${passedOver()}`,
             brief: phrase('brief.entries', { count: found.length }),
           };
         },

@@ -6,24 +6,25 @@ import { searchScope } from './search/scope.ts';
 export function grepTool(host: FileHost): Tool {
   return defineTool<GrepArgs>({
     name: 'grep',
-    description: 'Search file contents by regular expression. Skips ignored, binary and secret files.',
+    description: 'Search files by regex. show=definitions prints each whole function that has a match.',
     lean: { description: 'Search files by regex.', arguments: ['pattern', 'path'] },
     parameters: objectSchema(
       {
         pattern: { type: 'string', minLength: 1 },
         path: { type: 'string' },
-        glob: { type: 'string', description: 'Such as *.ts' },
+        glob: { type: 'string' },
         ignore_case: { type: 'boolean' },
-        context: { type: 'integer', minimum: 0, description: 'Lines around each match' },
+        context: { type: 'integer', minimum: 0 },
+        show: { type: 'string', enum: ['lines', 'definitions', 'files'] },
       },
       ['pattern'],
     ),
-    prepare(args, { turn }) {
+    prepare(args, call) {
       const scope = searchScope(host.places, args.path);
       return {
         effects: scope.effects,
         subject: scope.shown === '.' ? args.pattern : `${args.pattern}  ${scope.shown}`,
-        run: async () => (await import('./search/run.ts')).grep(host, scope, args, turn.signal),
+        run: async () => (await import('./search/run.ts')).grep(host, scope, args, call),
       };
     },
   });

@@ -8,6 +8,12 @@ export const messages = {
     ja: '{count} 行',
     pt: 'linhas: {count}',
   },
+  'brief.outline': {
+    en: 'outline, definitions: {count}',
+    zh: '大纲，{count} 个定义',
+    ja: 'アウトライン、定義 {count} 件',
+    pt: 'estrutura, definições: {count}',
+  },
   'brief.entries': {
     en: 'entries: {count}',
     zh: '{count} 项',

@@ -7,10 +7,11 @@ import { readStart, statFile } from '../host/files.ts';
 import { fitImage, imageType, MAX_IMAGE_FILE_BYTES } from '../host/images.ts';
 import { displayPath, locate } from '../host/paths.ts';
 import { type Codec, detectCodec, UTF8 } from '../host/text.ts';
-import { takeLines } from './files/line-window.ts';
+import { languageOf } from '../syntax/languages.ts';
+import { FOOTER_ROOM, type LineWindow, OVERHANG, takeLines } from './files/line-window.ts';
+import { listing, numbered, type OpenFile } from './files/listing.ts';
 import { fromOldMac } from './files/match.ts';
 import { missingFile } from './files/missing.ts';
-import { seenBy } from './files/seen.ts';
 import type { FileHost } from './host.ts';
 import { phrase } from './phrases.ts';
 
@@ -18,12 +19,15 @@ interface ReadArgs {
   path: string;
   offset?: number;
   limit?: number;
+  symbols?: string[];
+  outline?: boolean;
 }
 
 const DEFAULT_LINES = 2000;
 /** A larger file is streamed, and only as far as the lines asked for. */
 const WHOLE_FILE_BYTES = 4_000_000;
-const FOOTER_ROOM = 300;
+/** Code with more lines is answered with its outline, unless a part of it is asked for. */
+const LONG_FILE_LINES = 300;
 
 function firstLines(path: string): Buffer {
   const start = readStart(path, Buffer.alloc(WHOLE_FILE_BYTES / 16));
@@ -61,6 +65,33 @@ async function readImage(
   return { text: `${label}. This model does not take images, so it cannot be shown.`, brief };
 }
 
+/** Nothing if the lines themselves are the better answer, or the only one. */
+async function readByStructure(
+  host: FileHost,
+  file: OpenFile,
+  { offset, limit, symbols = [], outline: asked = false }: ReadArgs,
+  context: CallContext,
+): Promise<ToolOutput | undefined> {
+  const tooLong = !offset && !limit && file.total > LONG_FILE_LINES;
+  if (!languageOf(file.path) || !(tooLong || asked || symbols.length > 0)) return undefined;
+  const { definitionsOf, outline, readSymbols } = await import('./files/structure.ts');
+  const definitions = await definitionsOf(file, context.turn.signal);
+  if (!definitions?.length) return undefined;
+  if (symbols.length === 0) return outline(file, definitions, asked);
+  const overview = asked ? outline(file, definitions, asked)?.text : undefined;
+  const output = await readSymbols(host, context, file, definitions, symbols);
+  return overview ? { ...output, text: `${overview}\n${output.text}` } : output;
+}
+
+/** Masks first, since a secret that has been cut would no longer be recognised. */
+function clippedLine({ outputs }: FileHost, { lines: [line = ''] }: LineWindow, number: number): string {
+  const room = outputs.limit() - FOOTER_ROOM;
+  const masked = outputs.mask(line);
+  const end = line.length < room + OVERHANG ? room : Math.min(room, masked.length - OVERHANG / 2);
+  const start = masked.slice(0, Math.max(0, end)).replace(/\p{Surrogate}$/u, '');
+  return `${number}\t${start}\n[Line ${number} is too long to show whole. Use grep to see the text around a match.]`;
+}
+
 async function read(
   host: FileHost,
   path: string,
@@ -79,34 +110,41 @@ async function read(
     return { text: `${shown} is a binary file of ${formatBytes(stats.size)}. Inspect it with a command instead.` };
 
   const text = small ? codec.decode(bytes.subarray(codec.bom.length)) : undefined;
-  const first = Math.max(1, args.offset ?? 1);
+  if (text === '') return { text: `${shown} is empty.` };
   const lined = text && fromOldMac(text);
-  const chunks = lined === undefined ? streamText(path, codec, context.turn.signal) : [lined];
-  const window = await takeLines(chunks, first, args.limit || DEFAULT_LINES, host.outputs.limit() - FOOTER_ROOM);
-  const total = window.total ?? (lined === undefined ? undefined : countLines(lined) + (lined.endsWith('\n') ? 0 : 1));
-  const last = first + window.lines.length - 1;
-  if (text !== undefined && !window.clipped)
-    seenBy(context.agent.transcript).showLines(path, text, [first, last], total ?? 0);
-  if (total === 0) return { text: `${shown} is empty.` };
-  if (window.lines.length === 0) throw new Error(`${shown} has only ${total} lines.`);
+  const file = text && lined ? { path, shown, text, total: countLines(lined, lined.length - 1) + 1 } : undefined;
+  const structured = file && (await readByStructure(host, file, args, context));
+  if (structured) return structured;
 
-  const rows = window.lines.map((line, index) => `${first + index}\t${line}`);
-  if (window.clipped) rows.push(`[Line ${last} is too long to show whole. Use grep to see the text around a match.]`);
+  const first = Math.max(1, args.offset ?? 1);
+  const chunks = lined ? [lined] : streamText(path, codec, context.turn.signal);
+  const window = await takeLines(chunks, first, args.limit || DEFAULT_LINES, host.outputs.limit() - FOOTER_ROOM);
+  const { lines } = window;
+  const total = file?.total ?? window.total;
+  const last = first + lines.length - 1;
+  if (lines.length === 0) throw new Error(`${shown} has only ${total} lines.`);
+
+  const rows = args.outline || args.symbols?.length ? ['[No definitions are known in this file. Its lines:]'] : [];
+  if (window.clipped) rows.push(clippedLine(host, window, first));
+  else rows.push(file ? listing(host, context, file, lines, first) : numbered(path, lines, first));
   if (last !== total)
     rows.push(`[Lines ${first}-${last} of ${total ?? formatBytes(stats.size)}. Continue with offset=${last + 1}.]`);
-  return { text: rows.join('\n'), brief: phrase('brief.lines', { count: window.lines.length }) };
+  return { text: rows.join('\n'), brief: phrase('brief.lines', { count: lines.length }) };
 }
 
 export function readTool(host: FileHost): Tool {
   return defineTool<ReadArgs>({
     name: 'read',
-    description: 'Read a file as numbered lines, or view an image.',
+    description:
+      'Read a file or image. Long code gives its outline. symbols reads definitions by name, such as ["Parser.parse","main"].',
     lean: { description: 'Read a file from line offset.', arguments: ['path', 'offset'] },
     parameters: objectSchema(
       {
         path: { type: 'string' },
-        offset: { type: 'integer', description: 'First line, from 1' },
-        limit: { type: 'integer', minimum: 0, description: 'Line count' },
+        offset: { type: 'integer' },
+        limit: { type: 'integer', minimum: 0 },
+        symbols: { type: 'array', items: { type: 'string' } },
+        outline: { type: 'boolean' },
       },
       ['path'],
     ),
@@ -115,7 +153,7 @@ export function readTool(host: FileHost): Tool {
       const subject = displayPath(host.places.cwd, target.named);
       return {
         effects: [{ kind: 'read', ...target }],
-        subject,
+        subject: args.symbols?.length ? `${subject}  ${args.symbols.join(', ')}` : subject,
         run: () => read(host, target.path, subject, args, context),
       };
     },

@@ -40,7 +40,12 @@ async function attach(context: FeatureContext, scope: Scope, prompt: UserMessage
     text,
     images,
     brief,
-  } = await runShown(scope, { type: 'call', id: `attachment-${path}`, name, args: { path } });
+  } = await runShown(scope, {
+    type: 'call',
+    id: `attachment-${path}`,
+    name,
+    args: { path, ...(name === 'read' && { offset: 1 }) },
+  });
   if (ok) scope.agent.inbox.add(attachment(`The user attached ${path}:\n${text}`, images), prompt);
   else context.notify(phrase('app.notAttached', { path, detail: brief ?? text }), 'warning');
 }

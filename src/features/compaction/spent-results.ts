@@ -1,6 +1,7 @@
 /** Finds the tool results that the model has no more use for. */
 import { callsOf, type Message, type ToolCall, type ToolMessage } from '../../core/messages.ts';
 import { messageTokens } from '../../core/tokens.ts';
+import { reliesOnEarlierResult } from '../../tools/files/listing.ts';
 import { SMALL_TOKENS } from './clear.ts';
 
 /** The results of this many of the latest steps stay, and so does what was read of the files that those steps touch. */
@@ -44,9 +45,9 @@ export function spentResults(messages: readonly Message[], fileOf: (path: string
       const key = JSON.stringify([result.name, file, others]);
       const tokens = messageTokens(result);
       if (file && age < WORKING_STEPS) inUse.add(file);
-      // A short result, such as "unchanged since you read it", relies on the earlier one and so does not replace it.
+      // A short result, or one that leaves out what was shown before, does not replace the earlier one.
       const repeated = repeatedLater.has(key) && result.name !== 'job';
-      if (tokens > SMALL_TOKENS) repeatedLater.add(key);
+      if (tokens > SMALL_TOKENS && !reliesOnEarlierResult(result.output)) repeatedLater.add(key);
       const isNeeded = age < WORKING_STEPS || (result.name === 'read' && inUse.has(file));
       if (age > 0 && tokens > SMALL_TOKENS && (repeated || !isNeeded) && !KEPT_TOOLS.includes(result.name))
         spent.push({ result, tokens, requests: age, stale: repeated || changedLater.has(file) });

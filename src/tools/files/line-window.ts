@@ -2,10 +2,14 @@ export interface LineWindow {
   lines: string[];
   /** Known only if the text was read to its end. */
   total?: number;
-  /** The last line was longer than the whole budget. */
+  /** The last line was longer than the whole budget, and is given only as far as somewhat past it. */
   clipped: boolean;
 }
 
+/** What a result keeps free for the notes at its end. */
+export const FOOTER_ROOM = 300;
+/** How far past the budget a long line is kept, so that a secret which lies across the cut can be recognised. */
+export const OVERHANG = 8000;
 /** What a line's number and tab add to its length. */
 const NUMBER_ROOM = 8;
 
@@ -23,11 +27,10 @@ export async function takeLines(
       if (lines.length >= count) return { lines, clipped: false };
       const newline = chunk.indexOf('\n', at);
       const end = newline < 0 ? chunk.length : newline;
-      if (number >= first) line += chunk.slice(at, Math.min(end, at + budget));
-      if (line.length + NUMBER_ROOM > room) {
-        return lines.length > 0
-          ? { lines, clipped: false }
-          : { lines: [line.slice(0, room - NUMBER_ROOM)], clipped: true };
+      if (number >= first) line += chunk.slice(at, Math.min(end, at + Math.max(budget, 0) + OVERHANG));
+      if (number >= first && line.length + NUMBER_ROOM > room) {
+        if (lines.length > 0) return { lines, clipped: false };
+        if (newline >= 0 || line.length >= budget + OVERHANG) return { lines: [line], clipped: true };
       }
       at = end + 1;
       open = newline < 0;
@@ -39,6 +42,7 @@ export async function takeLines(
       }
     }
   }
-  if (open && number >= first) lines.push(line);
-  return { lines, total: open ? number : number - 1, clipped: false };
+  const unended = open && number >= first;
+  if (unended) lines.push(line);
+  return { lines, total: open ? number : number - 1, clipped: unended && line.length + NUMBER_ROOM > room };
 }

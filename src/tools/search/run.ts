@@ -1,14 +1,15 @@
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
-import type { ToolOutput } from '../../core/tool.ts';
+import type { CallContext, ToolOutput } from '../../core/tool.ts';
 import { statFile } from '../../host/files.ts';
 import { displayPath } from '../../host/paths.ts';
-import { walk } from '../../host/walk.ts';
 import type { FileHost } from '../host.ts';
 import { phrase } from '../phrases.ts';
+import { findFiles } from './files.ts';
 import { globMatcher } from './glob-matcher.ts';
 import { MAX_MATCHES, type Row } from './match.ts';
 import { compile } from './pattern.ts';
-import { type Hit, type ScanJob, scan } from './scan.ts';
+import { Report } from './report.ts';
+import { type Hit, scan } from './scan.ts';
 import type { SearchScope } from './scope.ts';
 
 export interface GrepArgs {
@@ -17,85 +18,82 @@ export interface GrepArgs {
   glob?: string;
   ignore_case?: boolean;
   context?: number;
+  show?: 'lines' | 'definitions' | 'files';
+}
+
+interface Candidates {
+  /** Sorted paths from the folder searched. */
+  files: string[];
+  passedOver(): string;
 }
 
 const TIME_LIMIT_S = 60;
-const MAX_LINE_CHARS = 300;
 
-async function filesBelow(
-  { places, platform }: FileHost,
-  folder: string,
-  glob: string | undefined,
-  signal: AbortSignal,
-): Promise<string[]> {
-  const matchesGlob = glob ? globMatcher(glob, platform.foldsCase) : undefined;
+async function filesBelow(host: FileHost, folder: string, args: GrepArgs, signal: AbortSignal): Promise<Candidates> {
+  const { glob } = args;
+  const matchesGlob = glob ? globMatcher(glob, host.platform.foldsCase) : undefined;
   // `src/*.ts` may be meant from the folder searched or from the working one.
-  const outer = glob && isAbsolute(glob) ? folder.replaceAll(sep, '/') : displayPath(places.cwd, folder);
-  const wanted = (path: string): boolean => matchesGlob?.(path, outer === '.' ? path : `${outer}/${path}`) ?? true;
+  const outer = glob && isAbsolute(glob) ? folder.replaceAll(sep, '/') : displayPath(host.places.cwd, folder);
   const files: string[] = [];
-  await walk(folder, { project: places.project, signal }, ({ path, dirent, ignored }) => {
-    if (!ignored && dirent.isFile() && wanted(path)) files.push(path);
-    return true;
+  const passedOver = await findFiles(host, {
+    folder,
+    wanted: (path) => matchesGlob?.(path, outer === '.' ? path : `${outer}/${path}`) ?? true,
+    found: (path, isLink) => isLink || files.push(path),
+    signal,
   });
-  return files.sort();
+  return { files: files.sort(), passedOver };
 }
 
-/** Masks first, since a secret that has been cut would no longer be recognised. */
-function excerpt({ text, at }: Row, mask: (text: string) => string): string {
-  if (text.length <= MAX_LINE_CHARS) return text;
-  const line = mask(text);
-  const start = Math.max(0, mask(text.slice(0, Math.max(at, 0))).length - MAX_LINE_CHARS / 3);
-  const part = line.slice(start, start + MAX_LINE_CHARS).replace(/^\p{Surrogate}|\p{Surrogate}$/gu, '');
-  return `${start > 0 ? '…' : ''}${part}${start + MAX_LINE_CHARS < line.length ? '…' : ''}`;
+/** The rows before the match that would be one too many. */
+function firstMatches(rows: Row[], count: number): Row[] {
+  const excess = rows.filter(({ at }) => at >= 0)[count];
+  return excess ? rows.slice(0, rows.indexOf(excess)) : rows;
 }
 
-/** A line of context names its file only where a group of lines starts. */
-async function report(
-  hits: AsyncIterable<Hit>,
-  { pattern, context }: ScanJob,
-  mask: (text: string) => string,
-  nameOf: (file: string) => string | undefined,
-): Promise<ToolOutput> {
-  const lines: string[] = [];
-  const tooLarge: string[] = [];
-  let matches = 0;
-  for await (const { file, rows } of hits) {
-    const name = nameOf(file);
-    if (!name) continue;
-    if (!rows) tooLarge.push(name);
-    for (const [index, row] of rows?.entries() ?? []) {
-      const [line, matched] = [row.line, row.at >= 0];
-      if (matched && ++matches > MAX_MATCHES) break;
-      const starts = rows?.[index - 1]?.line !== line - 1;
-      if (starts && context > 0 && lines.length > 0) lines.push('--');
-      lines.push([...(matched || starts ? [name] : []), line, excerpt(row, mask)].join(matched ? ':' : '-'));
-    }
-    if (matches > MAX_MATCHES) break;
-  }
-  if (matches === 0) lines.push(`No matches.${/\\n/.test(pattern.source) ? ' A match cannot span lines.' : ''}`);
-  if (matches > MAX_MATCHES) lines.push(`[Only the first ${MAX_MATCHES} matches. Narrow the pattern, path or glob.]`);
-  if (tooLarge.length > 0) lines.push(`[Too large to search here; use a command: ${tooLarge.join(', ')}]`);
-  return { text: lines.join('\n'), brief: phrase('brief.matches', { count: Math.min(matches, MAX_MATCHES) }) };
-}
-
-export async function grep(
+async function describe(
   host: FileHost,
-  scope: SearchScope,
+  call: CallContext,
   args: GrepArgs,
-  interrupt: AbortSignal,
+  hits: AsyncIterable<Hit>,
+  explainAbsence: () => string,
 ): Promise<ToolOutput> {
+  const report = new Report(host, call, args.context ?? 0, args.show === 'definitions');
+  const tooLarge: string[] = [];
+  let count = 0;
+  for await (const { path, found } of hits) {
+    const shown = displayPath(host.places.cwd, path);
+    if (!found) {
+      tooLarge.push(shown);
+      continue;
+    }
+    const room = MAX_MATCHES - count;
+    count += args.show === 'files' ? 1 : found.rows.filter(({ at }) => at >= 0).length;
+    if (room > 0 && args.show === 'files') report.lines.push(shown);
+    else if (room > 0) await report.add({ path, shown, text: found.text, rows: firstMatches(found.rows, room) });
+    if (count > MAX_MATCHES) break;
+  }
+  const { lines } = report;
+  if (count === 0) lines.push(`No matches.${explainAbsence()}`);
+  if (count > MAX_MATCHES) lines.push(`[Only the first ${MAX_MATCHES} matches. Narrow the pattern, path or glob.]`);
+  if (tooLarge.length > 0) lines.push(`[Too large to search here; use a command: ${tooLarge.join(', ')}]`);
+  return { text: lines.join('\n'), brief: phrase('brief.matches', { count: Math.min(count, MAX_MATCHES) }) };
+}
+
+export async function grep(host: FileHost, scope: SearchScope, args: GrepArgs, call: CallContext): Promise<ToolOutput> {
   const pattern = compile(args.pattern, args.ignore_case);
   const single = !scope.stat().isDirectory() && statFile(scope.path, scope.shown);
   const folder = single ? dirname(scope.path) : scope.path;
   const limit = AbortSignal.timeout(TIME_LIMIT_S * 1000);
-  const signal = AbortSignal.any([interrupt, limit]);
+  const signal = AbortSignal.any([call.turn.signal, limit]);
   try {
-    const files = single ? [basename(scope.path)] : await filesBelow(host, folder, args.glob, signal);
-    const job = { base: join(folder, sep), files, pattern, context: args.context ?? 0 };
+    const { files, passedOver } = single
+      ? { files: [basename(scope.path)], passedOver: () => '' }
+      : await filesBelow(host, folder, args, signal);
     // A file that was asked for by name has passed the gate.
-    return await report(scan(job, signal), job, host.outputs.mask, (file) =>
-      single || !host.isHidden(job.base + file) ? displayPath(host.places.cwd, job.base + file) : undefined,
-    );
+    const isHidden = (path: string): boolean => !single && host.isHidden(path);
+    const hits = scan({ base: join(folder, sep), files, pattern, context: args.context ?? 0, isHidden }, signal);
+    const spansLines = /\\n/.test(pattern.source) ? ' A match cannot span lines.' : '';
+    return await describe(host, call, args, hits, () => spansLines + passedOver());
   } catch (error) {
     throw limit.aborted
       ? new Error(`The search took over ${TIME_LIMIT_S} s. Use a simpler pattern or a smaller path.`)

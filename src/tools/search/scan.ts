@@ -15,12 +15,14 @@ export interface ScanJob {
   files: string[];
   pattern: RegExp;
   context: number;
+  /** Asked only about files that match. */
+  isHidden(path: string): boolean;
 }
 
 export interface Hit {
-  file: string;
+  path: string;
   /** Absent for a file that is too large. */
-  rows?: Row[];
+  found?: { text: string; rows: Row[] };
 }
 
 const MAX_FILE_BYTES = 256_000_000;
@@ -72,7 +74,8 @@ function isBinary(bytes: Buffer): boolean {
   return !isWide(bytes) && bytes.subarray(0, 8192).includes(0);
 }
 
-export async function* scan({ base, files, pattern, context }: ScanJob, signal: AbortSignal): AsyncGenerator<Hit> {
+export async function* scan(job: ScanJob, signal: AbortSignal): AsyncGenerator<Hit> {
+  const { base, files, pattern, context, isHidden } = job;
   const { source, flags } = pattern;
   const required = requiredWords(pattern);
   const words = new RegExp(required ?? '', flags.replace('u', ''));
@@ -87,16 +90,21 @@ export async function* scan({ base, files, pattern, context }: ScanJob, signal: 
   for (const [index, file] of files.entries()) {
     const pause = breathe();
     if (pause) await pause;
-    const bytes = readFile(base + file, shared);
-    if (bytes === 'large') yield { file };
-    else if (bytes && (!required || isWide(bytes) || words.test(bytes.toString('latin1')))) {
+    const path = base + file;
+    const bytes = readFile(path, shared);
+    if (bytes === 'large') {
+      if (!isHidden(path)) yield { path };
+    } else if (bytes && (!required || isWide(bytes) || words.test(bytes.toString('latin1')))) {
       const text = await decodeText(bytes);
-      if (text) batch.set(file, text);
+      if (text) batch.set(path, text);
       chars += text?.length ?? 0;
     }
     if (batch.size === 0 || (chars < BATCH_CHARS && index < files.length - 1)) continue;
     const found = await match({ texts: [...batch.values()], pattern, anywhere, context }, signal);
-    yield* [...batch.keys()].map((file, at) => ({ file, rows: found[at] })).filter(({ rows }) => rows?.length);
+    for (const [at, [matched, text]] of [...batch].entries()) {
+      const rows = found[at];
+      if (rows?.length && !isHidden(matched)) yield { path: matched, found: { text, rows } };
+    }
     [batch, chars] = [new Map(), 0];
   }
 }
