@@ -16,6 +16,7 @@ import { mcp } from './mcp/index.ts';
 import { memory } from './memory/index.ts';
 import { mending } from './mending/index.ts';
 import { modelSetup } from './model-setup/index.ts';
+import { moves } from './moves/index.ts';
 import { permissions } from './permissions/index.ts';
 import { persona } from './persona/index.ts';
 import { plan } from './plan/index.ts';
@@ -39,6 +40,7 @@ import { workbench } from './workbench/index.ts';
  * around everything else that wraps a call, undo wraps what the user's hooks change, and compaction sees a request last.
  */
 export const FEATURES: FeatureModule[] = [
+  moves,
   localModels,
   mending,
   windowsNames,

@@ -1,6 +1,7 @@
 /** Facts about a repository, read from its files: starting git could run programs that the repository names. */
-import { readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { attempt } from '../core/errors.ts';
 
 /** Empty for anything but a regular file of a sane size. */
 export function readGitFile(path: string, limit = 4096): string {
@@ -24,6 +25,20 @@ export function gitFolder(project: string): string | undefined {
 /** Where the objects, refs and settings are: the worktrees of a repository share them. */
 export function commonFolder(folder: string): string {
   return resolve(folder, readGitFile(join(folder, 'commondir')));
+}
+
+/**
+ * The main worktree of the project's repository, or its git folder if it is bare. For anything but a linked worktree
+ * that is the project itself. Nothing if the repository does not list the worktree, since any folder can claim to be one.
+ */
+export function mainWorktree(project: string): string | undefined {
+  return attempt(() => {
+    const [folder, marker] = [gitFolder(project), join(project, '.git')];
+    if (!folder || folder === marker) return project;
+    if (realpathSync.native(resolve(folder, readGitFile(join(folder, 'gitdir')))) !== marker) return undefined;
+    const common = realpathSync.native(commonFolder(folder));
+    return basename(common) === '.git' ? dirname(common) : common;
+  });
 }
 
 /** A cheap measure of the repository's size. */

@@ -1,14 +1,17 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { codeOf, WeftError } from '../core/errors.ts';
-import { fingerprint } from './fingerprint.ts';
+import { attempt, codeOf, WeftError } from '../core/errors.ts';
+import { findRenamed, inodeOf } from './folder-identity.ts';
+import { mainWorktree } from './git.ts';
 import { phrase } from './phrases.ts';
 import type { Env } from './platform.ts';
+import { findState, readPlace, rememberPlace } from './project-state.ts';
 import { readRecord } from './records.ts';
 
 const MAX_LINKS = 40;
 
+/** `cwd` and `project` change when the project is moved while weft runs, so read them when they are needed. */
 export interface Places {
   /** Where relative paths start and commands run. Links resolved. */
   cwd: string;
@@ -19,6 +22,12 @@ export interface Places {
   home: string;
   /** This project's folder under `home`. */
   projectData: string;
+  /** The folder under `home` for memories and kept rules, which the worktrees of a repository share. */
+  sharedData: string;
+  /** Where the project was when `projectData` began. */
+  firstPath: string;
+  /** Identifies the project's folder under any name. */
+  inode: string | undefined;
   /** Set in one of weft's own copies: the project that it was copied from, whose trust, rules and memories apply. */
   origin?: Places;
 }
@@ -69,18 +78,53 @@ export function ancestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
 }
 
+function sharedState(home: string, project: string, own: string): string {
+  const main = mainWorktree(project);
+  if (main === project) return own;
+  if (main) return findState(home, main).state;
+  // After a move of either folder, git's links between them stay broken until `git worktree repair`.
+  const { shared } = readPlace(own);
+  return shared ? join(dirname(own), shared) : own;
+}
+
+function stateOf(home: string, project: string): Omit<Places, 'cwd' | 'userHome' | 'home'> {
+  const { state: projectData, first: firstPath } = findState(home, project);
+  const sharedData = sharedState(home, project, projectData);
+  return { project, projectData, sharedData, firstPath, inode: inodeOf(project) };
+}
+
+/** Notes where the project is, so that its state is found after a move. */
+export function rememberPlaces({ home, project, projectData, sharedData, firstPath }: Places): void {
+  const shared = sharedData === projectData ? undefined : basename(sharedData);
+  rememberPlace(projectData, { path: project, first: firstPath, shared });
+  const main = shared && mainWorktree(project);
+  if (main && main !== project) rememberPlace(sharedData, { path: main, first: findState(home, main).first });
+}
+
+/** Updates `places` if the project's folder has been moved. */
+export function followProject(places: Places): void {
+  const { project, inode, cwd } = places;
+  if (inodeOf(project) === inode) return;
+  // The system keeps track of this process's working folder, and another weft may have seen the project already.
+  const hints = [
+    ...ancestors(attempt(() => realpathSync.native('.')) ?? cwd),
+    readPlace(places.projectData).path ?? cwd,
+  ];
+  const moved = findRenamed(project, inode, hints);
+  if (!moved) return;
+  Object.assign(places, { project: moved, cwd: join(moved, relative(project, cwd)) });
+  rememberPlaces(places);
+}
+
 export function findPlaces(folder: string, env: Env): Places {
   const cwd = realpathSync.native(folder);
   const userHome = realPath(env.HOME && process.platform !== 'win32' ? resolve(env.HOME) : homedir());
   const home = locate({ cwd, userHome }, env.WEFT_HOME || join(userHome, '.weft')).path;
   // A dotfiles repository in the home folder must not make all of it one project.
   const project = ancestors(cwd).find((path) => !isInside(path, userHome) && existsSync(join(path, '.git'))) ?? cwd;
-  const id = `${basename(project)
-    .replace(/[^\w.-]/g, '_')
-    .slice(0, 40)}-${fingerprint(project)}`;
-  const places = { cwd, project, userHome, home, projectData: join(home, 'projects', id) };
+  const places = { cwd, userHome, home, ...stateOf(home, project) };
   const origin = originOf(places);
-  return origin ? { ...places, origin } : places;
+  return origin ? { ...places, origin, sharedData: origin.sharedData } : places;
 }
 
 /** A copy lies in `worktrees/NAME/` of its project's data. A record anywhere else may be planted, and is not read. */
@@ -90,12 +134,10 @@ function originOf(places: Places): Places | undefined {
   if (projects !== 'projects' || worktrees !== 'worktrees' || rest.length !== 2) return undefined;
   const { origin } = readRecord<{ origin: string }>(join(dirname(project), 'copy.json'), 1);
   if (!origin) return undefined;
-  return {
-    ...places,
-    project: origin,
-    cwd: join(origin, relative(project, cwd)),
-    projectData: join(home, projects, id),
-  };
+  // The project may have been moved since the copy was made.
+  const path = readPlace(join(home, projects, id)).path ?? origin;
+  const state = { ...stateOf(home, path), projectData: join(home, projects, id) };
+  return { ...places, ...state, cwd: join(path, relative(project, cwd)) };
 }
 
 /** Whether the project decides what is at the path, which may then be a link to anywhere. weft's own files are not its. */

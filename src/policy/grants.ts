@@ -1,5 +1,5 @@
 /** The rules that a person added: for this run in memory, and for this project in a file under `$WEFT_HOME`. */
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, WeftError } from '../core/errors.ts';
 import { readText } from '../host/files.ts';
@@ -49,6 +49,14 @@ export class Grants {
     for (const scope of scopes)
       await this.#change(scope, ({ allow, deny }) => ({ allow: without(allow), deny: without(deny) }));
     return scopes.length > 0;
+  }
+
+  /** Adds the kept rules to those of `other`, and deletes their file. */
+  async moveTo(other: Grants): Promise<void> {
+    if (!existsSync(this.#path)) return;
+    await this.load();
+    for (const list of ['allow', 'deny'] as const) await other.add('project', list, this.project[list]);
+    rmSync(this.#path, { force: true });
   }
 
   async #change(scope: GrantScope, update: (lists: RuleLists) => RuleLists): Promise<void> {

@@ -344,7 +344,9 @@ function createShellRunner(app: App): ShellRunner {
     () => chooseShell(platform, app.settings.shell?.path),
   );
   return new ShellRunner({
-    cwd: places.cwd,
+    get cwd() {
+      return places.cwd;
+    },
     platform,
     outputs,
     env: childEnv,

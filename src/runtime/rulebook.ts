@@ -34,7 +34,7 @@ export function createRulebook(context: FeatureContext, shared?: Grants): Rulebo
   const { places } = context;
   const { overrides } = context;
   const readable = new Set<string>();
-  const grants = shared ?? new Grants((places.origin ?? places).projectData);
+  const grants = shared ?? new Grants(places.sharedData);
   /** A flag's relative path starts where it was typed; a stored one starts at the project. */
   const baseOf = (text: string, flags: string[] = []): string => (flags.includes(text) ? places.cwd : places.project);
 

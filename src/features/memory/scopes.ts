@@ -7,6 +7,6 @@ export const TYPES = ['user', 'feedback', 'project', 'reference'] as const;
 export type MemoryScope = (typeof SCOPES)[number];
 export type MemoryType = (typeof TYPES)[number];
 
-export function memoryFolder({ project, projectData, home }: Places, scope: MemoryScope): string {
-  return join({ repo: join(project, '.weft'), project: projectData, global: home }[scope], 'memory');
+export function memoryFolder({ project, sharedData, home }: Places, scope: MemoryScope): string {
+  return join({ repo: join(project, '.weft'), project: sharedData, global: home }[scope], 'memory');
 }
