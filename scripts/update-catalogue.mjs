@@ -5,7 +5,23 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const PROVIDERS = ['anthropic', 'openai', 'google', 'deepseek', 'openrouter', 'groq', 'together', 'mistral', 'xai'];
-const LEVELS = ['off', 'low', 'medium', 'high'];
+/** Sections by weft's name, with pi's. The whole file is read at every start, so a host of many models keeps only these. */
+const FURTHER = {
+  moonshot: ['moonshotai'],
+  zai: ['zai'],
+  qwen: ['qwen-token-plan', /^qwen/],
+  minimax: ['minimax', /^MiniMax/],
+  xiaomi: ['xiaomi'],
+  cerebras: ['cerebras'],
+  fireworks: ['fireworks', /models\/(kimi-k3|glm-5p3)/],
+  baseten: ['baseten', /Kimi-K3|GLM-5\.[3-9]$/],
+  huggingface: ['huggingface', /Kimi-K3|GLM-5\.[3-9]/],
+  vercel: ['vercel-ai-gateway', /^anthropic\/claude-(sonnet|opus|haiku)-5\.\d$/],
+  nvidia: ['nvidia', /nemotron-3\.5/],
+};
+const LEVELS = ['off', 'low', 'medium', 'high', 'xhigh', 'max'];
+/** These two exist only where a model names them. */
+const RARE_LEVELS = ['xhigh', 'max'];
 
 function row({ contextWindow, maxTokens, input, cost, reasoning, thinkingLevelMap, compat }) {
   const rates = ({ input, output, cacheRead, cacheWrite }) => ({
@@ -21,7 +37,11 @@ function row({ contextWindow, maxTokens, input, cost, reasoning, thinkingLevelMa
     images: input.includes('image'),
     // A router's price depends on the model that it picks, and is listed as zero or less.
     price: cost.input > 0 ? { ...rates(cost), tiers } : undefined,
-    levels: reasoning ? LEVELS.filter((level) => thinkingLevelMap?.[level] !== null) : [],
+    levels: reasoning
+      ? LEVELS.filter((level) =>
+          RARE_LEVELS.includes(level) ? thinkingLevelMap?.[level] : thinkingLevelMap?.[level] !== null,
+        )
+      : [],
     adaptive: compat?.forceAdaptiveThinking,
   };
 }
@@ -33,11 +53,12 @@ const tarball = execFileSync('npm', ['pack', '--silent', '@earendil-works/pi-ai@
 }).trim();
 execFileSync('tar', ['xzf', tarball], { cwd: folder });
 
-const sections = PROVIDERS.map((provider) => {
-  const byApi = JSON.parse(readFileSync(join(folder, `package/dist/providers/data/${provider}.json`), 'utf8'));
+const sources = { ...Object.fromEntries(PROVIDERS.map((name) => [name, [name]])), ...FURTHER };
+const sections = Object.entries(sources).map(([provider, [source, wanted = /./]]) => {
+  const byApi = JSON.parse(readFileSync(join(folder, `package/dist/providers/data/${source}.json`), 'utf8'));
   const models = Object.values(byApi)
     .flatMap(Object.values)
-    .filter((model) => model.type === 'chat');
+    .filter((model) => model.type === 'chat' && wanted.test(model.id));
   const rows = models.map((model) => {
     const entry = row(model);
     if (model.id.endsWith(':free')) entry.price = { input: 0, output: 0 };

@@ -1,10 +1,8 @@
 /** How one layer of settings goes on top of another. */
 import { isJsonObject } from '../core/messages.ts';
-import { originOf } from '../providers/endpoint.ts';
+import { NO_CREDENTIALS, originOf } from '../providers/endpoint.ts';
 import { serviceNamed } from '../providers/services.ts';
 import type { Settings } from './settings.ts';
-
-export const NO_CREDENTIALS = { apiKey: undefined, apiKeyEnv: undefined, headers: undefined };
 
 /** Objects merge by key and lists add up. */
 function merge(base: unknown, layer: unknown): unknown {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { WeftError } from '../core/errors.ts';
 import { readText } from '../host/files.ts';
 import { type Places, realPath } from '../host/paths.ts';
+import { gatewayIn } from '../providers/endpoint.ts';
 import { SERVICES } from '../providers/services.ts';
 import { inaccessible, MAX_SETTINGS_BYTES } from './read.ts';
 import type { SettingsFile } from './schema.bundle.ts';
@@ -62,7 +63,12 @@ async function readDotenvKeys({ cwd, project }: Places, files: KeyHolders[]): Pr
     ].filter((name) => text.includes(name));
     if (names.length === 0) continue;
     const values = Object.entries((await import('./dotenv.bundle.ts')).parseDotenv(text));
-    for (const [name, value] of values) if (names.includes(name) && value.trim()) keys[name] = value;
+    // A key that stands beside a gateway's address is the gateway's, and must not go to the vendor.
+    const elsewhere = Object.values(SERVICES).flatMap((service) =>
+      gatewayIn(service, Object.fromEntries(values)) ? service.keyVariables : [],
+    );
+    for (const [name, value] of values)
+      if (names.includes(name) && !elsewhere.includes(name) && value.trim()) keys[name] = value;
   }
   return keys;
 }

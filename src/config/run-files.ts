@@ -129,7 +129,7 @@ export function findRunFiles(project: string, folder: string, lines: CommandLine
 /** The commands anywhere in settings: each object that has a `command`, with its `args`. */
 export function commandsInSettings(value: unknown): CommandLine[] {
   if (typeof value !== 'object' || value === null) return [];
-  const { command, args, cwd } = value as Record<string, unknown>;
+  const { keyCommand, command = keyCommand, args, cwd } = value as Record<string, unknown>;
   if (typeof command !== 'string') return Object.values(value).flatMap(commandsInSettings);
   if (!Array.isArray(args)) return [command];
   const words = [command, ...args.map(String)];

@@ -22,6 +22,7 @@ export interface Overrides {
   protocol?: ProtocolName;
   baseUrl?: string;
   apiKey?: string;
+  fallback?: string[];
   maxTokens?: number;
   context?: number;
   thinking?: Thinking;
@@ -43,6 +44,8 @@ export interface Settings extends Omit<SettingsFile, 'providers'> {
   maxSteps: number;
   /** Seconds. */
   idleTimeout: number;
+  /** Seconds. */
+  retryFor: number;
   providers: Record<string, ProviderSettings>;
   /** Whether the project's own settings and extensions may take effect. */
   trusted: boolean;
@@ -59,8 +62,10 @@ export function readyProviders({ providers, dotenvKeys }: Settings, env: Env): s
   const names = new Set([...Object.keys(providers), ...Object.keys(SERVICES)]);
   return [...names].filter((name) => {
     const own = providers[name] ?? {};
-    if (findKey(name, own, { env, dotenv: dotenvKeys })) return true;
-    return name in providers && keyVariablesOf(name, own).length === 0 && Boolean(own.baseUrl ?? serviceNamed(name));
+    const service = serviceNamed(name);
+    if (findKey(name, own, { env, dotenv: dotenvKeys })) return name in providers || !service?.onlyWhenNamed;
+    const needsNone = own.keyCommand || service?.credentials || keyVariablesOf(name, own, env).length === 0;
+    return name in providers && Boolean(needsNone && (own.baseUrl ?? service));
   });
 }
 
@@ -90,18 +95,23 @@ function applyRun(settings: Settings, env: Env, overrides: Overrides): Settings 
   const apiKeySource = apiKey && (overrides.apiKey ? '--api-key' : 'WEFT_API_KEY');
   const { mode, thinking, lang, allow, deny, addDirs, protocol, mcpServers } = overrides;
   const spareKey = settings.dotenvKeys.WEFT_API_KEY;
-  return applyLayer(settings, {
-    provider,
-    mode,
-    thinking,
-    lang,
-    userName: settings.userName ?? (env.USER_NAME || undefined),
-    maxSteps: overrides.maxSteps ?? count('WEFT_MAX_STEPS'),
-    maxTokens: overrides.maxTokens ?? count('WEFT_MAX_TOKENS'),
-    permissions: { allow, deny, addDirs },
-    mcpServers,
-    providers: provider ? { [provider]: { baseUrl, apiKey, apiKeySource, spareKey, model, protocol } } : {},
-  });
+  // The order of the list matters, so the flags replace it rather than add to it.
+  const fallback = overrides.fallback?.length ? overrides.fallback : settings.fallback;
+  return applyLayer(
+    { ...settings, fallback },
+    {
+      provider,
+      mode,
+      thinking,
+      lang,
+      userName: settings.userName ?? (env.USER_NAME || undefined),
+      maxSteps: overrides.maxSteps ?? count('WEFT_MAX_STEPS'),
+      maxTokens: overrides.maxTokens ?? count('WEFT_MAX_TOKENS'),
+      permissions: { allow, deny, addDirs },
+      mcpServers,
+      providers: provider ? { [provider]: { baseUrl, apiKey, apiKeySource, spareKey, model, protocol } } : {},
+    },
+  );
 }
 
 /** Ties a run's own key, URL and model to the provider they were given for, should the default change meanwhile. */
@@ -149,6 +159,7 @@ export async function loadSettings(places: Places, env: Env, overrides: Override
     lang: localeLanguage(env),
     maxSteps: 500,
     idleTimeout: 900,
+    retryFor: 900,
     providers: {},
     trusted: overrides.trust ?? false,
     dotenvKeys: {},

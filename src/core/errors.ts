@@ -55,7 +55,16 @@ export class CallError extends Error {
   }
 }
 
-export type ProviderFailure = 'auth' | 'quota' | 'overflow' | 'request' | 'busy' | 'unreachable' | 'dropped';
+/** The model, or a filter in front of it, declined to answer. */
+export class RefusalError extends WeftError {
+  constructor() {
+    super(phrase('model.refused'));
+  }
+}
+
+/** `dropped` is a stream that broke off, and `unfinished` a reply that arrived with a bad or unknown ending. */
+export type ProviderFailure =
+  'auth' | 'quota' | 'overflow' | 'request' | 'busy' | 'unreachable' | 'dropped' | 'unfinished';
 
 export interface ProviderFault {
   failure: ProviderFailure;

@@ -21,6 +21,8 @@ export interface TurnResult {
   error?: Phrase;
   /** Which of the loop's limits ended the turn, if one did. */
   limit?: Limit;
+  /** The error is that the model declined to answer. */
+  refused?: true;
 }
 
 /** The events that features define, by type. A feature adds its own with `declare module`. */

@@ -1,7 +1,8 @@
+import { untilAborted } from './abort.ts';
 import { LimitError, WeftError } from './errors.ts';
 import type { NamedEvent } from './events.ts';
 import { type AssistantMessage, promptTokens, type Usage } from './messages.ts';
-import type { Model, ModelRequest, Price } from './model.ts';
+import type { Model, ModelInfo, ModelRequest, Price } from './model.ts';
 import { phrase } from './phrases.ts';
 import { prefixTokens, sumTokens } from './tokens.ts';
 
@@ -13,18 +14,35 @@ export interface Spending {
 
 export const NOTHING_SPENT: Spending = { usage: { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 }, cost: 0 };
 
+function isOffPeak({ peakHours }: Price): boolean {
+  if (!peakHours) return false;
+  const now = new Date();
+  return [0, 6].includes(now.getUTCDay()) || !peakHours.includes(now.getUTCHours());
+}
+
 function costOf(usage: Usage, price: Price | undefined): number | undefined {
   if (!price) return undefined;
   const rates = price.tiers?.findLast((tier) => promptTokens(usage) > tier.inputTokensAbove) ?? price;
   const cached =
     usage.cacheRead * (rates.cacheRead ?? rates.input) + usage.cacheWrite * (rates.cacheWrite ?? rates.input);
-  return (usage.input * rates.input + cached + usage.output * rates.output) / 1e6;
+  return (usage.input * rates.input + cached + usage.output * rates.output) / (isOffPeak(price) ? 2e6 : 1e6);
+}
+
+/** The most that one request to the model can cost: a full window, none of it cached, and the longest reply. */
+function ceilingOf({ window, maxOutput, price }: ModelInfo): number {
+  const uncached = (key: 'input' | 'cacheWrite'): number =>
+    costOf({ ...NOTHING_SPENT.usage, [key]: window, output: maxOutput }, price) ?? 0;
+  return Math.max(uncached('input'), uncached('cacheWrite'));
+}
+
+export function addUsage(a: Usage, b: Usage): Usage {
+  const sum = (key: keyof Usage): number => a[key] + b[key];
+  return { input: sum('input'), cacheRead: sum('cacheRead'), cacheWrite: sum('cacheWrite'), output: sum('output') };
 }
 
 export function addSpending(a: Spending, b: Spending): Spending {
-  const sum = (key: keyof Usage): number => a.usage[key] + b.usage[key];
   return {
-    usage: { input: sum('input'), cacheRead: sum('cacheRead'), cacheWrite: sum('cacheWrite'), output: sum('output') },
+    usage: addUsage(a.usage, b.usage),
     cost: a.cost === undefined || b.cost === undefined ? undefined : a.cost + b.cost,
   };
 }
@@ -40,6 +58,12 @@ export class Ledger {
   total: Spending = NOTHING_SPENT;
   readonly #maxCost: number | undefined;
   readonly #publish: (event: NamedEvent) => void;
+  /** The requests under way, each with the most that it can cost. */
+  readonly #running = new Map<Promise<unknown>, number>();
+  /** The model inside each metered one. */
+  readonly #unmetered = new WeakMap<Model, Model>();
+  /** A service that reports its own costs may charge more than the price says. */
+  #highestCost = 0;
 
   constructor(maxCost: number | undefined, publish: (event: NamedEvent) => void) {
     this.#maxCost = maxCost;
@@ -54,19 +78,40 @@ export class Ledger {
       throw new LimitError('cost', phrase('limit.cost', { cost: this.#maxCost }));
   }
 
-  /** The same model, with each request checked before and counted after. */
-  meter(model: Model, purpose: string, agent: string): Model {
-    return {
+  /** The same model, with each request checked before and counted after. A metered model is counted only anew. */
+  meter(given: Model, purpose: string, agent: string): Model {
+    const model = this.#unmetered.get(given) ?? given;
+    const counted: Model['reply'] = async (request, signal, listen) => {
+      const reply = await model.reply(request, signal, listen);
+      const usage = reply.usage && promptTokens(reply.usage) > 0 ? reply.usage : estimatedUsage(request, reply);
+      const cost = reply.cost ?? costOf(usage, model.info.price);
+      this.total = addSpending(this.total, { usage, cost });
+      this.#highestCost = Math.max(this.#highestCost, cost ?? 0);
+      this.#publish({ type: 'usage', agent, model: model.info.id, purpose, usage, cost });
+      return reply;
+    };
+    const metered: Model = {
       info: model.info,
       reply: async (request, signal, listen) => {
+        while (this.#mayBeSpent()) await untilAborted(Promise.race(this.#running.keys()), signal);
         this.check(model);
-        const reply = await model.reply(request, signal, listen);
-        const usage = reply.usage && promptTokens(reply.usage) > 0 ? reply.usage : estimatedUsage(request, reply);
-        const cost = costOf(usage, model.info.price);
-        this.total = addSpending(this.total, { usage, cost });
-        this.#publish({ type: 'usage', agent, model: model.info.id, purpose, usage, cost });
+        const reply = counted(request, signal, listen);
+        const ended: Promise<unknown> = Promise.allSettled([reply]).then(() => this.#running.delete(ended));
+        this.#running.set(ended, ceilingOf(model.info));
         return reply;
       },
     };
+    this.#unmetered.set(metered, model);
+    return metered;
+  }
+
+  /** Whether the requests under way could use up the budget. Another then waits, so that at most one goes over it. */
+  #mayBeSpent(): boolean {
+    if (this.#maxCost === undefined || this.#running.size === 0) return false;
+    const reserved = [...this.#running.values()].reduce(
+      (sum, ceiling) => sum + Math.max(ceiling, this.#highestCost),
+      0,
+    );
+    return (this.total.cost ?? 0) + reserved >= this.#maxCost;
   }
 }

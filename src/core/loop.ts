@@ -2,7 +2,7 @@
 
 import type { Agent, Scope, Turn } from './agent.ts';
 import { runCalls } from './calls.ts';
-import { LimitError, ProviderError, phraseOf, WeftError } from './errors.ts';
+import { LimitError, ProviderError, phraseOf, RefusalError, WeftError } from './errors.ts';
 import type { TurnResult } from './events.ts';
 import { missingFacts } from './facts.ts';
 import { type AssistantMessage, callsOf, note, textOf, type UserMessage } from './messages.ts';
@@ -11,6 +11,8 @@ import { phrase } from './phrases.ts';
 import { repetitionGuard } from './repetition.ts';
 
 const MAX_CUT_CALLS = 2;
+const MAX_EMPTY_REPLIES = 2;
+const EMPTY = 'Your reply was empty. Continue with the task, or, if it is done, say so in a sentence.';
 const CUT_CALL =
   'Your last tool call was cut off or malformed, so it did not run. Send it again; if it was long, in smaller pieces.';
 const REPEATING =
@@ -19,13 +21,14 @@ const REPEATING =
 /** Never rejects: every ending is a result. */
 export async function runTurn(agent: Agent, prompts: UserMessage[], turn: Turn): Promise<TurnResult> {
   const scope: Scope = { agent, turn };
-  const outcome: Pick<TurnResult, 'status' | 'text' | 'error' | 'limit'> = { status: 'done', text: '' };
+  const outcome: Pick<TurnResult, 'status' | 'text' | 'error' | 'limit' | 'refused'> = { status: 'done', text: '' };
   const fail = (error: unknown): void => {
     if (turn.signal.aborted) outcome.status = 'interrupted';
     else {
       outcome.status = error instanceof WeftError && error.kind === 'limit' ? 'limit' : 'error';
       outcome.error = phraseOf(error);
       if (error instanceof LimitError) outcome.limit = error.limit;
+      if (error instanceof RefusalError) outcome.refused = true;
     }
   };
   const result = (): TurnResult => ({ ...outcome, steps: turn.steps, denied: turn.denied });
@@ -61,6 +64,7 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
   const { agent, turn } = scope;
   const repetition = repetitionGuard(agent.withoutPointers);
   let cutCalls = 0;
+  let emptyReplies = 0;
 
   for (;;) {
     await deliverInbox(scope);
@@ -88,11 +92,14 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
     if (reply.cutCall) agent.inbox.add(note('cut-call', CUT_CALL));
 
     const unfinished = calls.length > 0 || reply.cutCall || reply.stop === 'pause';
-    // After its calls, a model may rightly have nothing to add.
-    const empty = !unfinished && turn.steps === 1 && !textOf(reply).trim();
-    const warning = reply.stop === 'refusal' ? phrase('model.refused') : empty && phrase('model.empty');
-    if (warning) agent.emit({ type: 'notice', level: 'warning', phrase: warning });
-    if (!unfinished && !(await hasMoreToDo(scope))) return;
+    if (reply.stop === 'refusal') throw new RefusalError();
+    emptyReplies = unfinished || textOf(reply).trim() ? 0 : emptyReplies + 1;
+    if (emptyReplies > MAX_EMPTY_REPLIES) throw new WeftError(phrase('model.empty'));
+    if (emptyReplies > 0) {
+      agent.emit({ type: 'notice', level: 'warning', phrase: phrase('model.askedAgain') });
+      agent.inbox.add(note('empty', EMPTY));
+    }
+    if (!unfinished && emptyReplies === 0 && !(await hasMoreToDo(scope))) return;
   }
 }
 

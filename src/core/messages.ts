@@ -71,6 +71,8 @@ export interface AssistantMessage {
   origin: Origin;
   stop: StopReason;
   usage?: Usage;
+  /** US dollars, if the service said what it charged. */
+  cost?: number;
   /** The reply ended inside a call, which was dropped. */
   cutCall?: boolean;
 }
@@ -101,6 +103,17 @@ export function textOf(message: AssistantMessage): string {
 
 export function callsOf(message: AssistantMessage): ToolCall[] {
   return message.parts.filter((part) => part.type === 'call');
+}
+
+export function imagesOf(message: Message): Image[] {
+  return (message.role !== 'assistant' && message.images) || [];
+}
+
+/** The message with `remark` in place of its images. One that has none keeps its identity. */
+export function withoutImages(message: Message, remark: string): Message {
+  if (message.role === 'assistant' || !message.images?.length) return message;
+  if (message.role === 'user') return { ...message, images: undefined, text: `${message.text}\n${remark}` };
+  return { ...message, images: undefined, output: `${message.output}\n${remark}` };
 }
 
 export function promptTokens(usage: Usage): number {

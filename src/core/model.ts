@@ -1,6 +1,6 @@
 import type { AssistantMessage, JsonObject, Message } from './messages.ts';
 
-export const THINKING_LEVELS = ['off', 'low', 'medium', 'high'] as const;
+export const THINKING_LEVELS = ['off', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
 export type Thinking = (typeof THINKING_LEVELS)[number];
 
 /** US dollars per million tokens. */
@@ -14,6 +14,8 @@ export interface Rates {
 export interface Price extends Rates {
   /** Rates that replace the base ones for long prompts, in rising order. */
   tiers?: (Rates & { inputTokensAbove: number })[];
+  /** The hours of a weekday, in UTC, at which the rates hold. At other times they are halved. */
+  peakHours?: number[];
 }
 
 export interface ModelInfo {
@@ -46,6 +48,8 @@ export interface ModelRequest extends Prefix {
   maxOutput?: number;
   /** Requests with the same key share a prefix. */
   cacheKey?: string;
+  /** An outage is not waited out, because the caller has somewhere else to turn. */
+  impatient?: boolean;
 }
 
 export type StreamEvent =

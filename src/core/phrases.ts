@@ -176,6 +176,12 @@ export const messages = {
     ja: 'はい。読み取り専用コマンド（ls、cat、grep、git diff…）を常に許可',
     pt: 'Sim, e sempre permitir comandos de leitura (ls, cat, grep, git diff…)',
   },
+  'model.askedAgain': {
+    en: 'The model sent an empty reply, and is asked again.',
+    zh: '模型返回了空回复，正在再次询问。',
+    ja: 'モデルの応答が空だったため、もう一度尋ねます。',
+    pt: 'O modelo enviou uma resposta vazia e será consultado de novo.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

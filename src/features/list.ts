@@ -4,8 +4,10 @@ import { attachments } from './attachments/index.ts';
 import { basicCommands } from './basic-commands/index.ts';
 import { compaction } from './compaction/index.ts';
 import { cost } from './cost/index.ts';
+import { credentials } from './credentials/index.ts';
 import { diagnostics } from './diagnostics/index.ts';
 import { doctor } from './doctor/index.ts';
+import { fallback } from './fallback/index.ts';
 import { hooks } from './hooks/index.ts';
 import { instructions } from './instructions/index.ts';
 import { jobs } from './jobs/index.ts';
@@ -21,6 +23,7 @@ import { permissions } from './permissions/index.ts';
 import { persona } from './persona/index.ts';
 import { plan } from './plan/index.ts';
 import { plugins } from './plugins/index.ts';
+import { recovery } from './recovery/index.ts';
 import { sandbox } from './sandbox/index.ts';
 import { secrets } from './secrets/index.ts';
 import { sessions } from './sessions/index.ts';
@@ -42,6 +45,8 @@ import { workbench } from './workbench/index.ts';
 export const FEATURES: FeatureModule[] = [
   moves,
   localModels,
+  fallback,
+  recovery,
   mending,
   windowsNames,
   secrets,
@@ -52,6 +57,7 @@ export const FEATURES: FeatureModule[] = [
   diagnostics,
   attachments,
   trust,
+  credentials,
   modelSetup,
   basicCommands,
   persona,

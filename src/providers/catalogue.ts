@@ -1,5 +1,6 @@
 import type { Price, Thinking } from '../core/model.ts';
 import snapshot from './catalogue.json' with { type: 'json' };
+import { serviceNamed } from './services.ts';
 
 export interface CatalogueEntry {
   window: number;
@@ -12,7 +13,16 @@ export interface CatalogueEntry {
   adaptive?: boolean;
 }
 
+/** What Bedrock puts before a vendor's model id, and what Vertex puts after it. */
+const CLOUD_AFFIX = /^(\w+\.)?(anthropic|openai)\.|@\w+$/;
+
 export function catalogueOf(provider: string): Map<string, CatalogueEntry> {
   const all = snapshot as Record<string, Record<string, CatalogueEntry>>;
-  return new Map(Object.hasOwn(all, provider) ? Object.entries(all[provider] ?? {}) : []);
+  const sections = (serviceNamed(provider)?.catalogues ?? [provider]).filter((name) => Object.hasOwn(all, name));
+  return new Map(sections.flatMap((name) => Object.entries(all[name] ?? {})));
+}
+
+export function catalogueEntry(provider: string, id: string): CatalogueEntry | undefined {
+  const catalogue = catalogueOf(provider);
+  return catalogue.get(id) ?? catalogue.get(id.replace(CLOUD_AFFIX, ''));
 }

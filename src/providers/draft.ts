@@ -42,6 +42,8 @@ export class Draft {
   /** Set by the terminal event. A stream that ends without one was cut. */
   stop: StopReason | undefined;
   usage: Usage | undefined;
+  /** US dollars, if the service says what it has charged. */
+  cost: number | undefined;
   /** Body fields with which the same request must be sent again to get the rest of this reply. */
   continuation: JsonObject | undefined;
   #discarded = false;
@@ -115,6 +117,7 @@ export class Draft {
       origin,
       stop,
       ...(this.usage && { usage: this.usage }),
+      ...(this.cost !== undefined && { cost: this.cost }),
       ...(cutCall && { cutCall }),
     };
   }
@@ -123,6 +126,19 @@ export class Draft {
 /** An odd count must not spoil the session's totals. */
 export function tokenCount(value: unknown, otherwise = 0): number {
   return Number.isSafeInteger(value) && (value as number) >= 0 ? (value as number) : otherwise;
+}
+
+/** What a usage report says was charged. With the user's own upstream key, OpenRouter's `cost` is only its fee. */
+export function reportedCost(usage: unknown): number | undefined {
+  const {
+    cost,
+    cost_in_usd_ticks: ticks,
+    is_byok: ownKey,
+    cost_details: details,
+  } = isJsonObject(usage) ? usage : ({} as JsonObject);
+  const upstream = ownKey && isJsonObject(details) ? Number(details.upstream_inference_cost) || 0 : 0;
+  const dollars = typeof cost === 'number' ? cost + upstream : typeof ticks === 'number' ? ticks / 1e10 : -1;
+  return dollars >= 0 ? dollars : undefined;
 }
 
 /** For services whose prompt count includes the cached tokens. */

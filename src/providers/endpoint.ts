@@ -1,8 +1,10 @@
 /** Decides where requests go and which key, if any, goes with them. */
-import { WeftError } from '../core/errors.ts';
+import { SetupError, WeftError } from '../core/errors.ts';
 import type { Price } from '../core/model.ts';
+import type { Env } from '../host/platform.ts';
+import { catalogueEntry } from './catalogue.ts';
 import { phrase } from './phrases.ts';
-import { type ProtocolName, type Quirks, SERVICES, type Service, serviceNamed } from './services.ts';
+import { type Api, type ProtocolName, type Quirks, SERVICES, type Service, serviceNamed } from './services.ts';
 
 /** One provider's settings, with every layer merged. */
 export interface ProviderSettings {
@@ -11,6 +13,7 @@ export interface ProviderSettings {
   baseUrl?: string;
   apiKey?: string;
   apiKeyEnv?: string;
+  keyCommand?: string;
   /** Set when `apiKey` came from a flag or `WEFT_API_KEY`, which outrank every other source. */
   apiKeySource?: string;
   /** `WEFT_API_KEY` in a trusted `.env`, for the chosen provider only. */
@@ -29,6 +32,16 @@ export interface Key {
   source: string;
 }
 
+/** Credentials that are fetched when a request needs them, and that may expire. */
+export interface Supply {
+  /** The latest answer. */
+  readonly value: string | undefined;
+  /** Throws a `SetupError` if there is plainly nothing to fetch. */
+  verify?(): void;
+  /** Resolves with the answer that is kept, unless that is the one which the service has `refused`. */
+  get(signal: AbortSignal, refused?: string): Promise<string>;
+}
+
 export interface KeySources {
   env: Record<string, string | undefined>;
   /** A trusted project's `.env`: the last resort. */
@@ -38,9 +51,19 @@ export interface KeySources {
 export interface Endpoint {
   provider: string;
   protocol: ProtocolName;
-  /** Without a final slash. */
+  /** Nobody chose the protocol for this host, which may turn out to speak only the service's compatible one. */
+  guessed: boolean;
+  /** Without a final slash or a query. */
   baseUrl: string;
+  /** The query that was written in the base URL. It goes with every request. */
+  query: string;
   key?: Key;
+  /** Where the credentials come from, if not from a fixed key. */
+  fetchedBy?: 'keyCommand' | NonNullable<Service['credentials']>;
+  /** Set by whoever can run what `fetchedBy` names. */
+  supply?: Supply;
+  /** The header for the key, where it is not the protocol's usual one. */
+  keyHeader?: string;
   /** The variable to set when a required key is missing. */
   missingKey?: string;
   /** The base URL is not the service's own. */
@@ -61,52 +84,123 @@ export function originOf(url: string | undefined): string | undefined {
   return url && URL.canParse(url) ? new URL(url).origin : url;
 }
 
-/** The variables that may hold the key. A service's usual ones count only for the service's own host. */
-export function keyVariablesOf(provider: string, { apiKeyEnv, baseUrl }: ProviderSettings): string[] {
-  if (apiKeyEnv) return [apiKeyEnv];
-  const service = serviceNamed(provider);
-  return service && (!baseUrl || originOf(baseUrl) === originOf(service.baseUrl)) ? service.keyVariables : [];
+export const NO_CREDENTIALS = { apiKey: undefined, apiKeyEnv: undefined, keyCommand: undefined, headers: undefined };
+
+function isOwnHost({ baseUrl, hosts }: Service, address: string): boolean {
+  return (
+    originOf(address) === originOf(baseUrl) || Boolean(URL.canParse(address) && hosts?.test(new URL(address).host))
+  );
 }
 
-export function findKey(
-  provider: string,
-  settings: ProviderSettings,
-  { env, dotenv = {} }: KeySources,
-): Key | undefined {
-  const variables = keyVariablesOf(provider, settings);
-  const candidates: [source: string, value: string | undefined][] = [
+/** The gateway that a vendor's own variable, such as `OPENAI_BASE_URL`, names. */
+export function gatewayIn(service: Service | undefined, env: Env): string | undefined {
+  const address = service?.addressIn?.(env)?.trim();
+  return service && address && !isOwnHost(service, address) ? address : undefined;
+}
+
+export function addressOf(provider: string, { baseUrl }: ProviderSettings, env: Env): string | undefined {
+  const service = serviceNamed(provider);
+  return baseUrl ?? (service?.addressIn?.(env)?.trim() || service?.baseUrl || undefined);
+}
+
+/** Credentials that were stored for the vendor do not follow its variable to a gateway. */
+function settingsInForce(provider: string, settings: ProviderSettings, env: Env): ProviderSettings {
+  if (settings.baseUrl || !gatewayIn(serviceNamed(provider), env)) return settings;
+  return { ...settings, ...NO_CREDENTIALS, ...(settings.apiKeySource && { apiKey: settings.apiKey }) };
+}
+
+/** The variables that may hold the key. A service's usual ones belong to the host that the environment names. */
+export function keyVariablesOf(provider: string, settings: ProviderSettings, env: Env): string[] {
+  const { apiKeyEnv, baseUrl } = settingsInForce(provider, settings, env);
+  if (apiKeyEnv) return [apiKeyEnv];
+  const service = serviceNamed(provider);
+  if (!service) return [];
+  const { keyVariables, tokenVariable } = service;
+  const gateway = gatewayIn(service, env);
+  if (!gateway) return !baseUrl || isOwnHost(service, baseUrl) ? keyVariables : [];
+  if (baseUrl && originOf(baseUrl) !== originOf(gateway)) return [];
+  return tokenVariable ? [...new Set([tokenVariable, ...keyVariables])] : keyVariables;
+}
+
+export function findKey(provider: string, given: ProviderSettings, { env, dotenv = {} }: KeySources): Key | undefined {
+  const settings = settingsInForce(provider, given, env);
+  const variables = keyVariablesOf(provider, settings, env);
+  const stored: [source: string, value: string | undefined][] = [
     ...variables.map((name): [string, string | undefined] => [name, env[name]]),
     ['config', settings.apiKey],
     ...variables.map((name): [string, string | undefined] => ['.env', dotenv[name]]),
     ['.env', settings.spareKey],
   ];
+  const candidates = settings.keyCommand ? [] : stored;
   if (settings.apiKeySource) candidates.unshift([settings.apiKeySource, settings.apiKey]);
   const [source, value] = candidates.find(([, value]) => value?.trim()) ?? [];
   return source && value ? { source, value: value.trim() } : undefined;
 }
 
-export function resolveEndpoint(provider: string, settings: ProviderSettings, sources: KeySources): Endpoint {
+/** A cloud's address gets the path of the model's API, in place of another API's. Any other path is the user's to choose. */
+function underApi(address: string, api: Api, apis: Api[]): string {
+  const written = apis.flatMap(({ path }) => [path, path.replace(/\/v1$/, '')]).find((path) => address.endsWith(path));
+  if (written) return address.slice(0, -written.length) + api.path;
+  return /^\/$|\/locations\/[^/]+$/.test(new URL(address).pathname) ? address + api.path : address;
+}
+
+function missingAddress(provider: string, variable: string | undefined): WeftError {
+  if (variable) return new SetupError(phrase('provider.noAddress', { provider, variable }));
+  return new WeftError(phrase('provider.unknown', { provider, known: Object.keys(SERVICES).join(', ') }), 'usage');
+}
+
+/** A cloud, and a proxy in front of OpenAI, are spoken to according to the model. */
+export function resolveEndpoint(
+  provider: string,
+  given: ProviderSettings,
+  sources: KeySources,
+  wanted?: string,
+): Endpoint {
+  const { env } = sources;
   const service = serviceNamed(provider);
-  const baseUrl = settings.baseUrl ?? service?.baseUrl;
-  if (!baseUrl)
-    throw new WeftError(phrase('provider.unknown', { provider, known: Object.keys(SERVICES).join(', ') }), 'usage');
-  const { origin } = parseBaseUrl(baseUrl);
-  const owner = Object.values(SERVICES).find((candidate) => new URL(candidate.baseUrl).origin === origin);
-  const custom = !service || owner !== service;
+  const settings = settingsInForce(provider, given, env);
+  const address = addressOf(provider, settings, env);
+  if (!address) throw missingAddress(provider, service?.addressVariable);
+  const { origin, search } = parseBaseUrl(address);
+  const custom = !service || !isOwnHost(service, address);
+  const owner = custom ? Object.values(SERVICES).find(({ baseUrl }) => originOf(baseUrl) === origin) : service;
+
+  const model = wanted ?? settings.model ?? service?.model ?? '';
+  const api = service?.apis?.find(({ models }) => models?.test(model) ?? true);
+  const root = address.replace(/\/*(\?.*)?$/s, '');
+  // Behind a URL of the user's own, `openai` stands for any compatible server, unless the model is one of OpenAI's.
+  const proxied = custom && service?.compatibleProtocol !== undefined;
+  const guessed = proxied && !settings.protocol && catalogueEntry(provider, model) !== undefined;
+  const compatible = proxied && !guessed ? service.compatibleProtocol : undefined;
+  // Azure's older addresses, one for each deployment, have only Chat Completions.
+  const ofApi = api && (root.includes('/deployments/') ? 'openai-chat' : api.protocol);
 
   const key = findKey(provider, settings, sources);
-  // Behind a URL of the user's own, `openai` stands for any compatible server, not for OpenAI.
-  const compatible = custom ? service?.compatibleProtocol : undefined;
+  // A cloud's own credentials go to no other host. A sign-in is stored with the host that it is for.
+  const usual = custom && service?.credentials !== 'sign-in' ? undefined : service?.credentials;
+  const fetchedBy = key ? undefined : settings.keyCommand ? 'keyCommand' : usual;
+  const isToken = key ? key.source === service?.tokenVariable : provider === 'azure';
+  const project = fetchedBy === 'gcloud' && env.GOOGLE_CLOUD_QUOTA_PROJECT;
   return {
     provider,
-    protocol: settings.protocol ?? compatible ?? service?.protocol ?? 'openai-chat',
-    baseUrl: baseUrl.replace(/\/+$/, ''),
+    protocol: settings.protocol ?? compatible ?? ofApi ?? service?.protocol ?? 'openai-chat',
+    guessed,
+    baseUrl: api ? underApi(root, api, service?.apis ?? []) : root,
+    query: search.slice(1),
     key,
-    missingKey: key ? undefined : keyVariablesOf(provider, settings)[0],
+    fetchedBy,
+    keyHeader: isToken ? 'authorization' : api?.keyHeader,
+    missingKey:
+      key || fetchedBy || (custom && !settings.apiKeyEnv) ? undefined : keyVariablesOf(provider, settings, env)[0],
     custom,
-    headers: settings.headers ?? {},
+    headers: { ...(project && { 'x-goog-user-project': project }), ...settings.headers },
     quirks: (owner ?? (compatible ? undefined : service))?.quirks ?? {},
     service,
     settings,
   };
+}
+
+/** The address of `path`, which may have a query, under the base URL. */
+export function urlOf({ baseUrl, query }: Endpoint, path: string): string {
+  return baseUrl + path + (query && `${path.includes('?') ? '&' : '?'}${query}`);
 }

@@ -1,19 +1,23 @@
 /** One HTTP exchange with a service: send, watch for silence, split the stream into events, type the failures. */
 import type { IncomingMessage } from 'node:http';
 import { createParser } from 'eventsource-parser';
-import { messageOf, ProviderError } from '../core/errors.ts';
+import { messageOf, ProviderError, WeftError } from '../core/errors.ts';
 import { isJsonObject, type JsonObject, parseJson } from '../core/messages.ts';
 import type { StreamEvent } from '../core/model.ts';
 import type { HttpClient } from '../host/http.ts';
 import { readBody } from '../host/http.ts';
 import { NetworkError } from '../host/network-errors.ts';
-import type { Endpoint } from './endpoint.ts';
-import { droppedError, providerError, StreamFailure } from './failures.ts';
+import { sendAuthorized } from './authorize.ts';
+import { type Endpoint, urlOf } from './endpoint.ts';
+import { droppedError, providerError, StreamFailure, UnfinishedReply, unfinishedError } from './failures.ts';
 import { phrase } from './phrases.ts';
 import type { Protocol } from './protocol.ts';
 
 const REPORT_SILENCE_EVERY_S = 15;
 const MAX_ERROR_BYTES = 64 * 1024;
+const MAX_DOCUMENT_CHARS = 32 * 1024 * 1024;
+/** Events that only keep the connection open. They do not show that a reply is on its way. */
+const KEEP_ALIVE: unknown[] = ['ping', 'keepalive'];
 /** After the last event, the time for the server to end the stream, which saves the connection for the next step. */
 const LINGER_MS = 250;
 
@@ -21,7 +25,7 @@ export interface Exchange {
   http: HttpClient;
   endpoint: Endpoint;
   path: string;
-  headers: Record<string, string>;
+  headers?: Record<string, string>;
   body: Buffer[];
   protocol: Protocol;
   idleSeconds: number;
@@ -39,7 +43,7 @@ export function parseLeniently(text: string): unknown {
 }
 
 export async function exchange(request: Exchange): Promise<void> {
-  const { http, endpoint, path, body, signal, idleSeconds } = request;
+  const { http, endpoint, protocol, path, headers, body, signal, idleSeconds } = request;
   signal.throwIfAborted();
   const cancel = new AbortController();
   const relay = (): void => cancel.abort();
@@ -57,15 +61,15 @@ export async function exchange(request: Exchange): Promise<void> {
     watch.refresh();
   };
 
+  let response: IncomingMessage | undefined;
   try {
-    const headers = { 'content-type': 'application/json', ...request.headers };
-    const response = await http.send({
-      url: endpoint.baseUrl + path,
+    const url = urlOf(endpoint, path);
+    response = await sendAuthorized(http, endpoint, protocol, {
+      url,
       method: 'POST',
       headers,
       body,
       signal: cancel.signal,
-      repeatable: true,
     });
     if (response.statusCode !== 200) {
       const text = (await readBody(response, MAX_ERROR_BYTES)).toString();
@@ -75,7 +79,8 @@ export async function exchange(request: Exchange): Promise<void> {
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof ProviderError) throw error;
-    if (error instanceof StreamFailure) throw providerError(endpoint, error.body);
+    if (error instanceof StreamFailure) throw providerError(endpoint, error.body, undefined, response?.headers);
+    if (error instanceof UnfinishedReply) throw unfinishedError(endpoint, error.message);
     if (cancel.signal.aborted) {
       const fault = { failure: 'dropped', detail: `no data for ${idleSeconds} s`, retryable: true } as const;
       throw new ProviderError(phrase('provider.silent', { provider: endpoint.provider, seconds: idleSeconds }), fault);
@@ -87,6 +92,8 @@ export async function exchange(request: Exchange): Promise<void> {
         retryable: error.stage === 'connect',
       });
     }
+    // Credentials that could not be had say so themselves.
+    if (error instanceof WeftError && !(error instanceof NetworkError)) throw error;
     throw droppedError(endpoint, error instanceof NetworkError ? error.detail : messageOf(error));
   } finally {
     clearInterval(watch);
@@ -94,11 +101,8 @@ export async function exchange(request: Exchange): Promise<void> {
   }
 }
 
-function readEvents(
-  response: IncomingMessage,
-  { endpoint, protocol, onEvent }: Exchange,
-  heard: () => void,
-): Promise<void> {
+async function readEvents(response: IncomingMessage, request: Exchange, heard: () => void): Promise<void> {
+  const { protocol, onEvent } = request;
   // What arrives before the first event, in case the body is no stream at all.
   let opening: string | undefined = '';
   let linger: NodeJS.Timeout | undefined;
@@ -108,6 +112,7 @@ function readEvents(
     const event = data.trim() === '[DONE]' ? DONE : parseLeniently(data);
     if (name === 'error' || isError(event)) throw new StreamFailure(event);
     if (isJsonObject(event)) {
+      if (!KEEP_ALIVE.includes(event.type)) heard();
       onEvent(event);
       if (protocol.isLast?.(event)) linger = setTimeout(() => response.destroy(), LINGER_MS);
     }
@@ -119,7 +124,7 @@ function readEvents(
       ? createParser({ onEvent: ({ data, event }) => handle(data, event) }).feed
       : lineSplitter(handle);
 
-  return new Promise<void>((resolve, reject) => {
+  await new Promise<void>((resolve, reject) => {
     const accept = (chunk: string): void => {
       try {
         feed(chunk);
@@ -130,18 +135,17 @@ function readEvents(
     };
     response.setEncoding('utf8');
     response.on('data', (chunk: string) => {
-      heard();
-      if (opening !== undefined && opening.length < MAX_ERROR_BYTES) opening += chunk;
+      if (opening !== undefined && opening.length < MAX_DOCUMENT_CHARS) opening += chunk;
       accept(chunk);
     });
     response.on('error', (error) => (linger ? resolve() : reject(error)));
     response.on('close', () => linger && resolve());
     response.on('end', () => {
       accept('\n\n');
-      if (opening && /^\s*[<{[]/.test(opening)) reject(notAStream(endpoint, opening));
-      else resolve();
+      resolve();
     });
   }).finally(() => clearTimeout(linger));
+  if (opening && /^\s*[<{[]/.test(opening)) readDocument(opening, request);
 }
 
 /** Gemini may wrap an error in an array. */
@@ -150,10 +154,17 @@ function isError(body: unknown): boolean {
   return isJsonObject(first) && Boolean(first.error || first.type === 'error');
 }
 
-function notAStream(endpoint: Endpoint, text: string): ProviderError {
+/** Some gateways do not stream, and answer with the whole reply. */
+function readDocument(text: string, { endpoint, protocol, onEvent }: Exchange): void {
   const body = parseLeniently(text);
-  if (isError(body)) return providerError(endpoint, body);
-  return providerError(endpoint, `the answer is not an event stream: ${text.trim().slice(0, 200)}`, 200);
+  if (isError(body)) throw new StreamFailure(body);
+  const events = [body]
+    .flat()
+    .filter(isJsonObject)
+    .flatMap((document) => protocol.eventsOf(document as never));
+  if (events.length === 0)
+    throw providerError(endpoint, `the answer is not an event stream: ${text.trim().slice(0, 200)}`, 200);
+  for (const event of events) onEvent(event as JsonObject);
 }
 
 function lineSplitter(onLine: (line: string) => void): (chunk: string) => void {

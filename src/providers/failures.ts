@@ -28,6 +28,9 @@ const OVERFLOW_TEXTS = [
 const OVERFLOW_CODES = ['context_length_exceeded', 'request_too_large'];
 /** Gemini and xAI answer a bad key with 400. */
 const BAD_KEY = /api key not valid|incorrect api key|api key expired/i;
+/** Anthropic answers an account without credit with 400, and xAI with 403. */
+const NO_CREDIT = /credit balance|(any|available) credits|spending limit|API usage limits|insufficient balance/i;
+const QUOTA_CODE = /^insufficient_quota$|usage_limit_exceeded$|^exceeded_current_quota/;
 /** Local servers answer 500 for what their flags, their memory or the model's template cannot do, and no retry changes that. */
 const PERMANENT = /--jinja|roles must alternate|image input is not supported|requires more system memory/i;
 /** For errors inside a stream, which have no HTTP status of their own. */
@@ -51,6 +54,13 @@ export class StreamFailure extends Error {
   }
 }
 
+/** A reply that ended in a way that is not known to be good. The message is the service's reason. */
+export class UnfinishedReply extends Error {
+  constructor(reason: unknown) {
+    super(`the reply ended with ${JSON.stringify(reason)}`);
+  }
+}
+
 function errorObject(body: unknown): JsonObject {
   const outer: unknown = Array.isArray(body) ? body[0] : body;
   if (!isJsonObject(outer)) return { message: outer };
@@ -66,7 +76,17 @@ function describe(error: JsonObject): string {
   const words = [error.message ?? error, raw]
     .filter(Boolean)
     .map((part) => (typeof part === 'string' ? part : JSON.stringify(part)));
-  return words.join(': ').trim().slice(0, MAX_DETAIL);
+  // OpenAI names the field at fault apart from its message.
+  const field = typeof error.param === 'string' && !words[0]?.includes(error.param) ? ` (${error.param})` : '';
+  const text = words.join(': ').trim();
+  // A proxy answers with a web page.
+  const plain = /^<(!doctype|html)/i.test(text)
+    ? text
+        .replace(/<(style|script).*?<\/\1>|<[^<>]*>/gis, ' ')
+        .replace(/\s+/g, ' ')
+        .trim()
+    : text;
+  return plain.slice(0, MAX_DETAIL) + field;
 }
 
 function retryAfterMs(headers: IncomingHttpHeaders, error: JsonObject): number | undefined {
@@ -83,12 +103,16 @@ function retryAfterMs(headers: IncomingHttpHeaders, error: JsonObject): number |
   return wait === undefined ? undefined : Math.max(0, Math.round(wait));
 }
 
-function classify(status: number, codes: string[], detail: string): ProviderFailure {
+function classify(status: number, codes: string[], detail: string, { details }: JsonObject): ProviderFailure {
   const lower = detail.toLowerCase();
-  if (codes.includes('insufficient_quota') || status === 402) return 'quota';
+  // Only the name of the quota tells Gemini's daily limit from that of a minute.
+  const daily = status === 429 && /PerDay/.test(JSON.stringify(details ?? ''));
+  if (codes.some((code) => QUOTA_CODE.test(code)) || status === 402 || daily || NO_CREDIT.test(detail)) return 'quota';
+  // Groq's word for a call that the model got wrong, and may well get right the next time.
+  if (codes.includes('tool_use_failed')) return 'unfinished';
   const overflow =
     codes.some((code) => OVERFLOW_CODES.includes(code)) || OVERFLOW_TEXTS.some((text) => lower.includes(text));
-  if (overflow && status !== 429) return 'overflow';
+  if ((overflow && status !== 429) || status === 413) return 'overflow';
   if (status === 401 || status === 403 || BAD_KEY.test(detail)) return 'auth';
   return [408, 409, 429].includes(status) || (status >= 500 && !PERMANENT.test(detail)) ? 'busy' : 'request';
 }
@@ -105,15 +129,15 @@ export function providerError(
   const stated = [error.status_code, error.code, ...codes.map(statusOfCode)];
   const status = httpStatus ?? stated.map(Number).find((code) => code >= 400 && code < 600) ?? 500;
   // Some servers quote the key that they refuse.
-  const said =
-    endpoint.key && endpoint.key.value.length >= 8
-      ? describe(error).replaceAll(endpoint.key.value, '***')
-      : describe(error);
+  const key = endpoint.key?.value ?? endpoint.supply?.value ?? '';
+  const said = key.length >= 8 ? describe(error).replaceAll(key, '***') : describe(error);
   const detail = said || `HTTP ${status}`;
-  const failure = classify(status, codes, detail);
+  const failure = classify(status, codes, detail, error);
   const advised = headers['x-should-retry'];
   const retryable =
-    failure !== 'quota' && failure !== 'overflow' && (advised ? advised === 'true' : failure === 'busy');
+    failure !== 'quota' &&
+    failure !== 'overflow' &&
+    (advised ? advised === 'true' : failure === 'busy' || failure === 'unfinished');
   return toError(endpoint, { failure, detail, retryable, status, retryAfterMs: retryAfterMs(headers, error) });
 }
 
@@ -121,11 +145,16 @@ export function droppedError(endpoint: Endpoint, detail: string): ProviderError 
   return toError(endpoint, { failure: 'dropped', detail, retryable: true });
 }
 
-function toError({ provider, custom, key, baseUrl }: Endpoint, fault: ProviderFault): ProviderError {
+export function unfinishedError(endpoint: Endpoint, detail: string): ProviderError {
+  return toError(endpoint, { failure: 'unfinished', detail, retryable: true });
+}
+
+function toError({ provider, custom, key, fetchedBy, baseUrl }: Endpoint, fault: ProviderFault): ProviderError {
   const { failure, detail, status } = fault;
-  if (failure === 'auth' && custom && !key)
+  if (failure === 'auth' && custom && !key && !fetchedBy)
     return new ProviderError(phrase('provider.keyWithheld', { host: new URL(baseUrl).host, detail }), fault);
-  const code = `provider.${failure === 'unreachable' ? 'dropped' : failure}` as const;
+  const forbidden = failure === 'auth' && status === 403 && !BAD_KEY.test(detail);
+  const code = `provider.${forbidden ? 'forbidden' : failure === 'unreachable' ? 'dropped' : failure}` as const;
   return new ProviderError(
     phrase(code, { provider, detail: status && !detail.startsWith('HTTP ') ? `${detail} (${status})` : detail }),
     fault,

@@ -1,11 +1,13 @@
 import {
   type AssistantMessage,
   callsOf,
+  imagesOf,
   type Message,
   type Part,
   type ToolCall,
   type ToolMessage,
   type UserMessage,
+  withoutImages,
 } from '../core/messages.ts';
 import type { ModelInfo } from '../core/model.ts';
 
@@ -101,7 +103,16 @@ function foreign(message: AssistantMessage, idOf: (call: ToolCall) => string): A
 }
 
 function fitImages(message: UserMessage | ToolMessage, target: Target): Message {
-  if (target.images || !message.images?.length) return message;
-  if (message.role === 'user') return { ...message, images: undefined, text: `${message.text}\n${NO_IMAGES}` };
-  return { ...message, images: undefined, output: `${message.output}\n${NO_IMAGES}` };
+  return target.images ? message : withoutImages(message, NO_IMAGES);
+}
+
+/** For a service that takes only so many images in a request. */
+export function withNewestImages(messages: Message[], limit: number | undefined): Message[] {
+  if (limit === undefined) return messages;
+  let room = limit;
+  const keep = (message: Message): Message => {
+    room -= imagesOf(message).length;
+    return room < 0 ? withoutImages(message, `[An image was left out: this model takes ${limit} at a time.]`) : message;
+  };
+  return messages.toReversed().map(keep).reverse();
 }

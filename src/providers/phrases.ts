@@ -68,6 +68,24 @@ export const messages = {
     ja: '「{url}」はベース URL ではありません。https://example.com/v1 の形式で指定してください。',
     pt: '"{url}" não é uma URL base. Escreva-a como https://example.com/v1.',
   },
+  'provider.forbidden': {
+    en: '{provider} does not allow this request: {detail}\nCheck that the account and its plan include this model, or choose another with --model.',
+    zh: '{provider} 不允许此请求：{detail}\n请确认账户及其套餐包含该模型，或用 --model 选择其他模型。',
+    ja: '{provider} はこのリクエストを許可していません: {detail}\nアカウントとプランでこのモデルが使えるか確認するか、--model で別のモデルを選んでください。',
+    pt: '{provider} não permite este pedido: {detail}\nVerifique se a conta e o plano incluem este modelo, ou escolha outro com --model.',
+  },
+  'provider.unfinished': {
+    en: '{provider} did not finish its reply: {detail}\nAsk again, or try another model.',
+    zh: '{provider} 未能完成回复：{detail}\n请再问一次，或换一个模型。',
+    ja: '{provider} が応答を完了しませんでした: {detail}\nもう一度尋ねるか、別のモデルを試してください。',
+    pt: '{provider} não concluiu a resposta: {detail}\nPergunte de novo ou tente outro modelo.',
+  },
+  'provider.noAddress': {
+    en: '{provider} needs the address of your account. Set {variable}, or run `weft login {provider}`.',
+    zh: '{provider} 需要你的账户地址。请设置 {variable}，或运行 `weft login {provider}`。',
+    ja: '{provider} にはアカウントのアドレスが必要です。{variable} を設定するか、`weft login {provider}` を実行してください。',
+    pt: '{provider} precisa do endereço da sua conta. Defina {variable} ou execute `weft login {provider}`.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

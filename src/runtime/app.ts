@@ -206,10 +206,10 @@ export class App implements FeatureContext {
     this.agent.setModel(this.modelFor('agent'));
   }
 
-  modelFor(purpose: string, which: keyof ModelPair = 'main', agentId: string = MAIN_AGENT): Model {
+  modelFor(purpose: string, which: keyof ModelPair | Model = 'main', agentId: string = MAIN_AGENT): Model {
     if (!this.#connected) throw new NoProviderError();
     return this.ledger.meter(
-      this.#connected[which],
+      typeof which === 'string' ? this.#connected[which] : which,
       purpose,
       agentId === MAIN_AGENT ? (this.#opener?.id ?? agentId) : agentId,
     );

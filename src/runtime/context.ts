@@ -81,8 +81,8 @@ export interface ModelChoice {
   readonly connected: ModelPair | undefined;
   /** Chooses the model, at first or in mid-conversation. Throws a `SetupError` when none is set up. */
   connect(choice?: Parameters<Models['open']>[0]): Promise<void>;
-  /** The main or the fast model, with its requests counted against the budget under `purpose` and for that agent. */
-  modelFor(purpose: string, which?: keyof ModelPair, agentId?: string): Model;
+  /** The main, the fast or a given model, with its requests counted against the budget under `purpose` and for that agent. */
+  modelFor(purpose: string, which?: keyof ModelPair | Model, agentId?: string): Model;
 }
 
 export interface FeatureContext extends Surroundings, Audience, Permissions, Conversation, ModelChoice {

@@ -1,11 +1,12 @@
 import type { Settings } from '../config/settings.ts';
-import { NoProviderError, SetupError, WeftError } from '../core/errors.ts';
+import { attempt, NoProviderError, SetupError, WeftError } from '../core/errors.ts';
 import type { Model, ModelInfo } from '../core/model.ts';
 import type { HttpClient } from '../host/http.ts';
 import type { Env } from '../host/platform.ts';
-import { catalogueOf } from '../providers/catalogue.ts';
-import { connectModel, describeModel } from '../providers/client.ts';
-import { type Endpoint, resolveEndpoint } from '../providers/endpoint.ts';
+import { catalogueEntry, catalogueOf } from '../providers/catalogue.ts';
+import { connectModel } from '../providers/client.ts';
+import { describeModel } from '../providers/describe.ts';
+import { type Endpoint, resolveEndpoint, type Supply } from '../providers/endpoint.ts';
 import type { LocalModel } from '../providers/local.ts';
 import type { Route } from '../providers/protocol.ts';
 import { SERVICES } from '../providers/services.ts';
@@ -34,6 +35,19 @@ function isLocal({ service, protocol }: Endpoint): boolean {
   return service ? service.local === true : protocol === 'ollama';
 }
 
+/** Whether the service's list should be asked about a model. Behind a gateway, only the vendor's own kind is worth it. */
+function isNewerThanCatalogue({ provider, service, custom, settings }: Endpoint, id: string): boolean {
+  if (
+    !service?.model ||
+    service.apis ||
+    service.compatibleProtocol ||
+    settings.contextWindow ||
+    catalogueEntry(provider, id)
+  )
+    return false;
+  return !custom || id.split('-')[0] === service.model.split('-')[0];
+}
+
 /** Turns the names of a provider and a model into models that can be asked. */
 export class Models {
   /** Providers that plugins add, by name. */
@@ -45,6 +59,8 @@ export class Models {
   readonly #http: HttpClient;
   /** Base URLs of local servers that are not at their usual one. */
   readonly #moved = new Map<string, string>();
+  readonly #answered = new Set<string>();
+  #supplyFor: ((endpoint: Endpoint) => Supply) | undefined;
 
   constructor(settings: () => Settings, env: Env, http: HttpClient) {
     this.#settings = settings;
@@ -53,11 +69,22 @@ export class Models {
     if (env.OLLAMA_HOST?.trim()) this.#moved.set('ollama', ollamaUrl(env.OLLAMA_HOST));
   }
 
-  endpoint(provider: string): Endpoint {
+  /** Names who fetches the credentials of endpoints that have no fixed key. */
+  useSupplies(supplyFor: (endpoint: Endpoint) => Supply): void {
+    this.#supplyFor = supplyFor;
+  }
+
+  /** Whether the provider has an address, and a key if it needs one. */
+  isSetUp(provider: string): boolean {
+    return this.custom.has(provider) || attempt(() => !this.endpoint(provider).missingKey) === true;
+  }
+
+  endpoint(provider: string, model?: string): Endpoint {
     const { providers, dotenvKeys } = this.#settings();
     const own = providers[provider];
     const settings = { ...own, baseUrl: own?.baseUrl ?? this.#moved.get(provider) };
-    const endpoint = resolveEndpoint(provider, settings, { env: this.#env, dotenv: dotenvKeys });
+    const endpoint = resolveEndpoint(provider, settings, { env: this.#env, dotenv: dotenvKeys }, model);
+    if (endpoint.fetchedBy) endpoint.supply = this.#supplyFor?.(endpoint);
     // Other programs are given Ollama's address with `/v1`, but its own API lies beside that.
     return endpoint.protocol === 'ollama' ? { ...endpoint, baseUrl: endpoint.baseUrl.replace(/\/v1$/, '') } : endpoint;
   }
@@ -67,6 +94,8 @@ export class Models {
     const custom = this.custom.get(provider);
     if (custom) return [custom(this.#settings().providers[provider]?.model).main.info];
     const endpoint = await this.#locate(provider);
+    // A cloud's list does not say which models the account has deployed or enabled.
+    if (endpoint.service?.apis) return [];
     const listed = await this.#listed(endpoint, signal);
     const catalogue = catalogueOf(provider);
     const rank = ({ id }: ModelInfo): number => Number(!catalogue.has(id));
@@ -92,7 +121,8 @@ export class Models {
     const custom = this.custom.get(provider);
     if (custom) return custom(choice.model ?? settings.providers[provider]?.model);
 
-    const endpoint = await this.#locate(provider);
+    const endpoint = await this.#locate(provider, choice.model);
+    endpoint.supply?.verify?.();
     if (endpoint.missingKey)
       throw new SetupError(phrase('provider.noKey', { provider, variable: endpoint.missingKey }));
     const chosen = choice.model ?? endpoint.settings.model ?? endpoint.service?.model;
@@ -102,11 +132,11 @@ export class Models {
 
     const main = this.#connect(endpoint, model, choice.window);
     if (!fastId || fastId === model.id) return { main, fast: main };
-    return { main, fast: this.#connect(endpoint, await this.#inspect(endpoint, fastId)) };
+    return { main, fast: this.#connect(this.endpoint(provider, fastId), await this.#inspect(endpoint, fastId)) };
   }
 
-  async #locate(provider: string): Promise<Endpoint> {
-    const endpoint = this.endpoint(provider);
+  async #locate(provider: string, model?: string): Promise<Endpoint> {
+    const endpoint = this.endpoint(provider, model);
     if (provider !== 'llamacpp' || endpoint.settings.baseUrl || endpoint.key) return endpoint;
     const { isLlamaServer } = await import('../providers/local.ts');
     const answers = (baseUrl: string): Promise<boolean> =>
@@ -137,7 +167,12 @@ export class Models {
   }
 
   async #inspect(endpoint: Endpoint, id: string): Promise<LocalModel> {
-    if (!isLocal(endpoint)) return { id };
+    if (!isLocal(endpoint)) {
+      const listed = isNewerThanCatalogue(endpoint, id)
+        ? await this.#listed(endpoint, AbortSignal.timeout(DISCOVERY_MS)).catch(() => [])
+        : [];
+      return listed.find((model) => model.id === id) ?? { id };
+    }
     const { inspectLocalModel } = await import('../providers/local.ts');
     // A server that is down is reported by the first request, and may be up by then.
     const signal = AbortSignal.timeout(INSPECTION_MS);
@@ -147,14 +182,20 @@ export class Models {
   #route(endpoint: Endpoint, model: LocalModel, asked?: number): Route {
     const wanted = asked ?? endpoint.settings.contextWindow ?? model.window;
     const window = wanted && Math.min(wanted, model.largest ?? Infinity);
-    const route = describeModel(endpoint, model.id, { window, maxTokens: this.#settings().maxTokens });
+    const route = describeModel(endpoint, model.id, {
+      window,
+      listedOutput: model.maxOutput,
+      maxTokens: this.#settings().maxTokens,
+    });
     route.info.images = endpoint.settings.images ?? model.images ?? route.info.images;
     if (model.tools === false) this.withoutTools.add(route.info);
     return route;
   }
 
   #connect(endpoint: Endpoint, local: LocalModel, window?: number): Model {
-    const model = connectModel(this.#route(endpoint, local, window), this.#http, this.#settings().idleTimeout);
+    const { idleTimeout: idleSeconds, retryFor: retrySeconds } = this.#settings();
+    const options = { idleSeconds, retrySeconds, answered: this.#answered };
+    const model = connectModel(this.#route(endpoint, local, window), this.#http, options);
     let { loaded = true } = local;
     if (loaded) return model;
     return {

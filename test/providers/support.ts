@@ -1,7 +1,8 @@
 import type { Message } from '../../src/core/messages.ts';
 import type { ModelRequest, StreamEvent } from '../../src/core/model.ts';
 import { createHttpClient } from '../../src/host/http.ts';
-import { connectModel, describeModel } from '../../src/providers/client.ts';
+import { connectModel } from '../../src/providers/client.ts';
+import { describeModel } from '../../src/providers/describe.ts';
 import { type ProviderSettings, resolveEndpoint } from '../../src/providers/endpoint.ts';
 
 export const user = (text: string): Message => ({ role: 'user', text });
@@ -13,7 +14,11 @@ export const TOOL = { name: 'read', description: 'Read', parameters: { type: 'ob
 export function client(provider: string, url: string, settings: ProviderSettings = {}, idleSeconds = 900) {
   const endpoint = resolveEndpoint(provider, { baseUrl: `${url}/v1`, ...settings }, { env: {} });
   const route = describeModel(endpoint, settings.model ?? endpoint.service?.model ?? 'scripted');
-  const model = connectModel(route, createHttpClient({ env: {}, caFile: () => undefined }), idleSeconds);
+  const model = connectModel(route, createHttpClient({ env: {}, caFile: () => undefined }), {
+    idleSeconds,
+    retrySeconds: 900,
+    answered: new Set(),
+  });
   const events: StreamEvent[] = [];
   const ask = (
     messages: Message[] = [user('hi')],

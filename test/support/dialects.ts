@@ -54,7 +54,7 @@ const chatHistory = {
 
 export const dialects = {
   'openai-chat': {
-    route: /\/chat\/completions$/,
+    route: /\/chat\/completions(\?|$)/,
     ...chatHistory,
     frames({ text, reasoning, calls, cutOff, input, output }) {
       const delta = (delta: object, finish_reason: string | null = null) =>
@@ -73,7 +73,7 @@ export const dialects = {
   },
 
   anthropic: {
-    route: /\/messages$/,
+    route: /(\/messages|:streamRawPredict)$/,
     system: (body) => flat(body.system),
     tools: (body) => (body.tools ?? []).map((tool: any) => tool.name),
     history: (body) => body.messages,

@@ -30,12 +30,18 @@ interface Attempts {
 }
 
 export interface Summariser {
-  model(): Model;
+  model(agent: Agent): Model;
   save: SaveOutput;
 }
 
 export function windowOf(info: ModelInfo): number {
   return statedWindows.get(info) ?? info.window;
+}
+
+/** Something on the way to the model has refused a request of this many tokens, so later ones stay below it. */
+export function limitWindow({ model: { info }, transcript }: Agent, tokens: number): void {
+  const least = 2 * prefixTokens(transcript.prefix) + LEAST_HISTORY;
+  statedWindows.set(info, Math.min(windowOf(info), Math.max(tokens, least)));
 }
 
 /** The size of request that triggers a compaction: 90% of the window, after room for the reply is taken off. */
@@ -50,7 +56,7 @@ export async function compactNow(
   options: Partial<Compaction> = {},
 ): Promise<boolean> {
   const { compact } = await import('./compact.ts');
-  const model = summariser.model();
+  const model = summariser.model(scope.agent);
   const threshold = thresholdOf(scope.agent.model.info);
   return compact(scope, { threshold, model, window: windowOf(model.info), save: summariser.save, ...options });
 }

@@ -10,6 +10,7 @@ import { contextGuard, windowOf } from './guard.ts';
 import { tally } from './tally.ts';
 import { tidying } from './tidy.ts';
 
+export { compactNow, limitWindow } from './guard.ts';
 export { isSummary } from './layout.ts';
 export { savingsOf } from './tidy.ts';
 
@@ -21,12 +22,12 @@ declare module '../../core/events.ts' {
 
 /** In tokens; the window is 0 until a model is connected. Cheap enough for every frame. */
 export function contextUsage(context: FeatureContext): { used: number; window: number } {
-  return { used: tally(context.session).used, window: context.connected ? windowOf(context.connected.main.info) : 0 };
+  return { used: tally(context.session).used, window: context.connected ? windowOf(context.agent.model.info) : 0 };
 }
 
-function createCompaction(context: FeatureContext): Feature {
-  const summariser: Summariser = {
-    model: () => context.modelFor('compaction'),
+export function summariserOf(context: FeatureContext): Summariser {
+  return {
+    model: (agent) => context.modelFor('compaction', agent.model),
     save(text) {
       try {
         const path = join(makePrivateFolder(context.session.outputsFolder), `${newId()}.txt`);
@@ -37,6 +38,10 @@ function createCompaction(context: FeatureContext): Feature {
       }
     },
   };
+}
+
+function createCompaction(context: FeatureContext): Feature {
+  const summariser = summariserOf(context);
   const [tidy, guard] = [tidying(context, summariser.save), contextGuard(summariser)];
   return {
     ...guard,

@@ -147,8 +147,9 @@ export async function examine(context: OpenedContext, settingsError: unknown): P
     .catch(() => undefined);
   if (!endpoint || endpoint.missingKey) return findings;
 
-  const { key, baseUrl } = endpoint;
-  await check('key', () => ['ok', key ? phrase('doctor.key', { source: key.source }) : phrase('doctor.noKey')]);
+  const { key, fetchedBy, baseUrl } = endpoint;
+  const source = key?.source ?? fetchedBy;
+  await check('key', () => ['ok', source ? phrase('doctor.key', { source }) : phrase('doctor.noKey')]);
   const proxy = proxyFor(new URL(baseUrl), platform.env);
   if (proxy) await check('proxy', () => ['ok', `${originOf(proxy.address)} (${proxy.variable})`]);
   await check('network', () => reach(context, endpoint.provider));

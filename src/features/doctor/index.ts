@@ -5,6 +5,8 @@ export const doctor: FeatureModule = {
   subcommands: [
     {
       name: 'doctor',
+      usage: '[--live [provider]]',
+      flags: { live: { type: 'boolean' } },
       summary: phrase('help.doctor'),
       run: async (invocation) => (await import('./subcommand.ts')).run(invocation),
     },

@@ -98,6 +98,72 @@ export const messages = {
     ja: '{address} に接続できますが、一覧に {model} がありません。リクエストが失敗する場合は、`weft models` から名前を選んでください。',
     pt: '{address} está acessível, mas não lista {model}. Se os pedidos falharem, escolha um nome em `weft models`.',
   },
+  'live.called': {
+    en: 'A tool call arrived over {protocol} in {seconds} s.',
+    zh: '{seconds} 秒内通过 {protocol} 收到了工具调用。',
+    ja: '{protocol} でツール呼び出しが {seconds} 秒で届きました。',
+    pt: 'Uma chamada de ferramenta chegou por {protocol} em {seconds} s.',
+  },
+  'live.noCall': {
+    en: 'The model made no valid tool call. Choose one that can call tools.',
+    zh: '模型没有发出有效的工具调用。请选择支持工具调用的模型。',
+    ja: 'モデルは有効なツール呼び出しをしませんでした。ツールを呼び出せるモデルを選んでください。',
+    pt: 'O modelo não fez uma chamada de ferramenta válida. Escolha um que saiba chamar ferramentas.',
+  },
+  'live.followed': {
+    en: "The model answered with the call's result.",
+    zh: '模型用调用结果作出了回答。',
+    ja: 'モデルは呼び出しの結果を使って応答しました。',
+    pt: 'O modelo respondeu com o resultado da chamada.',
+  },
+  'live.ignored': {
+    en: "The model answered, but not with the call's result.",
+    zh: '模型作出了回答，但没有使用调用结果。',
+    ja: 'モデルは応答しましたが、呼び出しの結果を使っていません。',
+    pt: 'O modelo respondeu, mas não com o resultado da chamada.',
+  },
+  'live.noAnswer': {
+    en: "The model gave no answer after the call's result. Try another model or protocol.",
+    zh: '收到调用结果后，模型没有回答。请换一个模型或协议。',
+    ja: '呼び出しの結果の後、モデルは応答しませんでした。別のモデルかプロトコルを試してください。',
+    pt: 'O modelo não respondeu após o resultado da chamada. Tente outro modelo ou protocolo.',
+  },
+  'live.thought': {
+    en: 'Reasoning arrived.',
+    zh: '已收到推理内容。',
+    ja: '推論が届きました。',
+    pt: 'O raciocínio chegou.',
+  },
+  'live.noThought': {
+    en: 'No reasoning arrived. The model may not think, or may not show it.',
+    zh: '未收到推理内容。该模型可能不进行推理，或不显示推理。',
+    ja: '推論は届きませんでした。思考しないモデルか、思考を表示しないモデルかもしれません。',
+    pt: 'Nenhum raciocínio chegou. O modelo pode não pensar, ou não mostrar isso.',
+  },
+  'live.cached': {
+    en: '{tokens} tokens were read from the cache.',
+    zh: '从缓存读取了 {tokens} 个 token。',
+    ja: '{tokens} トークンがキャッシュから読まれました。',
+    pt: '{tokens} tokens foram lidos do cache.',
+  },
+  'live.notCached': {
+    en: 'A repeated prompt was not read from the cache, so long sessions may cost more.',
+    zh: '重复的提示词没有命中缓存，长会话的费用可能更高。',
+    ja: '同じプロンプトがキャッシュから読まれなかったため、長いセッションは高くつく可能性があります。',
+    pt: 'Um prompt repetido não foi lido do cache, então sessões longas podem custar mais.',
+  },
+  'live.cacheUntested': {
+    en: 'Not tested: this model has no known price for cached tokens.',
+    zh: '未测试：该模型没有已知的缓存价格。',
+    ja: '未検査: このモデルのキャッシュ料金は不明です。',
+    pt: 'Não testado: este modelo não tem preço conhecido para tokens em cache.',
+  },
+  'live.spent': {
+    en: '{tokens} tokens, {cost} USD',
+    zh: '{tokens} 个 token，{cost} 美元',
+    ja: '{tokens} トークン、{cost} ドル',
+    pt: '{tokens} tokens, US$ {cost}',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -5,7 +5,7 @@ import { translate } from '../../i18n/index.ts';
 import type { OpenedContext } from '../../runtime/context.ts';
 import type { Invocation } from '../../runtime/subcommand.ts';
 import { EXIT } from '../../runtime/subcommand.ts';
-import { examine } from './examine.ts';
+import { examine, type Finding } from './examine.ts';
 
 const MARKS = { ok: '✓', warning: '!', problem: '✗' };
 const TOPIC_COLUMNS = 8;
@@ -21,11 +21,19 @@ function openWithDefaults(invocation: Invocation): Promise<OpenedContext> {
 
 export async function run(invocation: Invocation): Promise<number> {
   let settingsError: unknown;
-  const context = await invocation.open().catch((error: unknown) => {
-    settingsError = error;
-    return openWithDefaults(invocation);
-  });
-  const findings = await examine(context, settingsError).finally(() => context.close());
+  const [provider] = invocation.words;
+  const context = await invocation
+    .open(provider ? { overrides: { ...invocation.overrides(), provider } } : {})
+    .catch((error: unknown) => {
+      settingsError = error;
+      return openWithDefaults(invocation);
+    });
+  const examineAll = async (): Promise<Finding[]> => {
+    const offline = await examine(context, settingsError);
+    if (!invocation.has('live') || !context.connected) return offline;
+    return [...offline, ...(await (await import('./live.ts')).examineLive(context))];
+  };
+  const findings = await examineAll().finally(() => context.close());
   for (const { topic, level, text: said } of findings) {
     const text = context.mask(translate(said, invocation.lang)).replace(IN_ADDRESS, '***');
     if (invocation.has('json')) printLine(JSON.stringify({ type: 'finding', topic, level, text }));

@@ -1,11 +1,7 @@
 /** OAuth's authorization-code flow: a person consents in a browser, which brings the code back over loopback. */
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { WeftError } from '../../core/errors.ts';
-import type { Platform } from '../../host/platform.ts';
+import { listenForCallback, openBrowser } from '../../host/browser.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
 import { isWebAddress, type ServerConfig } from './config.ts';
 import { httpTransport, type McpHost, newClient } from './connection.ts';
@@ -23,16 +19,6 @@ export interface LoginPrompt {
   page: string;
 }
 
-function openBrowser({ os, env, find }: Platform, address: string): void {
-  const opener = os === 'darwin' ? 'open' : os === 'win32' ? 'rundll32' : 'xdg-open';
-  const program = env.BROWSER || find('termux-open-url') || find('wslview') || find(opener);
-  const args = os === 'win32' && !env.BROWSER ? ['url.dll,FileProtocolHandler', address] : [address];
-  if (!program) return;
-  spawn(program, args, { stdio: 'ignore', detached: true, env })
-    .on('error', () => {})
-    .unref();
-}
-
 /** Resolves with false if the server asks for no login. An earlier login stays until this one succeeds. */
 export async function logIn(
   config: ServerConfig & { url: string },
@@ -42,19 +28,15 @@ export async function logIn(
 ): Promise<boolean> {
   const { url, oauth = {} } = config;
   const state = randomUUID();
-  const listener = createServer();
-  const callback = new Promise<URLSearchParams>((resolve) => {
-    listener.on('request', (request, response) => {
-      const params = new URLSearchParams(request.url?.split('?')[1]);
-      if (params.get('state') !== state) response.writeHead(404).end();
-      else response.setHeader('content-type', 'text/plain; charset=utf-8').end(prompt.page, () => resolve(params));
-    });
-  });
-  await once(listener.listen(oauth.callbackPort ?? 0, '127.0.0.1'), 'listening');
+  const callback = await listenForCallback(
+    ({ searchParams }) => searchParams.get('state') === state,
+    prompt.page,
+    oauth.callbackPort,
+  );
 
   const store = credentialStore(host.home, url);
   const pending: ReturnType<typeof store.read> = {
-    redirectUrl: `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`,
+    redirectUrl: `${callback.origin}/callback`,
   };
   let address: URL | undefined;
   const provider = browserProvider(
@@ -83,7 +65,7 @@ export async function logIn(
     if (scopes) address.searchParams.set('scope', [...new Set(scopes)].join(' '));
     prompt.show(address.href);
     openBrowser(host.platform, address.href);
-    await transport.finishAuth(await callback);
+    await transport.finishAuth(await callback.answer);
     signal.throwIfAborted();
     store.update({ ...pending, wantedScope: undefined });
     return true;
@@ -92,8 +74,7 @@ export async function logIn(
   try {
     return await withTimeLimit(LOGIN_LIMIT_S, authorize, outer);
   } finally {
-    listener.close();
-    listener.closeAllConnections();
+    callback.close();
     await client.close();
   }
 }

@@ -14,6 +14,12 @@ export const modelSetup: FeatureModule = {
       run: async (invocation) => (await import('./login-subcommand.ts')).run(invocation),
     },
     {
+      name: 'logout',
+      usage: '[provider]',
+      summary: phrase('help.logout'),
+      run: async (invocation) => (await import('./logout-subcommand.ts')).run(invocation),
+    },
+    {
       name: 'providers',
       summary: phrase('help.providers'),
       run: async (invocation) => (await import('./providers-subcommand.ts')).run(invocation),

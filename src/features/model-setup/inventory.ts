@@ -2,12 +2,13 @@
 
 import { maskKey } from '../../config/mask.ts';
 import { readyProviders } from '../../config/settings.ts';
-import { phraseOf } from '../../core/errors.ts';
+import { phraseOf, SetupError } from '../../core/errors.ts';
 import type { ModelInfo } from '../../core/model.ts';
 import { catalogueOf } from '../../providers/catalogue.ts';
-import { describeModel } from '../../providers/client.ts';
-import { SERVICES } from '../../providers/services.ts';
+import { describeModel } from '../../providers/describe.ts';
+import { SERVICES, serviceNamed } from '../../providers/services.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
+import { storedSignIn } from '../credentials/index.ts';
 import { phrase } from './phrases.ts';
 
 export const LISTING_MS = 5000;
@@ -29,11 +30,18 @@ export function keyState(context: FeatureContext, provider: string): string {
   const { t, models } = context;
   if (models.custom.has(provider)) return t(phrase('providers.fromPlugin'));
   try {
-    const { key, missingKey } = models.endpoint(provider);
+    const endpoint = models.endpoint(provider);
+    const { key, missingKey, fetchedBy } = endpoint;
+    if (fetchedBy === 'sign-in')
+      return t(
+        phrase(storedSignIn(context.places, endpoint)?.refreshToken ? 'providers.signedIn' : 'providers.signedOut'),
+      );
+    if (fetchedBy) return t(phrase('providers.fetched', { source: fetchedBy }));
     if (key) return `${maskKey(key.value)} (${key.source})`;
     return missingKey ? t(phrase('providers.noKey', { variable: missingKey })) : t(phrase('providers.keyless'));
-  } catch {
-    return t(phrase('providers.badUrl'));
+  } catch (error) {
+    const variable = error instanceof SetupError && serviceNamed(provider)?.addressVariable;
+    return t(variable ? phrase('providers.noAddress', { variable }) : phrase('providers.badUrl'));
   }
 }
 
@@ -42,9 +50,9 @@ export function knownModels(context: FeatureContext, provider: string): ModelInf
   if (context.models.custom.has(provider)) return [];
   const endpoint = context.models.endpoint(provider);
   const ids = [
-    endpoint.settings.model,
+    endpoint.settings.model ?? (endpoint.custom ? undefined : endpoint.service?.model),
     endpoint.settings.fastModel,
-    ...(endpoint.custom ? [] : catalogueOf(provider).keys()),
+    ...(endpoint.custom || endpoint.service?.apis ? [] : catalogueOf(provider).keys()),
   ];
   return [...new Set(ids)].flatMap((id) => (id ? describeModel(endpoint, id).info : []));
 }
@@ -55,7 +63,12 @@ async function modelsOf(context: FeatureContext, provider: string): Promise<Mode
   try {
     const listed = await context.models.list(provider, AbortSignal.timeout(LISTING_MS));
     const configured = context.settings.providers[provider]?.model;
-    return [...known.filter(({ id }) => id === configured && !listed.some((model) => model.id === id)), ...listed];
+    return [
+      ...known.filter(
+        ({ id }) => (id === configured || listed.length === 0) && !listed.some((model) => model.id === id),
+      ),
+      ...listed,
+    ];
   } catch (error) {
     const detail = error instanceof DOMException ? phrase('wizard.timeout') : phraseOf(error);
     context.notify(phrase('models.unlisted', { provider, detail }), 'warning');

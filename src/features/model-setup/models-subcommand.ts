@@ -14,7 +14,8 @@ async function findModels(context: FeatureContext, named: string | undefined): P
     return context.models.endpoint(named).missingKey ? knownModels(context, named) : availableModels(context, [named]);
   const available = await availableModels(context);
   if (available.length > 0 || usableProviders(context).length > 0) return available;
-  return Object.keys(SERVICES).flatMap((provider) => knownModels(context, provider));
+  const withAddress = Object.keys(SERVICES).filter((provider) => SERVICES[provider]?.baseUrl);
+  return withAddress.flatMap((provider) => knownModels(context, provider));
 }
 
 export async function run(invocation: Invocation): Promise<number> {

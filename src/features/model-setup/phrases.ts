@@ -248,6 +248,72 @@ export const messages = {
     ja: 'モデルが見つかりません。`weft doctor` でプロバイダーを確認してください。',
     pt: 'Nenhum modelo foi encontrado. Verifique o provedor com `weft doctor`.',
   },
+  'help.logout': {
+    en: 'Remove a stored key or sign-in',
+    zh: '删除已保存的密钥或登录',
+    ja: '保存したキーやサインインを削除',
+    pt: 'Remove uma chave ou entrada guardada',
+  },
+  'logout.which': {
+    en: 'Name the provider: {providers}.',
+    zh: '请指定服务商：{providers}。',
+    ja: 'プロバイダーを指定してください: {providers}。',
+    pt: 'Diga o provedor: {providers}.',
+  },
+  'logout.nothing': {
+    en: 'No key or sign-in is stored for that.',
+    zh: '没有对应的已保存密钥或登录。',
+    ja: '該当するキーやサインインは保存されていません。',
+    pt: 'Não há chave nem entrada guardada para isso.',
+  },
+  'logout.key': {
+    en: 'Removed the key for {provider}. It stays valid until you revoke it there.',
+    zh: '已删除 {provider} 的密钥。在该服务商处撤销之前，它仍然有效。',
+    ja: '{provider} のキーを削除しました。プロバイダー側で失効させるまでは有効です。',
+    pt: 'A chave de {provider} foi removida. Ela vale até você revogá-la lá.',
+  },
+  'logout.signedOut': {
+    en: 'Signed out of ChatGPT.',
+    zh: '已退出 ChatGPT。',
+    ja: 'ChatGPT からサインアウトしました。',
+    pt: 'Você saiu do ChatGPT.',
+  },
+  'logout.unconfirmed': {
+    en: "Removed the sign-in, but OpenAI did not confirm its end. Disconnect weft in ChatGPT's settings.",
+    zh: '已删除登录信息，但 OpenAI 未确认撤销。请在 ChatGPT 设置中断开 weft。',
+    ja: 'サインインを削除しましたが、OpenAI は失効を確認しませんでした。ChatGPT の設定で weft の接続を解除してください。',
+    pt: 'A entrada foi removida, mas a OpenAI não confirmou o fim. Desconecte o weft nas configurações do ChatGPT.',
+  },
+  'logout.otherKey': {
+    en: 'A key from {source} is still in use.',
+    zh: '仍在使用来自 {source} 的密钥。',
+    ja: '{source} のキーは引き続き使われます。',
+    pt: 'Uma chave de {source} continua em uso.',
+  },
+  'providers.fetched': {
+    en: 'through {source}',
+    zh: '通过 {source}',
+    ja: '{source} を使用',
+    pt: 'por {source}',
+  },
+  'providers.signedIn': {
+    en: 'signed in',
+    zh: '已登录',
+    ja: 'サインイン済み',
+    pt: 'conectado',
+  },
+  'providers.signedOut': {
+    en: 'not signed in',
+    zh: '未登录',
+    ja: '未サインイン',
+    pt: 'não conectado',
+  },
+  'providers.noAddress': {
+    en: 'no address: set {variable}',
+    zh: '没有地址：请设置 {variable}',
+    ja: 'アドレスなし: {variable} を設定してください',
+    pt: 'sem endereço: defina {variable}',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -1,7 +1,7 @@
 import { maskInline } from '../../config/mask.ts';
 import { columns } from '../../core/printable.ts';
 import { printLine } from '../../host/stdio.ts';
-import { serviceNamed } from '../../providers/services.ts';
+import { addressOf } from '../../providers/endpoint.ts';
 import type { Invocation } from '../../runtime/subcommand.ts';
 import { EXIT } from '../../runtime/subcommand.ts';
 import { reportWithheld } from '../trust/index.ts';
@@ -13,7 +13,8 @@ export async function run(invocation: Invocation): Promise<number> {
   invocation.reportProgress(context);
   reportWithheld(context);
   const rows = allProviders(context).map((name) => {
-    const { baseUrl = serviceNamed(name)?.baseUrl ?? '-', display } = providers[name] ?? {};
+    const { display, ...own } = providers[name] ?? {};
+    const baseUrl = addressOf(name, own, context.platform.env) ?? '-';
     const state = keyState(context, name);
     return [`${name === provider ? '*' : ' '} ${name}`, maskInline(baseUrl), display ? `${state} · ${display}` : state];
   });

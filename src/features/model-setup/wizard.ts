@@ -1,6 +1,6 @@
 /** Asks for a provider, its key and a model, and saves them only after a test request. */
 
-import { movesHost, NO_CREDENTIALS } from '../../config/layers.ts';
+import { movesHost } from '../../config/layers.ts';
 import { maskKey } from '../../config/mask.ts';
 import { readSettingsFile } from '../../config/read.ts';
 import { userSettingsPath } from '../../config/settings.ts';
@@ -9,9 +9,10 @@ import type { Dialogs, TextQuestion } from '../../core/dialogs.ts';
 import { ProviderError, phraseOf } from '../../core/errors.ts';
 import type { ModelInfo } from '../../core/model.ts';
 import type { Phrase } from '../../i18n/index.ts';
-import type { ProviderSettings } from '../../providers/endpoint.ts';
+import { addressOf, gatewayIn, NO_CREDENTIALS, type ProviderSettings } from '../../providers/endpoint.ts';
 import { PROTOCOLS, serviceNamed } from '../../providers/services.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
+import { signIns } from '../credentials/index.ts';
 import { BUILT_IN_PERSONA } from '../persona/index.ts';
 import { allProviders, keyState, knownModels, LISTING_MS, modelDetail, usableProviders } from './inventory.ts';
 import { phrase } from './phrases.ts';
@@ -19,6 +20,8 @@ import { phrase } from './phrases.ts';
 /** Long enough for a local server to load its model. */
 const TEST_MS = 90_000;
 const OTHER = '';
+/** Offered first, after those that are set up already. */
+const LIKELY = ['anthropic', 'openai', 'chatgpt', 'google', 'openrouter', 'deepseek', 'ollama'];
 
 class Cancelled extends Error {}
 
@@ -55,7 +58,8 @@ async function askUntil(
 async function askProvider(context: FeatureContext, dialogs: Dialogs): Promise<string> {
   const { t } = context;
   const ready = usableProviders(context);
-  const options = allProviders(context)
+  const mainland = context.settings.lang === 'zh' ? allProviders(context).filter((name) => name.endsWith('-cn')) : [];
+  const options = [...new Set([...ready, ...mainland, ...LIKELY, ...allProviders(context)])]
     .filter((name) => !context.models.custom.has(name))
     .map((name) => ({
       label: name,
@@ -71,8 +75,20 @@ async function askProvider(context: FeatureContext, dialogs: Dialogs): Promise<s
   return chosen || askUntil(dialogs, { title: t(phrase('wizard.name')) }, isName, t(phrase('wizard.badName')));
 }
 
-async function askAddress({ context: { t }, dialogs, draft }: Wizard): Promise<void> {
-  const isUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
+function isUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
+}
+
+async function askAddress({ context, dialogs, provider, draft }: Wizard): Promise<void> {
+  const { t } = context;
+  const variable = serviceNamed(provider)?.addressVariable;
+  if (variable) {
+    const addressFor = (text: string): string =>
+      addressOf(provider, {}, { ...context.platform.env, [variable]: text }) ?? '';
+    const isValid = (text: string): boolean => isUrl(addressFor(text));
+    draft.baseUrl = addressFor(await askUntil(dialogs, { title: variable }, isValid, t(phrase('wizard.badUrl'))));
+    return;
+  }
   draft.baseUrl = await askUntil(dialogs, { title: t(phrase('wizard.baseUrl')) }, isUrl, t(phrase('wizard.badUrl')));
   const options = PROTOCOLS.map((value) => ({ label: value, value }));
   draft.protocol ??= given(
@@ -82,17 +98,25 @@ async function askAddress({ context: { t }, dialogs, draft }: Wizard): Promise<v
 
 async function askKey({ context, dialogs, provider, draft }: Wizard): Promise<void> {
   const { t } = context;
-  const { key, missingKey, baseUrl } = context.models.endpoint(provider);
+  const endpoint = context.models.endpoint(provider);
+  const { key, missingKey, baseUrl, fetchedBy } = endpoint;
+  if (fetchedBy === 'sign-in') {
+    if (!(await (await signIns()).signInToChatGpt(context, dialogs, endpoint))) throw new Cancelled();
+    return;
+  }
   const host = new URL(baseUrl).host;
   const title = key
     ? t(phrase('wizard.keyOrKeep', { host, key: maskKey(key.value) }))
     : t(phrase(missingKey ? 'wizard.key' : 'wizard.keyOrNone', { host }));
-  const typed = await askUntil(
-    dialogs,
-    { title, secret: true },
-    (text) => Boolean(text || !missingKey),
-    t(phrase('wizard.required')),
-  );
+  const isValid = (text: string): boolean => Boolean(text || !missingKey);
+  const signedIn =
+    provider === 'openrouter'
+      ? given(await (await signIns()).signInToOpenRouter(context, dialogs, endpoint))
+      : undefined;
+  const typed =
+    signedIn !== undefined && isValid(signedIn)
+      ? signedIn
+      : await askUntil(dialogs, { title, secret: true }, isValid, t(phrase('wizard.required')));
   if (typed) Object.assign(draft, { apiKey: typed.replace(/^(["'])(.+)\1$/, '$2'), apiKeySource: 'login' });
 }
 
@@ -182,14 +206,14 @@ async function save(wizard: Wizard): Promise<void> {
   const stored = await readSettingsFile(path);
   const typed = draft.apiKeySource === 'login' || draft.apiKeySource === '--api-key';
   // The address that was tested is saved with the key, whichever layer it came from, and the old host's key goes.
-  const baseUrl = draft.baseUrl ?? (typed ? context.models.endpoint(provider).settings.baseUrl : undefined);
+  const baseUrl = draft.baseUrl ?? (typed ? gatewayIn(serviceNamed(provider), context.platform.env) : undefined);
   const moved = movesHost(provider, stored.providers?.[provider]?.baseUrl, baseUrl);
   const fields = {
     ...(moved && NO_CREDENTIALS),
     baseUrl,
     protocol: draft.protocol,
     model: draft.model,
-    ...(typed && { apiKey: draft.apiKey }),
+    ...(typed && { apiKey: draft.apiKey, keyCommand: undefined }),
   };
   await updateSettings(path, [
     [['provider'], provider],
@@ -212,7 +236,7 @@ export async function runWizard(
     wizard = { context, dialogs, provider, draft: { ...settings.providers[provider] } };
     const trial = { ...settings, providers: { ...settings.providers, [provider]: wizard.draft } };
     await context.withSettings(trial, async () => {
-      if (!wizard.draft.baseUrl && !serviceNamed(provider)) await askAddress(wizard);
+      if (!addressOf(provider, wizard.draft, context.platform.env)) await askAddress(wizard);
       await askAndTest(wizard);
       await save(wizard);
     });

@@ -53,7 +53,12 @@ function withoutKeys(settings: Settings, env: Env, ignoresCase: boolean): Env {
   );
 }
 
-function createSecrets(context: FeatureContext): Feature {
+interface Secrets extends Feature {
+  /** Masks a key that was fetched at run time. */
+  learn(name: string, value: string): void;
+}
+
+function createSecrets(context: FeatureContext): Secrets {
   const { places, platform } = context;
   const masker = new Masker();
   const files = new SecretFiles(masker, places, context.rulebook.roots);
@@ -74,6 +79,7 @@ function createSecrets(context: FeatureContext): Feature {
         () => withoutKeys(context.settings, platform.env, platform.os === 'win32'),
       ),
     },
+    learn: (name, value) => masker.learn(keySecrets(name, value)),
     start: () => files.readNearest(),
     // What waits in the inbox may be the output of a command that the user ran.
     turnStart: ({ agent }) => (agent.inbox.notes.length > 0 ? files.readAll() : files.readNearest()),
@@ -88,6 +94,6 @@ function createSecrets(context: FeatureContext): Feature {
   };
 }
 
-export const secrets: FeatureModule = { create: createSecrets };
+export const secrets: FeatureModule<Secrets> = { create: createSecrets };
 
 export { MASK } from './masker.ts';

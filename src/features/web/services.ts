@@ -22,8 +22,9 @@ export interface Hit {
 interface Service {
   name: string;
   baseUrl?: string;
-  /** Set for a service that needs a key. */
   keyVariable?: string;
+  /** Works without a key too, within a smaller allowance. */
+  keyOptional?: true;
   request(query: string, key: string): { path: string; headers?: Record<string, string>; json?: JsonObject };
   /** Hits, or text that is ready for the model. */
   parse(body: string): Hit[] | string;
@@ -50,9 +51,11 @@ const SERVICES: Record<string, Service> = {
   exa: {
     name: 'Exa',
     baseUrl: 'https://mcp.exa.ai',
-    request: (query) => ({
+    keyVariable: 'EXA_API_KEY',
+    keyOptional: true,
+    request: (query, key) => ({
       path: '/mcp',
-      headers: { accept: 'application/json, text/event-stream' },
+      headers: { accept: 'application/json, text/event-stream', ...(key && { 'x-api-key': key }) },
       json: {
         jsonrpc: '2.0',
         id: 1,
@@ -61,7 +64,8 @@ const SERVICES: Record<string, Service> = {
       },
     }),
     parse: parseToolAnswer,
-    whenForbidden: 'The user can choose another service with search.provider.',
+    whenForbidden:
+      'Without a key Exa allows 50 searches a day. The user can set EXA_API_KEY, or choose another service with search.provider.',
   },
   brave: {
     name: 'Brave Search',
@@ -103,7 +107,7 @@ export function chooseService({ provider, apiKey, apiKeyEnv, baseUrl }: SearchSe
   if (!service || !/^https?:/i.test(address) || !URL.canParse(address))
     throw new Error('The user must set search.baseUrl to the http or https address of the search service.');
   const key = apiKey ?? env[apiKeyEnv ?? ((!baseUrl && service.keyVariable) || '')] ?? '';
-  if (service.keyVariable && !key)
+  if (service.keyVariable && !service.keyOptional && !key)
     throw new Error(`${service.name} needs a key. The user can set it: weft config set search.apiKey KEY`);
   return { ...service, baseUrl: address.replace(/\/+$/, ''), key };
 }

@@ -20,6 +20,7 @@ export const FLAGS = {
   resume: { ...toggle, short: 'r' },
   provider: value,
   model: value,
+  fallback: values,
   protocol: value,
   'base-url': value,
   'api-key': value,
@@ -101,6 +102,7 @@ export function overridesOf(line: CommandLine): Overrides {
   return {
     provider: line.text('provider'),
     model: line.text('model'),
+    fallback: line.list('fallback'),
     protocol: choice('protocol', PROTOCOLS),
     baseUrl: line.text('base-url'),
     apiKey: line.text('api-key'),

@@ -123,10 +123,10 @@ export const messages = {
     pt: 'A janela e o limite de saída',
   },
   'help.thinking': {
-    en: 'How hard the model thinks',
-    zh: '模型的思考强度',
-    ja: 'モデルの思考の深さ',
-    pt: 'O quanto o modelo raciocina',
+    en: 'How hard the model thinks: off, low, medium, high, xhigh, max',
+    zh: '模型的思考强度: off, low, medium, high, xhigh, max',
+    ja: 'モデルの思考の深さ: off, low, medium, high, xhigh, max',
+    pt: 'O quanto o modelo raciocina: off, low, medium, high, xhigh, max',
   },
   'help.mode': {
     en: 'What runs without asking',
@@ -187,6 +187,12 @@ export const messages = {
     zh: '没有匹配项。请输入列表中的编号或名称。',
     ja: '該当するものがありません。一覧の番号か名前を入力してください。',
     pt: 'Nada corresponde. Informe um número ou um nome da lista.',
+  },
+  'help.fallback': {
+    en: 'Who takes over when the model is down; repeatable',
+    zh: '模型不可用时由谁接手；可重复',
+    ja: 'モデルが停止したときの引き継ぎ先（複数指定可）',
+    pt: 'Quem assume quando o modelo cai; repetível',
   },
 } as const satisfies Catalogue;
 

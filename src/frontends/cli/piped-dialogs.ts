@@ -10,14 +10,21 @@ import { phrase } from './phrases.ts';
 export function pipedDialogs(t: Translator): Dialogs {
   const lines = createInterface({ input: process.stdin, crlfDelay: Infinity })[Symbol.asyncIterator]();
 
-  async function ask(question: string): Promise<string | undefined> {
+  let next: ReturnType<typeof lines.next> | undefined;
+
+  async function ask(question: string, signal?: AbortSignal): Promise<string | undefined> {
     printError(question);
-    return ((await lines.next()).value as string | undefined)?.trim();
+    next ??= lines.next();
+    const { value } = await next;
+    // A question that was withdrawn leaves the line to the next one.
+    if (signal?.aborted) return undefined;
+    next = undefined;
+    return (value as string | undefined)?.trim();
   }
 
   return {
     show: (view) => printLine(viewText(view)),
-    input: ({ title }) => ask(title),
+    input: ({ title }, signal) => ask(title, signal),
     edit: async () => undefined,
     async choose({ title, options, current }) {
       const rows = options.map(({ label, value }, index) => `${value === current ? '*' : ' '} ${index + 1}. ${label}`);

@@ -69,7 +69,7 @@ export interface AgentOptions {
   protocol?: 'anthropic' | 'openai-responses' | 'openai-chat' | 'gemini' | 'ollama';
   baseUrl?: string;
   apiKey?: string;
-  thinking?: 'off' | 'low' | 'medium' | 'high';
+  thinking?: 'off' | 'low' | 'medium' | 'high' | 'xhigh' | 'max';
   context?: number;
   maxTokens?: number;
   mode?: Mode;

@@ -3,15 +3,22 @@ import type * as Wire from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Image, Part, ReasoningPart, StopReason, TextPart, ToolMessage } from '../../core/messages.ts';
 import type { ToolSpec } from '../../core/model.ts';
 import type { Group } from '../body.ts';
-import { type Draft, type OpenCall, stringOf, tokenCount } from '../draft.ts';
+import { type Draft, type OpenCall, reportedCost, stringOf, tokenCount } from '../draft.ts';
+import { UnfinishedReply } from '../failures.ts';
 import { type Outgoing, type Protocol, type Route, THINKING_BUDGETS } from '../protocol.ts';
 
 type Fields = Omit<Wire.MessageCreateParamsStreaming, 'messages'>;
 
 const CACHE_MARK = { cache_control: { type: 'ephemeral' } } as const;
 const BINDING_BETA = 'thinking-binding-controls-2026-08-01';
+const VERTEX_VERSION = 'vertex-2023-10-16';
 const SMALLEST_BUDGET = 1024;
 const STOPS = new Map<Wire.BetaStopReason | null, StopReason>([
+  [null, 'end'],
+  ['end_turn', 'end'],
+  ['tool_use', 'end'],
+  ['stop_sequence', 'end'],
+  ['schema_enforcement_failed', 'end'],
   ['max_tokens', 'length'],
   ['model_context_window_exceeded', 'length'],
   ['server_timeout', 'length'],
@@ -70,17 +77,18 @@ function toolOf({ name, description, parameters }: ToolSpec, eager: boolean): Wi
 }
 
 function thinkingFields(
-  { known, endpoint }: Route,
+  { known, endpoint, info }: Route,
   { thinking, maxOutput }: Outgoing,
 ): Pick<Fields, 'thinking' | 'output_config'> {
-  // A model newer than the catalogue is adaptive. On another host, an unknown one is not asked to think unless the user says so.
-  const adaptive = known ? known.adaptive : !endpoint.custom || thinking !== undefined;
+  // A Claude newer than the catalogue is adaptive. Any other unknown model is not asked to think unless the user says so.
+  const adaptive = known ? known.adaptive : (!endpoint.custom && info.id.includes('claude')) || thinking !== undefined;
   if (thinking === 'off') return known ? { thinking: { type: 'disabled' } } : {};
   if (adaptive) {
     // Without the binding control, a compacted history is refused as another conversation.
     const binding = { prefix_mismatch_behavior: 'drop_block' } as const;
+    const binds = !known || info.id.includes('claude');
     return {
-      thinking: { type: 'adaptive', display: 'summarized', block_binding: binding },
+      thinking: { type: 'adaptive', display: 'summarized', ...(binds && { block_binding: binding }) },
       ...(thinking && { output_config: { effort: thinking } }),
     };
   }
@@ -93,6 +101,7 @@ function decoder(draft: Draft): (event: Wire.BetaRawMessageStreamEvent) => void 
   let stopReason: Wire.BetaStopReason | null = null;
 
   function count(usage: Partial<Wire.BetaMessageDeltaUsage> | undefined): void {
+    draft.cost = reportedCost(usage) ?? draft.cost;
     draft.usage = {
       input: tokenCount(usage?.input_tokens, draft.usage?.input),
       cacheRead: tokenCount(usage?.cache_read_input_tokens, draft.usage?.cacheRead),
@@ -135,7 +144,8 @@ function decoder(draft: Draft): (event: Wire.BetaRawMessageStreamEvent) => void 
       count(event.usage);
     } else if (event.type === 'message_stop') {
       if (stopReason === 'schema_enforcement_failed') draft.discardCalls();
-      draft.stop = STOPS.get(stopReason) ?? 'end';
+      draft.stop = STOPS.get(stopReason);
+      if (!draft.stop) throw new UnfinishedReply(stopReason);
     }
   };
 }
@@ -145,22 +155,39 @@ export const protocol: Protocol = {
   headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
   encode(route, request, history) {
     const thinking = thinkingFields(route, request);
+    const { without } = request.adaptation;
+    const marks = !without.includes('cache_control');
+    const { provider, custom, quirks } = route.endpoint;
     const fields: Fields = {
       model: route.info.id,
       max_tokens: request.maxOutput,
       stream: true,
       ...thinking,
-      ...(request.system && { system: [{ type: 'text', text: request.system, ...CACHE_MARK }] }),
-      ...(request.tools.length > 0 && { tools: request.tools.map((tool) => toolOf(tool, !route.endpoint.custom)) }),
+      ...(request.system && { system: [{ type: 'text', text: request.system, ...(marks && CACHE_MARK) }] }),
+      ...(request.tools.length > 0 && {
+        tools: request.tools.map((tool) => toolOf(tool, provider === 'anthropic' && !custom)),
+      }),
     };
-    const headers = thinking.thinking?.type === 'adaptive' ? { 'anthropic-beta': BINDING_BETA } : undefined;
+    const binds =
+      thinking.thinking &&
+      'block_binding' in thinking.thinking &&
+      !without.some((name) => /^thinking($|.block_binding)/.test(name));
+    const { model, ...unnamed } = fields;
     return {
-      path: '/messages',
-      headers,
-      fields,
-      history: ['messages', history.encode(request.messages, toWire, true)],
+      path: quirks.rawPredict ? `/models/${model}:streamRawPredict` : '/messages',
+      headers: binds ? { 'anthropic-beta': BINDING_BETA } : undefined,
+      fields: quirks.rawPredict ? { anthropic_version: VERTEX_VERSION, ...unnamed } : fields,
+      history: ['messages', history.encode(request.messages, toWire, marks)],
     };
   },
+  eventsOf: ({ content, stop_reason, usage }: Wire.BetaMessage) =>
+    Array.isArray(content)
+      ? [
+          ...content.map((content_block, index) => ({ type: 'content_block_start', index, content_block })),
+          { type: 'message_delta', delta: { stop_reason }, usage },
+          { type: 'message_stop' },
+        ]
+      : [],
   decoder,
   isLast: ({ type }) => type === 'message_stop',
 };

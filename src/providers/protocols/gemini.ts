@@ -1,17 +1,20 @@
 /** Gemini's own API. */
 import type * as Wire from '@google/genai';
+import { addUsage, NOTHING_SPENT } from '../../core/ledger.ts';
 import { type AssistantMessage, callsOf, type Image, isJsonObject } from '../../core/messages.ts';
 import type { Thinking } from '../../core/model.ts';
 import type { Group } from '../body.ts';
 import { type Draft, usageFromTotal } from '../draft.ts';
-import { StreamFailure } from '../failures.ts';
+import { StreamFailure, UnfinishedReply } from '../failures.ts';
 import { type Protocol, type Route, THINKING_BUDGETS } from '../protocol.ts';
 
 /** Stands in for the signature that Gemini 3 and later demand on a call that another model made. */
 const NO_SIGNATURE = 'skip_thought_signature_validator';
 const BAD_CALL = ['MALFORMED_FUNCTION_CALL', 'UNEXPECTED_TOOL_CALL', 'TOO_MANY_TOOL_CALLS'];
+/** Google itself says `STOP` after calls too, but some imitations of its API do not. */
+const DONE = ['STOP', 'FUNCTION_CALL'];
 const CUT_OFF = ['MAX_TOKENS', 'CONTINUATION'];
-const FILTERED = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE|OTHER/;
+const FILTERED = /SAFETY|RECITATION|BLOCKLIST|PROHIBITED|SPII|LANGUAGE|MODEL_ARMOR|ESCALATION|PUP_LIMITED/;
 /** 2.5 Pro cannot stop thinking. */
 const SMALLEST_PRO_BUDGET = 128;
 
@@ -78,11 +81,14 @@ function thinkingConfig({ info, known }: Route, level: Thinking | undefined): Wi
   const least = info.id.includes('-pro') ? SMALLEST_PRO_BUDGET : 0;
   if (predatesGemini3(info.id)) return { includeThoughts, thinkingBudget: Math.max(least, THINKING_BUDGETS[level]) };
   // Every model from 3 on takes low and high.
-  const safe = level === 'off' ? 'low' : level === 'medium' && !known ? 'high' : level;
+  const safe = level === 'off' || level === 'low' ? 'low' : level === 'medium' && known ? level : 'high';
   return { includeThoughts, thinkingLevel: safe as Wire.ThinkingLevel };
 }
 
 function decoder(draft: Draft): (chunk: Wire.GenerateContentResponse) => void {
+  /** The usage of the requests that this reply continues. */
+  let earlier = NOTHING_SPENT.usage;
+
   function add({ functionCall, text, thought, thoughtSignature: signature }: Wire.Part): void {
     if (functionCall) {
       const call = draft.openCall(functionCall.id, functionCall.name, JSON.stringify(functionCall.args ?? {}));
@@ -105,14 +111,15 @@ function decoder(draft: Draft): (chunk: Wire.GenerateContentResponse) => void {
     }
     for (const part of content?.parts ?? []) add(part);
     if (usage?.promptTokenCount !== undefined) {
-      draft.usage = usageFromTotal(
-        usage.promptTokenCount,
-        usage.cachedContentTokenCount,
-        (usage.candidatesTokenCount ?? 0) + (usage.thoughtsTokenCount ?? 0),
-      );
+      const output = (usage.candidatesTokenCount ?? 0) + (usage.thoughtsTokenCount ?? 0);
+      const own = usageFromTotal(usage.promptTokenCount, usage.cachedContentTokenCount, output);
+      draft.usage = addUsage(earlier, own);
     }
     if (!finishReason || finishReason === 'FINISH_REASON_UNSPECIFIED') return;
     if (BAD_CALL.includes(finishReason)) draft.discardCalls();
+    else if (![...DONE, ...CUT_OFF].includes(finishReason) && !FILTERED.test(finishReason))
+      throw new UnfinishedReply(finishReason);
+    earlier = draft.usage ?? earlier;
     draft.stop = CUT_OFF.includes(finishReason) ? 'length' : FILTERED.test(finishReason) ? 'refusal' : 'end';
     if (finishReason === 'CONTINUATION' && continuationToken) draft.continuation = { continuationToken };
   };
@@ -142,5 +149,6 @@ export const protocol: Protocol = {
       history: ['contents', history.encode(messages, (group) => toWire(group, model, serviceIds))],
     };
   },
+  eventsOf: (chunk: Wire.GenerateContentResponse) => (chunk.candidates || chunk.promptFeedback ? [chunk] : []),
   decoder,
 };

@@ -1,8 +1,11 @@
 /** Ollama's own API: the only one on which a client can set the window. */
 import { callsOf, type Image, type JsonObject, textOf } from '../../core/messages.ts';
+import type { Thinking } from '../../core/model.ts';
 import { type Group, wireItem } from '../body.ts';
-import { type Draft, usageFromTotal } from '../draft.ts';
+import { type Draft, stringOf, usageFromTotal } from '../draft.ts';
+import { UnfinishedReply } from '../failures.ts';
 import { bearer, type Protocol } from '../protocol.ts';
+import { textWriter } from '../think-tags.ts';
 
 interface WireMessage {
   role: 'system' | 'user' | 'assistant' | 'tool';
@@ -21,6 +24,16 @@ interface Line {
   prompt_eval_count?: number;
   eval_count?: number;
 }
+
+/** gpt-oss always thinks. It takes a level, and ignores a boolean. */
+const GPT_OSS_LEVELS: Record<Thinking, string> = {
+  off: 'low',
+  low: 'low',
+  medium: 'medium',
+  high: 'high',
+  xhigh: 'high',
+  max: 'high',
+};
 
 function pictures(images: Image[] | undefined): string[] | undefined {
   return images?.map(({ data }) => data);
@@ -50,14 +63,16 @@ function toWire(group: Group): WireMessage[] {
 }
 
 function decoder(draft: Draft): (line: Line) => void {
+  const writeText = textWriter(draft);
   return ({ message, done, done_reason, prompt_eval_count, eval_count }) => {
     if (message?.thinking) draft.write(draft.current('reasoning'), message.thinking);
-    if (message?.content) draft.write(draft.current('text'), message.content);
+    writeText(stringOf(message?.content), done || Boolean(message?.tool_calls));
     for (const { id, function: called } of message?.tool_calls ?? []) {
       const args: unknown = called.arguments ?? {};
       draft.openCall(id, called.name, typeof args === 'string' ? args : JSON.stringify(args));
     }
     if (!done) return;
+    if (done_reason && !['stop', 'length'].includes(done_reason)) throw new UnfinishedReply(done_reason);
     draft.stop = done_reason === 'length' ? 'length' : 'end';
     draft.usage = usageFromTotal(prompt_eval_count, 0, eval_count);
   };
@@ -73,7 +88,7 @@ export const protocol: Protocol = {
       // Otherwise the oldest messages are dropped in silence.
       truncate: false,
       options: { num_ctx: info.window, num_predict: maxOutput },
-      ...(thinking && { think: thinking !== 'off' }),
+      ...(thinking && { think: info.id.includes('gpt-oss') ? GPT_OSS_LEVELS[thinking] : thinking !== 'off' }),
       ...(tools.length > 0 && {
         tools: tools.map(({ name, description, parameters }) => ({
           type: 'function',
@@ -84,5 +99,7 @@ export const protocol: Protocol = {
     const opening = system ? [wireItem({ role: 'system', content: system })] : [];
     return { path: '/api/chat', fields, history: ['messages', opening.concat(history.encode(messages, toWire))] };
   },
+  // A whole reply is one line, and so a stream already.
+  eventsOf: () => [],
   decoder,
 };

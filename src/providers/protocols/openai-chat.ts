@@ -13,12 +13,13 @@ import {
 } from '../../core/messages.ts';
 import type { Thinking } from '../../core/model.ts';
 import { type Group, wireItem } from '../body.ts';
-import { type Draft, type OpenCall, parseArguments, stringOf, usageFromTotal } from '../draft.ts';
+import { type Draft, type OpenCall, parseArguments, reportedCost, stringOf, usageFromTotal } from '../draft.ts';
 import { DONE } from '../exchange.ts';
-import { StreamFailure } from '../failures.ts';
+import { StreamFailure, UnfinishedReply } from '../failures.ts';
 import { portableId } from '../hand-off.ts';
 import { bearer, dataUrl, type Protocol } from '../protocol.ts';
 import type { Quirks } from '../services.ts';
+import { textWriter } from '../think-tags.ts';
 
 interface ReasoningDetail extends JsonObject {
   type?: string;
@@ -33,6 +34,7 @@ type MistralPart = { type: string; text?: string; thinking?: { text?: string }[]
 type CallDelta = Partial<Wire.ChatCompletionChunk.Choice.Delta.ToolCall> & { extra_content?: JsonObject };
 type ChunkUsage = NonNullable<Wire.ChatCompletionChunk['usage']> & {
   prompt_cache_hit_tokens?: number;
+  cached_tokens?: number;
   prompt_tokens_details?: { cache_write_tokens?: number };
 };
 
@@ -45,18 +47,39 @@ interface Delta extends Omit<Wire.ChatCompletionChunk.Choice.Delta, 'content' | 
 }
 
 interface Chunk {
-  choices?: { delta?: Delta; finish_reason?: string | null; error?: unknown }[];
+  choices?: {
+    delta?: Delta;
+    message?: Delta;
+    finish_reason?: string | null;
+    native_finish_reason?: string | null;
+    error?: unknown;
+  }[];
   usage?: ChunkUsage | null;
   x_groq?: { usage?: ChunkUsage; error?: unknown };
 }
 
+/** The ways in which servers say that a reply is complete. */
+const GOOD_ENDINGS = [
+  'stop',
+  'tool_calls',
+  'function_call',
+  'tool_call',
+  'tool_use',
+  'eos',
+  'eos_token',
+  'end_turn',
+  'stop_sequence',
+];
 const STOPS = new Map<string, StopReason>([
+  ...GOOD_ENDINGS.map((reason) => [reason, 'end'] as const),
   ['length', 'length'],
+  ['max_tokens', 'length'],
   ['model_length', 'length'],
   ['content_filter', 'refusal'],
+  ['sensitive', 'refusal'],
 ]);
-/** Finish reasons of a reply that the service gave up on. */
-const FAILURES = ['error', 'insufficient_system_resource'];
+/** Gemini's reasons for a failed reply, which OpenRouter passes on beside a plain `stop`. */
+const NATIVE_FAILURE = /^(MALFORMED_|MISSING_|UNEXPECTED_|TOO_MANY_)/;
 
 function idFor(id: string, quirks: Quirks): string {
   return quirks.nineCharacterIds && !/^[a-z\d]{9}$/i.test(id) ? portableId(id) : id;
@@ -67,7 +90,11 @@ function userMessage(text: string, images: Image[] = []): Wire.ChatCompletionUse
   return { role: 'user', content: images.length > 0 ? [{ type: 'text', text }, ...pictures] : text };
 }
 
-function assistantMessage(message: AssistantMessage, quirks: Quirks): Wire.ChatCompletionAssistantMessageParam {
+function assistantMessage(
+  message: AssistantMessage,
+  quirks: Quirks,
+  without: readonly string[],
+): Wire.ChatCompletionAssistantMessageParam {
   const toCall = ({ id, name, args, replay }: ToolCall): Wire.ChatCompletionMessageFunctionToolCall => ({
     id: idFor(id, quirks),
     type: 'function',
@@ -87,12 +114,13 @@ function assistantMessage(message: AssistantMessage, quirks: Quirks): Wire.ChatC
       ...(text ? [{ type: 'text', text }] : []),
     ];
   else if (field) echo[field] = reasoning?.text;
+  for (const name of without) delete echo[name];
   return { role: 'assistant', content: text || null, ...echo, ...(calls.length > 0 && { tool_calls: calls }) };
 }
 
-function messagesOf(group: Group, quirks: Quirks): Wire.ChatCompletionMessageParam[] {
+function messagesOf(group: Group, quirks: Quirks, without: readonly string[]): Wire.ChatCompletionMessageParam[] {
   if (group.role === 'user') return [userMessage(group.text, group.images)];
-  if (group.role === 'assistant') return [assistantMessage(group, quirks)];
+  if (group.role === 'assistant') return [assistantMessage(group, quirks, without)];
   const messages: Wire.ChatCompletionMessageParam[] = group.results.map(({ callId, output }) => ({
     role: 'tool',
     tool_call_id: idFor(callId, quirks),
@@ -117,13 +145,15 @@ function withCacheMark(message: Wire.ChatCompletionMessageParam): unknown {
   };
 }
 
-function thinkingFields(level: Thinking | undefined, { thinkingField }: Quirks): JsonObject {
+function thinkingFields(level: Thinking | undefined, { thinkingField, extraFields }: Quirks): JsonObject {
   if (!level) return {};
   const effort = level === 'off' ? 'none' : level;
   if (thinkingField === 'thinking')
     return level === 'off'
       ? { thinking: { type: 'disabled' } }
-      : { thinking: { type: 'enabled' }, reasoning_effort: level };
+      : { thinking: { type: 'enabled', ...(extraFields?.thinking as JsonObject) }, reasoning_effort: level };
+  if (thinkingField === 'enable_thinking')
+    return level === 'off' ? { enable_thinking: false } : { enable_thinking: true, reasoning_effort: level };
   if (thinkingField === 'reasoning.enabled') return { reasoning: { enabled: level !== 'off' } };
   return thinkingField === 'reasoning.effort' ? { reasoning: { effort } } : { reasoning_effort: effort };
 }
@@ -150,6 +180,7 @@ function decoder(draft: Draft): (chunk: Chunk) => void {
   const replay: ReasoningReplay = {};
   let reasoning: ReasoningPart | undefined;
   let latest: OpenCall | undefined;
+  const writeText = textWriter(draft);
 
   function think(field: ReasoningReplay['field'], text: string | undefined): void {
     reasoning ??= draft.open('reasoning', replay) as ReasoningPart;
@@ -157,8 +188,8 @@ function decoder(draft: Draft): (chunk: Chunk) => void {
     draft.write(reasoning, text);
   }
 
-  function say(text: string | null | undefined): void {
-    if (text) draft.write(draft.current('text'), text);
+  function say(text: unknown): void {
+    if (typeof text === 'string') writeText(text);
   }
 
   function extendCall({ id, index, function: named, extra_content }: CallDelta): void {
@@ -190,22 +221,34 @@ function decoder(draft: Draft): (chunk: Chunk) => void {
       else say(part.text);
     }
     say(delta.refusal);
+    if (delta.tool_calls?.length) writeText('', true);
     for (const call of delta.tool_calls ?? []) extendCall(call);
   }
 
   return (chunk) => {
-    const { delta, finish_reason: reason, error = chunk.x_groq?.error } = chunk.choices?.[0] ?? {};
-    if (error || FAILURES.includes(reason ?? ''))
-      throw new StreamFailure({ error: error ?? `the reply ended with "${reason}"` });
+    const {
+      delta,
+      finish_reason: reason,
+      native_finish_reason: native,
+      error = chunk.x_groq?.error,
+    } = chunk.choices?.[0] ?? {};
+    if (error) throw new StreamFailure({ error });
+    if (reason === 'insufficient_system_resource') throw new StreamFailure({ error: { code: 503, message: reason } });
+    if (native && NATIVE_FAILURE.test(native)) throw new UnfinishedReply(native);
     if (delta) apply(delta);
-    if (reason) draft.stop = STOPS.get(reason) ?? 'end';
-    if (chunk === DONE) draft.stop ??= 'end';
+    if (reason || chunk === DONE) {
+      writeText('', true);
+      // Some hosts give no reason at all.
+      draft.stop = reason ? STOPS.get(reason.toLowerCase()) : (draft.stop ?? 'end');
+      if (!draft.stop) throw new UnfinishedReply(reason);
+    }
     const usage = chunk.usage ?? chunk.x_groq?.usage;
     if (!usage) return;
+    draft.cost = reportedCost(usage) ?? draft.cost;
     const details = usage.prompt_tokens_details;
     draft.usage = usageFromTotal(
       usage.prompt_tokens,
-      details?.cached_tokens ?? usage.prompt_cache_hit_tokens,
+      details?.cached_tokens ?? usage.prompt_cache_hit_tokens ?? usage.cached_tokens,
       usage.completion_tokens,
       details?.cache_write_tokens,
     );
@@ -215,13 +258,16 @@ function decoder(draft: Draft): (chunk: Chunk) => void {
 export const protocol: Protocol = {
   framing: 'sse',
   headers: bearer,
-  encode({ endpoint: { quirks }, info, maxTokens }, request, history) {
-    const limited = maxTokens !== undefined || !quirks.omitDefaultMaxTokens;
+  encode({ endpoint: { quirks }, info }, request, history) {
+    const { without } = request.adaptation;
+    const limit = ['max_tokens', 'max_completion_tokens'].find((name) => !without.includes(name));
     const fields: Omit<Wire.ChatCompletionCreateParamsStreaming, 'messages'> = {
       model: info.id,
       stream: true,
-      ...(!quirks.rejectsStreamOptions && { stream_options: { include_usage: true } }),
-      ...(limited && { [quirks.maxTokensField ?? 'max_tokens']: request.maxOutput }),
+      stream_options: { include_usage: true },
+      ...(limit && { [limit]: request.maxOutput }),
+      ...(quirks.needsCacheKey && { prompt_cache_key: request.cacheKey }),
+      ...structuredClone(quirks.extraFields),
       ...thinkingFields(request.thinking, quirks),
       ...(request.tools.length > 0 && {
         tools: request.tools.map(({ name, description, parameters }) => ({
@@ -231,16 +277,23 @@ export const protocol: Protocol = {
       }),
     };
     const toWire = (group: Group, marked: boolean): unknown[] =>
-      messagesOf(group, quirks).map((message, index, all) =>
+      messagesOf(group, quirks, without).map((message, index, all) =>
         marked && index === all.length - 1 ? withCacheMark(message) : message,
       );
-    const marks = quirks.cacheMarksFor !== undefined && info.id.includes(quirks.cacheMarksFor);
+    const marks =
+      !without.includes('cache_control') && quirks.cacheMarksFor?.some((prefix) => info.id.includes(prefix));
     const system = request.system ? [wireItem({ role: 'system', content: request.system })] : [];
     return {
       path: '/chat/completions',
       fields,
       history: ['messages', system.concat(history.encode(request.messages, toWire, marks))],
     };
+  },
+  eventsOf(document: Chunk) {
+    const [choice] = document.choices ?? [];
+    if (!choice?.message) return [];
+    const tool_calls = choice.message.tool_calls?.map((call, index) => ({ ...call, index }));
+    return [{ ...document, choices: [{ ...choice, delta: { ...choice.message, tool_calls } }] }, DONE];
   },
   decoder,
   isLast: (event) => event === DONE,

@@ -2,13 +2,18 @@
 import type * as Wire from 'openai/resources/responses/responses';
 import type { AssistantMessage, Image, ReasoningPart, TextPart } from '../../core/messages.ts';
 import type { Group } from '../body.ts';
-import { type Draft, type OpenCall, stringOf, usageFromTotal } from '../draft.ts';
-import { StreamFailure } from '../failures.ts';
+import { type Draft, type OpenCall, reportedCost, stringOf, usageFromTotal } from '../draft.ts';
+import { StreamFailure, UnfinishedReply } from '../failures.ts';
 import { bearer, dataUrl, type Protocol } from '../protocol.ts';
 
 const SMALLEST_OUTPUT = 16;
 
-type Replay = { item?: Wire.ResponseReasoningItem; id?: string; phase?: Wire.ResponseOutputMessage['phase'] };
+type Replay = {
+  item?: Wire.ResponseReasoningItem;
+  id?: string;
+  namespace?: string;
+  phase?: Wire.ResponseOutputMessage['phase'];
+};
 
 function content(text: string, images: Image[] = []): string | (Wire.ResponseInputText | Wire.ResponseInputImage)[] {
   const pictures = images.map((image) => ({ type: 'input_image', detail: 'auto', image_url: dataUrl(image) }) as const);
@@ -21,7 +26,7 @@ function replyItems({ parts }: AssistantMessage): Wire.ResponseInputItem[] {
   const linked =
     parts.some((part) => part.type === 'reasoning') && parts.every((part) => part.type !== 'reasoning' || part.replay);
   return parts.slice(0, lastOutput + 1).flatMap((part): Wire.ResponseInputItem[] => {
-    const { item, id, phase } = (part.replay ?? {}) as Replay;
+    const { item, id, namespace, phase } = (part.replay ?? {}) as Replay;
     if (part.type === 'reasoning') return item && linked ? [item] : [];
     if (part.type === 'call')
       return [
@@ -30,6 +35,7 @@ function replyItems({ parts }: AssistantMessage): Wire.ResponseInputItem[] {
           ...(linked && id && { id }),
           call_id: part.id,
           name: part.name,
+          namespace,
           arguments: JSON.stringify(part.args),
         },
       ];
@@ -80,7 +86,7 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
       const call = callAt(key, item);
       call.name = stringOf(item.name) || call.name;
       call.json = stringOf(item.arguments) || call.json;
-      call.replay = { id: item.id };
+      call.replay = { id: item.id, ...(item.namespace && { namespace: item.namespace }) };
     } else if (item.type === 'message') {
       const part = partAt(key, 'text');
       if (!part.text)
@@ -97,7 +103,11 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
     }
   }
 
-  function finish({ usage, incomplete_details, output }: Wire.Response, incomplete: boolean): void {
+  function finish(
+    { usage, incomplete_details, output, status = 'completed' }: Wire.Response,
+    incomplete: boolean,
+  ): void {
+    if (!incomplete && status !== 'completed') throw new UnfinishedReply(status);
     const streamed = draft.parts.length > 0;
     // Some servers give an item whole only here.
     for (const [index, item] of (output ?? []).entries()) {
@@ -105,6 +115,7 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
       if (!streamed || (call && !call.replay)) complete(String(index), item);
     }
     draft.stop = incomplete ? (incomplete_details?.reason === 'content_filter' ? 'refusal' : 'length') : 'end';
+    draft.cost = reportedCost(usage);
     const details = usage?.input_tokens_details;
     if (usage)
       draft.usage = usageFromTotal(
@@ -145,30 +156,33 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
 export const protocol: Protocol = {
   framing: 'sse',
   headers: bearer,
-  encode({ info, known }, { system, tools, messages, thinking, maxOutput, cacheKey }, history) {
+  encode({ info, known }, { system, tools, messages, thinking, maxOutput, cacheKey, adaptation }, history) {
     const thinks = !known || known.levels.length > 0;
+    // OpenAI shows reasoning only if a summary is asked for.
+    const summarises = thinking !== undefined || (known !== undefined && thinks && info.provider !== 'xai');
+    // Left out, `strict` would make every optional parameter required.
+    const functions = tools.map(
+      ({ name, description, parameters }) =>
+        ({ type: 'function', name, description, parameters, strict: false }) as const,
+    );
+    const namespace = { type: 'namespace', name: 'weft', description: 'The tools of weft.', tools: functions } as const;
     const fields: Omit<Wire.ResponseCreateParamsStreaming, 'input'> = {
       model: info.id,
       stream: true,
       store: false,
       instructions: system || undefined,
-      max_output_tokens: Math.max(SMALLEST_OUTPUT, maxOutput),
+      max_output_tokens: adaptation.without.includes('max_output_tokens')
+        ? undefined
+        : Math.max(SMALLEST_OUTPUT, maxOutput),
       prompt_cache_key: cacheKey,
       ...(thinks && { include: ['reasoning.encrypted_content'] }),
-      ...(thinking && { reasoning: thinking === 'off' ? { effort: 'none' } : { effort: thinking, summary: 'auto' } }),
-      // Left out, `strict` would make every optional parameter required.
-      ...(tools.length > 0 && {
-        tools: tools.map(({ name, description, parameters }) => ({
-          type: 'function',
-          name,
-          description,
-          parameters,
-          strict: false,
-        })),
-      }),
+      ...(summarises && { reasoning: thinking === 'off' ? { effort: 'none' } : { effort: thinking, summary: 'auto' } }),
+      ...(tools.length > 0 && { tools: adaptation.namespace ? [namespace] : functions }),
     };
     return { path: '/responses', fields, history: ['input', history.encode(messages, toWire)] };
   },
+  eventsOf: (response: Wire.Response) =>
+    Array.isArray(response.output) ? [{ type: 'response.completed', response }] : [],
   decoder,
   isLast: ({ type }) => type === 'response.completed' || type === 'response.incomplete',
 };

@@ -169,6 +169,8 @@ test.each([
 
 test('search needs no set-up, and a usual key does not follow a base URL', () => {
   expect(chooseService({}, {})).toMatchObject({ name: 'Exa', key: '' });
+  const { request, key } = chooseService({ provider: 'exa', apiKey: 'own' }, {});
+  expect(request('q', key).headers).toMatchObject({ 'x-api-key': 'own' });
   const env = { BRAVE_API_KEY: 'k' };
   expect(chooseService({ provider: 'brave' }, env).key).toBe('k');
   expect(() => chooseService({ provider: 'brave', baseUrl: 'http://localhost' }, env)).toThrow('needs a key');

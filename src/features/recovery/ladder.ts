@@ -1,0 +1,125 @@
+/** The attempts to get one refused request through. A remedy changes the conversation only once it has worked. */
+import type { Scope } from '../../core/agent.ts';
+import { ProviderError } from '../../core/errors.ts';
+import type { Message } from '../../core/messages.ts';
+import type { ModelInfo, ModelRequest } from '../../core/model.ts';
+import { prefixTokens, sumTokens } from '../../core/tokens.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { compactNow, limitWindow, summariserOf } from '../compaction/index.ts';
+import { phrase } from './phrases.ts';
+import { type Content, mildRemedies, type Remedy, severeRemedies } from './remedies.ts';
+
+/** A history smaller than this is not refused for its size. */
+const LEAST_COMPACTED_TOKENS = 2000;
+/** The share of the refused history that each compaction in turn makes room for. */
+const COMPACTED_SHARES = [0.8, 0.3];
+/** A refusal in these words is about one image, and does not show that the model takes none. */
+const ABOUT_ONE_IMAGE = /size|large|exceed|dimension|pixel|decod|process|corrupt|limit|invalid image|valid image/i;
+
+/** What a model has accepted in this run. */
+export interface Accepted {
+  tools: ModelRequest['tools'];
+  images: boolean;
+}
+
+export class Ladder {
+  readonly info: ModelInfo;
+  readonly #context: FeatureContext;
+  readonly #scope: Scope;
+  readonly #refusal: ProviderError;
+  readonly #accepted: Accepted | undefined;
+  readonly #refused: Content;
+  /** A number stands for a compaction to that share. */
+  #rungs: (Remedy | number)[] | undefined;
+  #remedy: Remedy | undefined;
+  #compacted = false;
+
+  constructor(context: FeatureContext, scope: Scope, refusal: ProviderError, accepted: Accepted | undefined) {
+    const { model, transcript } = scope.agent;
+    this.info = model.info;
+    this.#context = context;
+    this.#scope = scope;
+    this.#refusal = refusal;
+    this.#accepted = accepted;
+    this.#refused = { messages: [...transcript.messages], tools: transcript.prefix?.tools ?? [] };
+  }
+
+  /** Moves to the next remedy. Throws, with advice, if there is none. */
+  async descend(): Promise<void> {
+    this.#rungs ??= await this.#plan();
+    for (let rung = this.#rungs.shift(); rung !== undefined; rung = this.#rungs.shift()) {
+      this.#remedy = typeof rung === 'number' ? undefined : rung;
+      if (typeof rung !== 'number') return this.restore();
+      if (await this.#compact(rung)) return;
+    }
+    const { fault } = this.#refusal;
+    // Once a model has answered, its name and address are not the cause.
+    if (!this.#accepted || fault.failure !== 'request') throw this.#refusal;
+    throw new ProviderError(phrase('recovery.failed', { provider: this.info.provider, detail: fault.detail }), fault);
+  }
+
+  shape(request: ModelRequest): ModelRequest {
+    // A failing server has been waited for already.
+    const impatient = request.impatient || this.#refusal.fault.status === 500;
+    return { ...request, ...this.#remedy?.apply(request), impatient };
+  }
+
+  /** The request was accepted: keeps the remedy, so that later requests need none. */
+  settle(): void {
+    const { agent } = this.#scope;
+    const { transcript } = agent;
+    const { detail, status } = this.#refusal.fault;
+    const { messages, tools } = this.#refused;
+    const remedy = this.#remedy;
+    const say = (what: Remedy['loss']): void =>
+      agent.emit({
+        type: 'notice',
+        level: 'warning',
+        phrase: phrase('recovery.done', { provider: this.info.provider, detail, what }),
+      });
+    if (!remedy) {
+      if (status === 413) limitWindow(agent, prefixTokens(transcript.prefix) + sumTokens(messages));
+      say(phrase('recovery.compacted'));
+      return;
+    }
+    const kept = remedy.apply({ messages: transcript.messages, tools });
+    transcript.replace(kept.messages.map(withoutUsage));
+    if (kept.tools !== tools) transcript.setPrefix({ system: transcript.prefix?.system ?? '', tools: kept.tools });
+    if (remedy.removesImages && !this.#accepted?.images && status !== 413 && !ABOUT_ONE_IMAGE.test(detail))
+      this.info.images = false;
+    say(remedy.loss);
+  }
+
+  /** Takes back a compaction that did not help. */
+  restore(): void {
+    const { transcript } = this.#scope.agent;
+    if (this.#compacted) transcript.replace([...this.#refused.messages]);
+    this.#compacted = false;
+  }
+
+  async #plan(): Promise<(Remedy | number)[]> {
+    const { fault } = this.#refusal;
+    const { messages, tools } = this.#refused;
+    // Tools that this model has accepted are not the cause, and neither are weft's own.
+    const own = [...(await this.#context.builtInTools()), ...(this.#accepted?.tools ?? []), { name: 'mcp' }];
+    const suspects = tools.map(({ name }) => name).filter((name) => !own.some((tool) => tool.name === name));
+    const mayBeSize = ![403, 404, 500].includes(fault.status ?? 0) && sumTokens(messages) >= LEAST_COMPACTED_TOKENS;
+    return [
+      ...mildRemedies(this.#refused, suspects, fault),
+      ...(mayBeSize ? COMPACTED_SHARES : []),
+      ...severeRemedies(this.#refused),
+    ];
+  }
+
+  async #compact(share: number): Promise<boolean> {
+    const threshold = prefixTokens(this.#scope.agent.transcript.prefix) + sumTokens(this.#refused.messages) * share;
+    const done = await compactNow(this.#scope, summariserOf(this.#context), { threshold });
+    this.#compacted ||= done;
+    return done;
+  }
+}
+
+/** The usage was reported for a longer history, and would overstate this one. */
+function withoutUsage(message: Message): Message {
+  return message.role === 'assistant' ? { ...message, usage: undefined } : message;
+}

@@ -1,0 +1,107 @@
+/** A server that refuses a request over a parameter names it, whatever its other words. weft then does without it. */
+import type { ProviderFault } from '../core/errors.ts';
+import { isJsonObject, type JsonObject } from '../core/messages.ts';
+import type { Route, WireRequest } from './protocol.ts';
+
+/** How the requests to one model depart from the usual. */
+export interface Adaptation {
+  /** Names from `DISPENSABLE`, `IN_HISTORY` and `OUTPUT_LIMITS`. */
+  without: readonly string[];
+  /** The highest output limit that the server takes. */
+  maxOutput?: number;
+  /** The host lacks the protocol that was guessed for it. */
+  compatible?: true;
+  /** Tools go inside a namespace, as ChatGPT's plans may demand. */
+  namespace?: true;
+}
+
+/** Fields that a request can do without, by their path in the body. A field comes before the one that holds it. */
+const DISPENSABLE = [
+  'thinking.block_binding',
+  'thinking.display',
+  'thinking.clear_thinking',
+  'reasoning.summary',
+  'tools.eager_input_streaming',
+  'tools.strict',
+  'generationConfig.thinkingConfig',
+  'stream_options',
+  'prompt_cache_key',
+  'reasoning_effort',
+  'enable_thinking',
+  'tool_stream',
+  'output_config',
+  'include',
+  'thinking',
+  'think',
+  'reasoning',
+  'store',
+  'stream',
+];
+/** Fields of messages, which the protocols leave out themselves. */
+const IN_HISTORY = ['cache_control', 'reasoning_content'];
+const OUTPUT_LIMITS = ['max_tokens', 'max_completion_tokens', 'max_output_tokens', 'generationConfig.maxOutputTokens'];
+/** What else a server may call a field. */
+const ALIASES: Record<string, string> = {
+  'thinking.block_binding': 'anthropic-beta',
+  'generationConfig.thinkingConfig': 'thinking_?(level|budget)',
+  stream_options: 'include_usage',
+  output_config: 'effort',
+  include: 'encrypted.content',
+  stream: 'streaming',
+};
+/** A lower number in a refusal is more likely a status or an index than a limit on output. */
+const LEAST_OUTPUT = 1000;
+const MODEST_OUTPUT = 4096;
+
+function holders(fields: object, path: string): { owners: JsonObject[]; key: string } {
+  const [first = '', second] = path.split('.');
+  const owners = second ? [(fields as JsonObject)[first]].flat() : [fields];
+  const key = second ?? first;
+  return { owners: owners.filter(isJsonObject).filter((owner) => owner[key] !== undefined), key };
+}
+
+/** Removes the fields that the server has refused. */
+export function omitFields(fields: object, { without }: Adaptation): void {
+  for (const path of without.filter((name) => DISPENSABLE.includes(name))) {
+    const { owners, key } = holders(fields, path);
+    for (const owner of owners) delete owner[key];
+  }
+  if (without.includes('stream')) delete (fields as JsonObject).stream_options;
+}
+
+function names(detail: string, path: string): boolean {
+  const word = (path.split('.').at(-1) ?? '').replace(/[A-Z]/g, '_?$&');
+  return new RegExp(`(?<![\\w-])(${word}|${ALIASES[path] ?? word})(?![\\w-])`, 'i').test(detail);
+}
+
+/** The next thing to try after this refusal of `wire`, if it names anything that can change. */
+export function adapt(
+  { endpoint }: Route,
+  before: Adaptation,
+  wire: WireRequest,
+  maxOutput: number,
+  { failure, status, detail }: ProviderFault,
+): Adaptation | undefined {
+  if (endpoint.guessed && !before.compatible && [404, 405, 501].includes(status ?? 0))
+    return { ...before, compatible: true };
+  if (status === 413 && endpoint.quirks.outputCountsAgainstQuota && maxOutput > MODEST_OUTPUT)
+    return { ...before, maxOutput: MODEST_OUTPUT };
+
+  const isNamed = (path: string): boolean => holders(wire.fields, path).owners.length > 0 && names(detail, path);
+  const limit = OUTPUT_LIMITS.find(isNamed);
+  const stated = (detail.replace(/(?<=\d),(?=\d{3})/g, '').match(/(?<![\w-])\d+\b/g) ?? []).map(Number);
+  const allowed = stated.filter((count) => count >= LEAST_OUTPUT && count < maxOutput);
+  // OpenRouter answers 402 to a limit that the account's credit would not cover.
+  if (limit && allowed.length > 0 && (failure === 'request' || status === 402))
+    return { ...before, maxOutput: Math.max(...allowed) };
+  if (failure !== 'request') return undefined;
+
+  const inHistory = (name: string): boolean =>
+    names(detail, name) && wire.history[1].some((item) => item.includes(`"${name}":`));
+  const candidates = [...(limit ? [limit] : []), ...IN_HISTORY.filter(inHistory), ...DISPENSABLE.filter(isNamed)];
+  const refused = candidates.find((name) => !before.without.includes(name));
+  if (refused) return { ...before, without: [...before.without, refused] };
+  const wantsNamespace =
+    endpoint.service?.credentials === 'sign-in' && !before.namespace && /\b(tools|namespace)\b/.test(detail);
+  return wantsNamespace ? { ...before, namespace: true } : undefined;
+}

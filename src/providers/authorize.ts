@@ -1,0 +1,61 @@
+/** Sends a request with the endpoint's credentials, and fetches those again if the service refuses them. */
+import type { IncomingMessage } from 'node:http';
+import { WeftError } from '../core/errors.ts';
+import type { HttpClient, HttpRequest } from '../host/http.ts';
+import type { Endpoint } from './endpoint.ts';
+import { phrase } from './phrases.ts';
+import { bearer, type Protocol } from './protocol.ts';
+
+type Headers = Record<string, string>;
+
+function keyHeaders(
+  { provider, keyHeader, fetchedBy, custom }: Endpoint,
+  protocol: Protocol,
+  key: string | undefined,
+): Headers {
+  if (key && /[^!-~]/.test(key)) throw new WeftError(phrase('provider.badKey', { provider }), 'usage');
+  if (key && keyHeader)
+    return { ...protocol.headers(undefined), ...(keyHeader === 'authorization' ? bearer(key) : { [keyHeader]: key }) };
+  // Gateways differ in the header that they read a command's token from.
+  return { ...protocol.headers(key), ...(fetchedBy && custom && bearer(key)) };
+}
+
+/** The body depends on the protocol's own list of betas, so a user's header adds to that list. */
+function joinHeaders(needed: Headers, given: Headers): Headers {
+  const joined = { ...needed };
+  for (const [written, value] of Object.entries(given)) {
+    const name = written.toLowerCase();
+    joined[name] = name === 'anthropic-beta' && needed[name] ? `${needed[name]},${value}` : value;
+  }
+  return joined;
+}
+
+export async function sendAuthorized(
+  http: HttpClient,
+  endpoint: Endpoint,
+  protocol: Protocol,
+  request: HttpRequest & { signal: AbortSignal },
+): Promise<IncomingMessage> {
+  const { supply, fetchedBy } = endpoint;
+  const signs = fetchedBy === 'aws';
+  const send = async (secret: string | undefined): Promise<IncomingMessage> => {
+    const own = {
+      ...(request.body && { 'content-type': 'application/json' }),
+      ...request.headers,
+      ...keyHeaders(endpoint, protocol, signs ? undefined : secret),
+    };
+    const signature = signs && secret && (await (await import('./aws-signer.bundle.ts')).sign(request, secret));
+    return http.send({
+      ...request,
+      headers: { ...joinHeaders(own, endpoint.headers), ...signature },
+      repeatable: true,
+    });
+  };
+  if (!supply) return send(endpoint.key?.value);
+  const secret = await supply.get(request.signal);
+  const response = await send(secret);
+  // AWS answers expired credentials with 403.
+  if (response.statusCode !== 401 && !(signs && response.statusCode === 403)) return response;
+  response.resume();
+  return send(await supply.get(request.signal, secret));
+}

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { startApp } from '../../support/app.ts';
+import { call, model, workspace } from '../../support/index.ts';
+import type { Step } from '../../support/model.ts';
+
+const failure = (status: number, code?: string) => ({
+  raw: { status, headers: { 'retry-after-ms': '1' }, body: { error: { code, message: `Failure ${status}` } } },
+});
+const [DOWN, BROKE] = [failure(503), failure(429, 'insufficient_quota')];
+
+async function withSpare(first: Step[] | Step, second: Step[] | Step, fallback = ['spare/org/big']) {
+  const spare = await model(second, { side: 'A summary.' });
+  const settings = {
+    fallback,
+    providers: { spare: { baseUrl: `${spare.url}/v1`, protocol: 'anthropic', model: 'small' } },
+  };
+  const started = await startApp(first, { '~/.weft/config.json': settings });
+  const notices = () => started.events.flatMap((event) => (event.type === 'notice' ? started.app.t(event.phrase) : []));
+  return { ...started, spare, notices };
+}
+
+test('the next model takes over in mid-task, and the first is tried again at the next turn', async () => {
+  const { app, spare, notices } = await withSpare([call('list'), DOWN, DOWN, DOWN, 'First again'], ['Spare']);
+  expect(await app.send('one')).toMatchObject({ status: 'done', text: 'Spare' });
+  expect(spare.requests[0]).toMatchObject({ body: { model: 'org/big' }, results: [expect.any(String)] });
+  expect(notices()).toEqual([expect.stringMatching(/openai\/scripted.*Failure 503.*spare\/org\/big/)]);
+  expect((await app.send('two')).text).toBe('First again');
+});
+
+test('a sub-agent falls back on its own', async () => {
+  const { app, scripted } = await withSpare([call('agent', { task: 'Look' }), BROKE, 'Passed on'], ['From the spare']);
+  expect((await app.send('go')).text).toBe('Passed on');
+  expect(scripted.results()[0]).toContain('From the spare');
+});
+
+test('a compaction during a fallback is made by the model that took over', async () => {
+  const overflow = { raw: { status: 400, body: { error: { message: 'prompt is too long' } } } };
+  const steps = Array.from({ length: 10 }, (_, n) => ({
+    text: 'Thinking. '.repeat(300),
+    calls: [call('list', { depth: n + 1 })],
+  }));
+  const { app, scripted, spare } = await withSpare(BROKE, [...steps, overflow]);
+  await app.send('go');
+  expect([scripted.sideRequests.length, spare.sideRequests.length]).toEqual([0, 1]);
+});
+
+test('when every model fails, the first is waited for', async () => {
+  const { app } = await withSpare([...Array(5).fill(DOWN), 'Back'], failure(401));
+  expect((await app.send('go')).text).toBe('Back');
+});
+
+test('a wrong key sends the conversation nowhere else', async () => {
+  const { app, spare } = await withSpare(failure(401), 'Spare');
+  expect((await app.send('go')).status).toBe('error');
+  expect(spare.paths).toEqual([]);
+});
+
+test('a fallback that cannot be used is named before it is needed', async () => {
+  const { app, notices } = await withSpare('Fine', 'Spare', ['groq']);
+  await app.send('go');
+  expect(notices()).toEqual([expect.stringMatching(/groq cannot be used.*GROQ_API_KEY/)]);
+});
+
+test("--fallback replaces the setting, and does not get the first provider's key", async () => {
+  const [first, listed, flagged] = [await model(BROKE), await model(), await model('Flagged')];
+  const providers = { listed: { baseUrl: listed.url, model: 'm' }, flagged: { baseUrl: flagged.url, model: 'm' } };
+  const project = workspace({ '~/.weft/config.json': { fallback: ['listed'], providers } });
+  const run = await project.run(['-p', 'x', ...first.flags(), '--api-key', 'first-key-123', '--fallback', 'flagged']);
+  expect([run.stdout, listed.paths, flagged.requests[0]?.headers.authorization]).toEqual(['Flagged\n', [], undefined]);
+});

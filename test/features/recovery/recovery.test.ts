@@ -1,0 +1,135 @@
+import { readdirSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { startApp } from '../../support/app.ts';
+import { png } from '../../support/images.ts';
+import { call, model, workspace } from '../../support/index.ts';
+import type { Request } from '../../support/model.ts';
+import { mockServer, userSettings } from '../mcp/support.ts';
+
+const refusal = (message: string, status = 400) => ({ raw: { status, body: { error: { message } } } });
+const read = (path: string) => call('read', { path });
+const lines = (word: string, count: number) =>
+  Array.from({ length: count }, (_, n) => `${word} is line ${n} of a long file`).join('\n');
+
+test('an image that a server refuses becomes a note, and no other is sent to it', async () => {
+  const steps = [read('a.png'), read('b.png')];
+  const { app, scripted, events, project } = await startApp(
+    ({ raw, results }) =>
+      raw.includes('image_url') ? refusal('unknown variant `image_url`') : (steps[results.length] ?? 'Fine'),
+    { 'a.png': png(), 'b.png': png(2) },
+  );
+  expect(await app.send('look')).toMatchObject({ status: 'done', text: 'Fine' });
+  expect(scripted.requests.length).toBe(4);
+  expect(scripted.results()[0]).toContain('An image was left out');
+  expect(events).toContainEqual(
+    expect.objectContaining({ phrase: expect.objectContaining({ code: 'recovery.done' }) }),
+  );
+  const log = readdirSync(project.home, { recursive: true, encoding: 'utf8' }).find((path) =>
+    /sessions.*jsonl$/.test(path),
+  );
+  expect(project.read(`${project.home}/${log}`)).toContain(png().toString('base64'));
+});
+
+test('a server that takes only so many images loses the older ones', async () => {
+  const steps = [read('a.png'), read('b.png')];
+  const { app, scripted } = await startApp(
+    ({ raw, results }) => (raw.split('base64').length > 2 ? refusal('Nope') : (steps[results.length] ?? 'Fine')),
+    { 'a.png': png(), 'b.png': png(2) },
+  );
+  await app.send('look');
+  expect(scripted.requests.at(-1)?.raw).toContain(png(2).toString('base64'));
+});
+
+test("a proxy's 413 leads to a compaction, and later requests stay below its limit", async () => {
+  const files = Object.fromEntries([...Array(9).keys()].map((n) => [`${n}.txt`, lines(`word${n}`, 600)]));
+  let [steps, refusals] = [0, 0];
+  const { app } = await startApp(({ raw }) => {
+    if (raw.length <= 80_000) return steps < 9 ? read(`${steps++}.txt`) : 'Fine';
+    refusals++;
+    return { raw: { status: 413, body: '<html><h1>413 Request Entity Too Large</h1></html>' } };
+  }, files);
+  expect(await app.send('read all')).toMatchObject({ status: 'done', text: 'Fine' });
+  expect(refusals).toBe(1);
+});
+
+test('a tool that a provider refuses moves behind mcp, for the rest of the session', async () => {
+  const project = workspace(userSettings({ mcpServers: { s: mockServer({ names: ['good', 'bad'] }) } }));
+  const scripted = await model(({ tools, results }) => {
+    if (tools.includes('mcp__s__bad')) return refusal(`tools.${tools.indexOf('mcp__s__bad')}.input_schema: no`);
+    return results.length > 0 ? 'Fine' : call('mcp', { tool: 'bad', arguments: { text: 'it' } });
+  });
+  for (const resume of [[], ['-c']]) await project.run(['-p', 'x', '--mode', 'full', ...resume, ...scripted.flags()]);
+  expect(scripted.requests.length).toBe(4);
+  expect(scripted.requests[3]).toMatchObject({
+    tools: expect.arrayContaining(['mcp__s__good']),
+    results: ['bad got it'],
+  });
+});
+
+test('when nothing helps, the history is as it was and the advice fits', async () => {
+  let refusing = true;
+  const { app, scripted } = await startApp(
+    ({ results }) =>
+      results.length === 0
+        ? { calls: [read('a.png'), read('a.txt')] }
+        : refusing
+          ? refusal('Computer says no')
+          : 'Fine',
+    { 'a.png': png(), 'a.txt': lines('first', 900) },
+  );
+  const { status, error } = await app.send('look');
+  expect([status, app.t(error!)]).toEqual([
+    'error',
+    expect.stringMatching(/Computer says no.*accepted the ones before/s),
+  ]);
+  const refused = scripted.requests[1]!;
+  refusing = false;
+  await app.send('go on');
+  expect(scripted.results()).toEqual(refused.results);
+  expect(scripted.requests.at(-1)?.raw).toContain('image_url');
+});
+
+test('a server that refuses any content in any words never leaves the session unusable', async () => {
+  const places = ['prompt', 'attachment', 'result', 'arguments', 'reply', 'image', 'size'] as const;
+  const servers = fc.record({
+    words: fc.string(),
+    status: fc.constantFrom(400, 403, 404, 413, 415, 422, 500),
+    long: fc.boolean(),
+  });
+  const seed = fc.readConfigureGlobal().seed;
+  const cases = fc
+    .sample(servers, { seed, numRuns: places.length * 4 })
+    .map((server, n) => ({ ...server, place: places[n % places.length]! }));
+  for (const { place, words, status, long } of cases) {
+    const at = (wanted: typeof place) => (place === wanted ? 'FORBIDDEN' : 'harmless');
+    const refuses = ({ raw }: Request) =>
+      raw.includes('FORBIDDEN') ||
+      (place === 'image' && raw.includes('base64')) ||
+      (place === 'size' && raw.length > 25_000);
+    const steps = [
+      read('long.txt'),
+      { text: at('reply'), calls: [read('a.png'), read('result.txt'), read(at('arguments'))] },
+    ];
+    const files = {
+      ...userSettings({ retryFor: 0 }),
+      'a.png': png(),
+      'long.txt': lines('some', long ? 900 : 9),
+      'result.txt': at('result'),
+      'attached.txt': at('attachment'),
+    };
+    let greeted = false;
+    const { app, scripted } = await startApp(
+      (request) => (refuses(request) ? refusal(words, status) : (greeted && steps.shift()) || 'Fine'),
+      files,
+    );
+    await app.send('hello');
+    greeted = true;
+    await app.send(`${at('prompt')} @attached.txt`);
+    steps.length = 0;
+    const context = JSON.stringify({ place, words, status, long });
+    expect(await app.send('go on'), context).toMatchObject({ status: 'done', text: 'Fine' });
+    expect(scripted.rejections, context).toEqual([]);
+    expect(scripted.requests.length, context).toBeLessThan(25);
+  }
+});

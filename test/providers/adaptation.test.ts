@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { model, workspace } from '../support/index.ts';
+import { client } from './support.ts';
+
+const refusal = (message: string, status = 400) => ({ raw: { status, body: { error: { message } } } });
+
+test.each([
+  [
+    'groq',
+    'max_tokens',
+    "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+    'max_completion_tokens',
+  ],
+  ['groq', 'stream_options', 'Extra inputs are not permitted: stream_options', 'max_tokens'],
+  ['groq', 'stream', 'Streaming is not available on this plan', 'max_tokens'],
+  ['anthropic', 'block_binding', 'thinking.adaptive.block_binding: Extra inputs are not permitted', 'display'],
+  ['anthropic', 'cache_control', 'messages.0.content.0.cache_control: unknown field', 'block_binding'],
+  ['xai', 'include', 'Encrypted content is not supported with this model.', 'store'],
+  ['google', 'thinkingConfig', 'Unknown name "thinking_config"', 'maxOutputTokens'],
+])('%s does without %s once a server has named it', async (provider, field, words, kept) => {
+  const scripted = await model(({ raw }) => (raw.includes(`"${field}":`) ? refusal(words) : 'Fine'));
+  const { ask } = client(provider, scripted.url);
+  await ask();
+  await ask();
+  expect(scripted.requests.length).toBe(3);
+  expect(scripted.requests[2]?.raw).toContain(`"${kept}":`);
+});
+
+test('the beta header goes with the field that needs it', async () => {
+  const scripted = await model([refusal('Unexpected value(s) for the `anthropic-beta` header')]);
+  await client('anthropic', scripted.url).ask();
+  expect(scripted.requests.map(({ headers }) => 'anthropic-beta' in headers)).toEqual([true, false]);
+});
+
+test('an output limit is lowered to the one that the server states', async () => {
+  const scripted = await model([refusal('max_tokens: 128000 > 64,000, the maximum for claude-x-20251001')]);
+  await client('anthropic', scripted.url).ask();
+  expect(scripted.requests.map(({ body }) => body.max_tokens)).toEqual([128_000, 64_000]);
+});
+
+test("Groq gets an output limit, and a lower one when the minute's quota is too small for it", async () => {
+  const scripted = await model([refusal('Request too large on tokens per minute', 413)]);
+  await client('groq', scripted.url).ask();
+  expect(scripted.requests.map(({ body }) => body.max_tokens)).toEqual([32_000, 4096]);
+});
+
+test('an adaptation that did not help is forgotten', async () => {
+  const scripted = await model([refusal('Please include a reason'), refusal('Please include a reason')]);
+  const { ask } = client('xai', scripted.url);
+  await expect(ask()).rejects.toThrow('a reason');
+  await ask();
+  expect(scripted.requests.map(({ body }) => 'include' in body)).toEqual([true, false, true]);
+});
+
+test("one of OpenAI's models behind a proxy gets Responses, or Chat Completions if that is all there is", async () => {
+  const scripted = await model(({ protocol }) => (protocol === 'openai-chat' ? 'Fine' : refusal('No such route', 404)));
+  const run = await workspace().run(['-p', 'x', '--base-url', `${scripted.url}/v1`, '--model', 'gpt-6.2-sol']);
+  expect(run.stdout).toBe('Fine\n');
+  expect(scripted.paths).toEqual(['/v1/responses', '/v1/chat/completions']);
+});

@@ -1,0 +1,79 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { Ledger } from '../../src/core/ledger.ts';
+import { describeModel } from '../../src/providers/describe.ts';
+import { resolveEndpoint } from '../../src/providers/endpoint.ts';
+import { call, model, play } from '../support/index.ts';
+import { client, sse } from './support.ts';
+
+afterEach(() => vi.useRealTimers());
+
+const withUsage = (usage: object) => ({
+  raw: {
+    body: sse(
+      {
+        choices: [{ delta: { content: 'Hi' }, finish_reason: 'stop' }],
+        usage: { prompt_tokens: 1000, completion_tokens: 1, ...usage },
+      },
+      '[DONE]',
+    ),
+  },
+});
+const priced = (input: number) => ({
+  '~/.weft/config.json': { providers: { openai: { price: { input, output: 0 } } } },
+});
+const request = { system: '', tools: [], messages: [] };
+const { signal } = new AbortController();
+
+test('the cost that a service reports wins over the price', async () => {
+  const { run } = await play(priced(2), [withUsage({ cost: 0.75 })], ['--json']);
+  expect(run.events.at(-1).cost).toBe(0.75);
+});
+
+test("Moonshot's flat count of cached tokens is read", async () => {
+  const { usage } = await client('moonshot', (await model([withUsage({ cached_tokens: 900 })])).url).ask();
+  expect(usage).toMatchObject({ input: 100, cacheRead: 900 });
+});
+
+test("Gemini's usage is summed over continuations", async () => {
+  const usageMetadata = { promptTokenCount: 10, candidatesTokenCount: 5 };
+  const part = (ending: object) => ({
+    raw: { body: sse({ candidates: [{ content: { parts: [{ text: 'a' }] }, ...ending }], usageMetadata }) },
+  });
+  const scripted = await model([
+    part({ finishReason: 'CONTINUATION', continuationToken: 't' }),
+    part({ finishReason: 'STOP' }),
+  ]);
+  expect((await client('google', scripted.url).ask()).usage).toMatchObject({ input: 20, output: 10 });
+});
+
+test.each([
+  ['2027-01-04T02:00Z', 1],
+  ['2027-01-04T05:00Z', 0.5],
+  ['2027-01-09T02:00Z', 0.5],
+])('DeepSeek at %s costs %d of its listed price', async (time, share) => {
+  vi.setSystemTime(time);
+  const { info } = describeModel(resolveEndpoint('deepseek', {}, { env: {} }), 'deepseek-v4-pro');
+  const reply: any = async () => ({ parts: [], usage: { input: 1e6, cacheRead: 0, cacheWrite: 0, output: 0 } });
+  const ledger = new Ledger(undefined, () => {});
+  await ledger.meter({ info, reply }, 'agent', 'main').reply(request, signal);
+  expect(ledger.total.cost).toBeCloseTo(info.price!.input * share);
+});
+
+test('parallel sub-agents go over --max-cost by at most one request', async () => {
+  const agents = {
+    calls: [1, 2, 3, 4].map((n) => call('agent', { task: `Task ${n}`, read_only: true })),
+    inputTokens: 1,
+  };
+  const costly = { text: 'Found', inputTokens: 35_000, paceMs: 20 };
+  const { run } = await play(priced(10), [agents, costly, costly, costly, costly], ['--json', '--max-cost', '1']);
+  expect(run.code).toBe(3);
+  expect(run.events.at(-1).cost).toBeCloseTo(1.05);
+});
+
+test('requests run side by side while the budget covers them all', async () => {
+  let started = 0;
+  const info: any = { window: 1000, maxOutput: 0, price: { input: 400, output: 0 } };
+  const metered = new Ledger(1, () => {}).meter({ info, reply: () => new Promise(() => started++) }, 'agent', 'main');
+  for (let count = 0; count < 5; count++) void metered.reply(request, signal);
+  expect(started).toBe(3);
+});

@@ -1,0 +1,107 @@
+import { expect, test } from 'vitest';
+import { call, model, play } from '../support/index.ts';
+import { client, sse } from './support.ts';
+
+const chat = (finish_reason: string, more = {}) =>
+  sse({ choices: [{ delta: { content: 'Half' }, finish_reason, ...more }] }, '[DONE]');
+const gemini = (finishReason: string) => sse({ candidates: [{ finishReason }] });
+const BAD_ENDINGS = [
+  ['groq', 'network_error', chat('network_error')],
+  ['openrouter', 'MALFORMED_RESPONSE', chat('stop', { native_finish_reason: 'MALFORMED_RESPONSE' })],
+  ['groq', 'Bad call', sse({ error: { code: 'tool_use_failed', message: 'Bad call', status_code: 400 } })],
+  ['google', 'MALFORMED_RESPONSE', gemini('MALFORMED_RESPONSE')],
+  ['google', 'OTHER', gemini('OTHER')],
+  ['anthropic', 'novel', sse({ type: 'message_delta', delta: { stop_reason: 'novel' } }, { type: 'message_stop' })],
+  ['xai', 'cancelled', sse({ type: 'response.completed', response: { status: 'cancelled' } })],
+  ['ollama', 'unload', '{"done":true,"done_reason":"unload"}\n'],
+] as const;
+
+test('a reply with a bad or unknown ending is asked for twice more, and then named', async () => {
+  await Promise.all(
+    BAD_ENDINGS.map(async ([provider, reason, body]) => {
+      const scripted = await model({ raw: { body } });
+      await expect(client(provider, scripted.url).ask()).rejects.toThrow(reason);
+      expect(scripted.requests.length, reason).toBe(3);
+    }),
+  );
+});
+
+test('an empty reply after a result is nudged', async () => {
+  const { run } = await play({}, [call('list'), { text: '' }, 'Nothing there.']);
+  expect(run).toMatchObject({ code: 0, stdout: 'Nothing there.\n' });
+});
+
+test('replies that stay empty fail the run', async () => {
+  const { run, model } = await play({}, [call('list'), { text: '' }, { text: ' ' }, { text: '' }]);
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining('try another model') });
+  expect(model.rejections).toEqual([]);
+});
+
+test('a reply that a filter stops fails the run', async () => {
+  const { run } = await play({}, [{ raw: { body: chat('content_filter') } }]);
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining('declined') });
+});
+
+test.each([
+  [
+    'groq',
+    {
+      choices: [
+        {
+          finish_reason: 'tool_calls',
+          message: { content: 'Hi', tool_calls: [{ id: 'a', function: { name: 'read', arguments: '{"n":1}' } }] },
+        },
+      ],
+    },
+  ],
+  [
+    'anthropic',
+    {
+      stop_reason: 'tool_use',
+      content: [
+        { type: 'text', text: 'Hi' },
+        { type: 'tool_use', id: 'a', name: 'read', input: { n: 1 } },
+      ],
+    },
+  ],
+  [
+    'xai',
+    {
+      status: 'completed',
+      output: [
+        { type: 'message', content: [{ type: 'output_text', text: 'Hi' }] },
+        { type: 'function_call', call_id: 'a', name: 'read', arguments: '{"n":1}' },
+      ],
+    },
+  ],
+  [
+    'google',
+    [
+      { candidates: [{ content: { parts: [{ text: 'Hi' }] } }] },
+      {
+        candidates: [
+          { finishReason: 'STOP', content: { parts: [{ functionCall: { name: 'read', args: { n: 1 } } }] } },
+        ],
+      },
+    ],
+  ],
+])('%s behind a gateway that answers with whole JSON', async (provider, document) => {
+  const scripted = await model([{ raw: { body: JSON.stringify(document, null, 2) } }]);
+  expect((await client(provider, scripted.url).ask()).parts).toMatchObject([
+    { text: 'Hi' },
+    { name: 'read', args: { n: 1 } },
+  ]);
+});
+
+test.each([
+  ['\n<think>a < b</think>\n\nYes <think>', 'a < b', 'Yes <think>'],
+  ['<th> is a cell', '', '<th> is a cell'],
+  ['<thi', '', '<thi'],
+  ['Use <think>x</think>', '', 'Use <think>x</think>'],
+])('%j is split into reasoning and text however it is streamed', async (whole, reasoning, text) => {
+  for (const pieces of [[whole], [...whole]]) {
+    const { parts } = await client('groq', (await model([{ text: pieces }])).url).ask();
+    const of = (type: string) => parts.map((part) => (part.type === type ? (part as any).text : '')).join('');
+    expect([of('reasoning'), of('text')]).toEqual([reasoning, text]);
+  }
+});

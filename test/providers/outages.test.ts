@@ -1,0 +1,60 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { ProviderError, type ProviderFault } from '../../src/core/errors.ts';
+import { phrase } from '../../src/core/phrases.ts';
+import { withRetries } from '../../src/providers/retry.ts';
+import { serve } from '../features/mcp/support.ts';
+import { client } from './support.ts';
+
+afterEach(() => vi.useRealTimers());
+
+/** Fails in this way for `seconds` of a fake clock. Resolves with whether it got through, and when it ended. */
+async function outage(
+  seconds: number,
+  fault: Partial<ProviderFault>,
+  answered: boolean,
+  signal = new AbortController().signal,
+) {
+  vi.useFakeTimers();
+  const attempt = async () => {
+    if (performance.now() < seconds * 1000)
+      throw new ProviderError(phrase('model.empty'), { failure: 'busy', detail: '', retryable: true, ...fault });
+    return true;
+  };
+  const ending = withRetries(attempt, { seconds: 900, hasAnswered: () => answered }, signal, () => {}).catch(
+    () => false,
+  );
+  await vi.runAllTimersAsync();
+  return { recovered: await ending, seconds: performance.now() / 1000 };
+}
+
+test.each([
+  ['a server that has answered and is gone', { failure: 'unreachable' }, true],
+  ['a server that has answered and fails', { status: 502 }, true],
+  ['a server that says it is busy', { status: 529 }, false],
+  ['a server that keeps naming a short wait', { status: 429, retryAfterMs: 1000 }, false],
+] as const)('ten minutes of %s are waited out', async (_, fault, answered) => {
+  const { recovered, seconds } = await outage(600, fault, answered);
+  expect(recovered).toBe(true);
+  expect(seconds).toBeLessThanOrEqual(630);
+});
+
+test('the wait ends after retryFor', async () => {
+  expect(await outage(Infinity, { status: 503 }, true)).toEqual({ recovered: false, seconds: 900 });
+});
+
+test.each([
+  ['an address that never answered', { failure: 'unreachable' }],
+  ['a wait that is longer than retryFor', { status: 429, retryAfterMs: 3_600_000 }],
+] as const)('%s fails at once', async (_, fault) => {
+  const { recovered, seconds } = await outage(600, fault, false);
+  expect(recovered).toBe(false);
+  expect(seconds).toBeLessThan(2);
+});
+
+test.each([': keep-alive\n\n', 'data: {"type":"ping"}\n\n'])('a stream of nothing but %j times out', async (filler) => {
+  const url = await serve((_request, response) => {
+    const beat = setInterval(() => response.write(filler), 5);
+    response.on('close', () => clearInterval(beat));
+  });
+  await expect(client('anthropic', url, {}, 0.1).ask(undefined, { impatient: true })).rejects.toThrow('sent nothing');
+});
