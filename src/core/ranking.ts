@@ -16,7 +16,7 @@ export function fold(text: string): string {
 }
 
 /** Chinese and Japanese have no spaces, so pairs of characters stand for words. Other words lose their endings. */
-function termsOf(text: string): string[] {
+export function termsOf(text: string): string[] {
   const terms = (fold(text).match(TERM) ?? []).flatMap((word) => {
     if (IDEOGRAPHIC.test(word))
       return word.length === 1 ? word : Array.from({ length: word.length - 1 }, (_, at) => word.slice(at, at + 2));

@@ -2,6 +2,7 @@ import type { FeatureModule } from '../runtime/feature.ts';
 import { ask } from './ask/index.ts';
 import { attachments } from './attachments/index.ts';
 import { basicCommands } from './basic-commands/index.ts';
+import { briefing } from './briefing/index.ts';
 import { compaction } from './compaction/index.ts';
 import { cost } from './cost/index.ts';
 import { credentials } from './credentials/index.ts';
@@ -55,6 +56,7 @@ export const FEATURES: FeatureModule[] = [
   undo,
   workbench,
   diagnostics,
+  briefing,
   attachments,
   trust,
   credentials,

@@ -6,6 +6,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { commonFolder, gitFolder, readGitFile } from '../../../host/git.ts';
+import { INDEX_FIELD as FIELD, forEachIndexEntry, indexTime } from '../../../host/git-index.ts';
 import type { Places } from '../../../host/paths.ts';
 import type { Platform } from '../../../host/platform.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../../../host/private-files.ts';
@@ -14,33 +15,17 @@ import { childPath, currentState, type PathState, type RawPath, rawPath, textPat
 const MAX_SETTINGS_BYTES = 10_000_000;
 const MAX_INDEX_BYTES = 100_000_000;
 const GIT_TIMEOUT_MS = 60_000;
-/** An index entry starts with ten 32-bit fields of stat data, followed by its object id. */
-const FIELD = { ctime: 0, mtime: 8, size: 36, id: 40 };
-const EXTENDED_FLAG = 0x4000;
 /** Attributes that can make a blob differ from its file without changing the size. */
 const HIDDEN_CONVERSION = /filter=|working-tree-encoding|\bident\b|attributesfile/i;
 
-/** Each entry's offset by path, and -1 for the folders that lead to one. Index versions 2 to 4. */
+/** Each entry's offset by path, and -1 for the folders that lead to one. */
 function parseIndex(index: Buffer, root: RawPath, idBytes: number): Map<RawPath, number> {
   const offsets = new Map<RawPath, number>();
-  const version = index.readUInt32BE(4);
-  let name = '';
-  for (let left = index.readUInt32BE(8), at = 12; left > 0; left--) {
-    const flags = at + FIELD.id + idBytes;
-    let start = flags + (index.readUInt16BE(flags) & EXTENDED_FLAG ? 4 : 2);
-    let dropped = name.length;
-    if (version === 4) {
-      dropped = index.readUInt8(start) & 0x7f;
-      while (index.readUInt8(start++) & 0x80) dropped = ((dropped + 1) << 7) | (index.readUInt8(start) & 0x7f);
-    }
-    const end = index.indexOf(0, start);
-    if (end < 0) break;
-    name = name.slice(0, name.length - dropped) + index.toString('latin1', start, end);
+  forEachIndexEntry(index, idBytes, (name, at) => {
     const path = childPath(root, sep === '/' ? name : name.replaceAll('/', sep));
     offsets.set(path, at);
     for (let folder = dirname(path); !offsets.has(folder); folder = dirname(folder)) offsets.set(folder, -1);
-    at = version === 4 ? end + 1 : at + ((end - at + 8) & ~7);
-  }
+  });
   return offsets;
 }
 
@@ -125,7 +110,7 @@ export class Repository {
     if (at < 0 || state.mtime >= (this.#indexState?.mtime ?? 0)) return false;
     const field = (offset: number): number => this.#index.readUInt32BE(at + offset);
     const agrees = (time: 'mtime' | 'ctime'): boolean =>
-      Math.abs(field(FIELD[time]) * 1000 + field(FIELD[time] + 4) / 1e6 - state[time]) < 0.002;
+      Math.abs(indexTime(this.#index, at, time) - state[time]) < 0.002;
     // Git for Windows stores the creation time in place of ctime.
     return agrees('mtime') && (this.#platform.os === 'win32' || agrees('ctime')) && field(FIELD.size) === state.size;
   }
