@@ -29,23 +29,27 @@ const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 
 const PYTHON_FILES = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt'];
 const PYTHON_TOOLS = { pytest: '', ruff: ' check', flake8: '', mypy: '', pyright: '' };
 const OWN_PROGRAM_FOLDERS = ['.venv/bin', 'venv/bin', '.venv/Scripts', 'vendor/bin'];
-/** The commands that a file implies by being there. */
-const IMPLIED: [file: RegExp, commands: string[]][] = [
-  [/^go\.mod$/, ['go test ./...', 'go vet ./...']],
-  [/^Cargo\.toml$/, ['cargo test', 'cargo check']],
-  [/^pom\.xml$/, ['mvn test']],
-  [/^build\.gradle(\.kts)?$/, ['gradle test']],
-  [/\.(slnx?|csproj)$/, ['dotnet test']],
-  [/^\.rspec$/, ['bundle exec rspec']],
-  [/^\.rubocop\.yml$/, ['bundle exec rubocop']],
-  [/^phpunit\.xml/, ['phpunit']],
-  [/^phpstan\.neon/, ['phpstan analyse']],
-  [/^deno\.jsonc?$/, ['deno test', 'deno lint']],
+/** The commands that a file implies by being there, by how its name ends. */
+const IMPLIED: [endings: string[], commands: string[]][] = [
+  [['go.mod'], ['go test ./...', 'go vet ./...']],
+  [['Cargo.toml'], ['cargo test', 'cargo check']],
+  [['pom.xml'], ['mvn test']],
+  [['build.gradle', 'build.gradle.kts'], ['gradle test']],
+  [['.sln', '.slnx', '.csproj'], ['dotnet test']],
+  [['.rspec'], ['bundle exec rspec']],
+  [['.rubocop.yml'], ['bundle exec rubocop']],
+  [['phpunit.xml', 'phpunit.xml.dist'], ['phpunit']],
+  [['phpstan.neon', 'phpstan.neon.dist'], ['phpstan analyse']],
+  [
+    ['deno.json', 'deno.jsonc'],
+    ['deno test', 'deno lint'],
+  ],
 ];
 const WRAPPERS: Record<string, string> = { mvn: 'mvnw', gradle: 'gradlew' };
 const SHELL_WORDS = /^(cd|echo|exit|export|set|test|true|if|then|else|fi|for|do|done)$/;
 
 async function scriptChecks(folder: Folder, manifest: string, runner: string): Promise<Check[]> {
+  if (!folder.names.includes(manifest)) return [];
   const parsed = parseJson(await folder.read(manifest));
   const scripts = isJsonObject(parsed) && isJsonObject(parsed.scripts) ? Object.entries(parsed.scripts) : [];
   return scripts
@@ -57,7 +61,8 @@ async function scriptChecks(folder: Folder, manifest: string, runner: string): P
 }
 
 async function targetChecks(folder: Folder, runner: string, files: string[], target: RegExp): Promise<Check[]> {
-  const names = [...(await folder.read(...files)).matchAll(target)].map(([, name = '']) => name);
+  const text = await folder.read(...files);
+  const names = text ? [...text.matchAll(target)].map(([, name = '']) => name) : [];
   return [...new Set(names)].filter((name) => CHECK_NAME.test(name)).map((name) => ({ command: `${runner} ${name}` }));
 }
 
@@ -69,7 +74,9 @@ async function pythonChecks(folder: Folder): Promise<Check[]> {
 }
 
 function impliedChecks({ names, program }: Folder): Check[] {
-  const commands = IMPLIED.flatMap(([file, implied]) => (names.some((name) => file.test(name)) ? implied : []));
+  const commands = IMPLIED.flatMap(([endings, implied]) =>
+    names.some((name) => endings.some((end) => name.endsWith(end))) ? implied : [],
+  );
   const located = (name: string): string =>
     names.includes(WRAPPERS[name] ?? '') ? `./${WRAPPERS[name]}` : program(name);
   return commands.map((command) => ({ command: command.replace(/^\w+/, located) }));

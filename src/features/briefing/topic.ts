@@ -14,11 +14,13 @@ const MAX_IDENTIFIERS = 20;
 const MAX_TERMS = 40;
 const NAME = /[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*/g;
 /** Words that any request to a coding agent may hold, whatever it is about. */
-const COMMONPLACE = `about add after all also any before bug but change check code could currently does done each every
-existing explain file fix function get has have hello help here implement instead into issue its just keep like look make
-method more must need new not now old one only other pass project repository run same say see set should show some src
-still such sure task test than then there these they those update use want was were when where which why will without
-work would write`;
+const COMMONPLACE = new Set(
+  `about add after all also and any are before bug but can change check code could currently does done each every existing
+  explain file fix for from function get has have hello help here how implement instead into issue its just keep like look
+  make method more must need new not now old one only other pass please project repository run same say see set should show
+  some src still such sure task test than that the then there these they this those update use want was were what when where
+  which why will with without work would write you`.split(/\s+/),
+);
 
 function looksLikeCode(name: string, before: string, after: string): boolean {
   const isCapitalInSentence = /^[A-Z][a-z]/.test(name) && /[a-z,] $/.test(before);
@@ -33,9 +35,12 @@ export function topicOf(request: string): Topic | undefined {
       ? name.replace(/::|#/g, '.')
       : [],
   );
-  const commonplace = new Set(termsOf(COMMONPLACE));
-  const words = termsOf(text.replace(/([a-z])([A-Z])/g, '$1 $2'));
-  const terms = words.filter((term) => /^[a-z][a-z\d]{2,}$/.test(term) && !commonplace.has(term)).slice(0, MAX_TERMS);
+  const words = text
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .match(/[a-z][a-z\d]{2,}/g);
+  const telling = words?.filter((word) => !COMMONPLACE.has(word) && !COMMONPLACE.has(word.replace(/s$/, '')));
   const identifiers = [...new Set(names)].slice(0, MAX_IDENTIFIERS);
-  return identifiers.length > 0 || terms.length > 1 ? { identifiers, terms } : undefined;
+  if (!telling || (identifiers.length === 0 && telling.length < 2)) return undefined;
+  return { identifiers, terms: termsOf(telling.join(' ')).slice(0, MAX_TERMS) };
 }
