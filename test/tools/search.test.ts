@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { symlinkSync, utimesSync } from 'node:fs';
+import { rmSync, symlinkSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
@@ -180,4 +180,32 @@ test("in a linked worktree, search skips what the repository's info/exclude list
   const scripted = await model([call('glob', { pattern: '*.txt' })]);
   await project.run(['-p', 'task', ...scripted.flags()], { cwd: '../linked' });
   expect(scripted.results()).toEqual(['a.txt']);
+});
+
+test('a search that finds nothing names the linked and ignored places that it passed over', async () => {
+  const project = workspace({ '.gitignore': 'out/', 'out/a.txt': 'needle', '../shared/a.txt': 'needle', 'src/b': '' });
+  symlinkSync('../shared', project.path('lib'));
+  symlinkSync('src', project.path('covered'));
+  const scripted = await model([
+    call('grep', { pattern: 'needle' }),
+    call('glob', { pattern: 'a.txt' }),
+    call('grep', { pattern: 'needle', path: 'lib' }),
+  ]);
+  await project.run(['-p', 'task', '--mode', 'full', ...scripted.flags()]);
+  const passed = 'Not searched, unless given as path: linked lib; ignored out/.';
+  expect(scripted.results()).toEqual([
+    `No matches. ${passed}`,
+    `No files match. ${passed}`,
+    expect.stringContaining('a.txt:1:needle'),
+  ]);
+});
+
+test('a file that git tracks is searched although a rule ignores it', async () => {
+  const project = workspace({ 'out/kept.txt': 'needle', 'gone.log': 'needle' });
+  project.commit();
+  project.write({ '.gitignore': 'out/\n*.log', 'out/built.txt': 'needle' });
+  rmSync(project.path('gone.log'));
+  const scripted = await model([call('grep', { pattern: 'needle' }), call('glob', { pattern: '*.{txt,log}' })]);
+  await project.run(['-p', 'task', ...scripted.flags()]);
+  expect(scripted.results()).toEqual(['out/kept.txt:1:needle', 'out/kept.txt']);
 });

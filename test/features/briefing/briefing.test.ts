@@ -1,0 +1,99 @@
+import { chmodSync, rmSync, utimesSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { model, workspace } from '../../support/index.ts';
+import { userTexts } from '../../support/sessions.ts';
+import type { Files, Workspace } from '../../support/workspace.ts';
+
+function committed(files: Files) {
+  const project = workspace(files);
+  project.commit();
+  return project;
+}
+
+async function firstRequest(project: Workspace, prompt = 'hi', flags: string[] = [], env = {}) {
+  const scripted = await model();
+  await project.run(['-p', prompt, ...scripted.flags(), ...flags], { env });
+  const request = scripted.requests[0]!;
+  return { system: request.system, raw: request.raw, notes: userTexts(request).slice(0, -1).join('\n') };
+}
+
+/** Puts a program first on PATH that leaves a file behind when it runs. */
+function plant(project: Workspace, name: string) {
+  project.write({ [`~/bin/${name}`]: `#!/bin/sh\ntouch '${project.path('~/ran')}'\ncat\n` });
+  chmodSync(project.path(`~/bin/${name}`), 0o755);
+  return project.path(`~/bin/${name}`);
+}
+
+test.each<[string, (project: Workspace) => unknown]>([
+  ['M a.txt', (project) => project.write({ 'a.txt': 'two' })],
+  ['?? new/', (project) => project.write({ 'new/b.txt': '' })],
+  ['D a.txt', (project) => rmSync(project.path('a.txt'))],
+  ['A b.txt', (project) => [project.write({ 'b.txt': '' }), project.git('add', '.')]],
+  ['A c.txt', (project) => [project.write({ 'c.txt': '' }), project.commit(), project.git('reset', '--soft', 'HEAD~')]],
+])('the first request has the uncommitted change %s', async (change, make) => {
+  const project = committed({ 'a.txt': 'one' });
+  make(project);
+  expect((await firstRequest(project)).notes).toBe(`<weft>Uncommitted changes: ${change}</weft>`);
+});
+
+test('a small, clean project gets no briefing, and git is not started', async () => {
+  const project = committed({ 'a.js': 'function update() {}\n' });
+  plant(project, 'git');
+  const PATH = `${project.path('~/bin')}:${project.env.PATH}`;
+  expect((await firstRequest(project, 'Update each file.', [], { PATH })).notes).toBe('');
+  expect(project.exists('~/ran')).toBe(false);
+});
+
+test("no filter, monitor or hook of the repository's runs", async () => {
+  const project = committed({ '.gitattributes': '*.txt filter=a.b\n', 'a.txt': 'one', 'b.txt': 'one' });
+  const program = plant(project, 'post-index-change');
+  const settings = { 'filter.a.b.clean': program, 'filter.a.b.required': 'true', 'core.fsmonitor': program };
+  for (const entry of Object.entries({ ...settings, 'core.hooksPath': project.path('~/bin') }))
+    project.git('config', ...entry);
+  project.write({ 'a.txt': 'two' });
+  utimesSync(project.path('b.txt'), 1, 1);
+  expect((await firstRequest(project)).notes).toContain('changes: M a.txt<');
+  expect(project.exists('~/ran')).toBe(false);
+});
+
+test('secret and denied files are neither named nor outlined', async () => {
+  const project = committed({ '~/.weft/config.json': { permissions: { deny: ['read(vault/**)'] } }, 'vault/a.js': '' });
+  const code = 'function openVault() {\n}\n';
+  project.write({ '.env': 'A=1', 'vault/a.js': code, 'open.js': code });
+  const { notes } = await firstRequest(project, 'Fix openVault');
+  expect(notes).toBe(
+    '<weft>Uncommitted changes: ?? open.js\nDefinitions that may be relevant:\nopen.js: openVault 1-2</weft>',
+  );
+});
+
+test('definitions that the request names come first, and unrelated ones are left out', async () => {
+  const project = workspace({
+    'billing.py': 'def round_invoice(x):\n  return x\n\ndef unrelated():\n  pass\n',
+    'tax.go': 'package a\nfunc (t *Table) Rate() int {\n\treturn 1\n}\nfunc other() {}\n',
+  });
+  const { notes } = await firstRequest(project, 'Invoice rounding is wrong when `Table.Rate` is zero');
+  expect(notes).toContain('relevant:\ntax.go: Table.Rate 2-4\nbilling.py: round_invoice 1-2<');
+});
+
+test.each<[Files, string]>([
+  [
+    {
+      'package.json': { scripts: { test: 'CI=1 absent-runner run', lint: 'local-lint .', start: 'node .' } },
+      'node_modules/.bin/local-lint': '',
+    },
+    'Project checks: npm test (CI=1 absent-runner run); npm run lint (local-lint .). Not installed: absent-runner.',
+  ],
+  [{ 'package.json': '\ufeff{"scripts":{"typecheck":"tsc"}}', 'pnpm-lock.yaml': '' }, 'pnpm run typecheck (tsc)'],
+  [{ 'pyproject.toml': '[tool.pytest.ini_options]\n[tool.mypy]', '.venv/bin/pytest': '' }, ': .venv/bin/pytest; mypy.'],
+  [{ Makefile: 'check := 1\nall:\r\ntest: all\r\n', 'go.mod': '' }, ': make test; go test ./...; go vet ./...'],
+  [{ 'build.gradle': '', gradlew: '' }, ': ./gradlew test.\n'],
+])('the prompt has the checks of %j', async (files, checks) => {
+  expect(`${(await firstRequest(workspace(files))).system}\n`).toContain(checks);
+});
+
+test('a later turn gets no second briefing', async () => {
+  const project = committed({});
+  project.write({ 'a.txt': '' });
+  await firstRequest(project);
+  expect((await firstRequest(project, 'more', ['-c'])).raw.match(/Uncommitted changes:/g)).toHaveLength(1);
+});
