@@ -53,6 +53,30 @@ export const benchmarks: Benchmark[] = [
     run: (size) => headless(minified(size), [call('read', { path: 'big' }), editLast], /^Edited/),
   },
   {
+    name: 'Edits in one call, with the syntax check',
+    size: 200,
+    unit: 'edits',
+    run(size) {
+      const line = (index: number, value: string) => `export const value${index} = ${value};\n`;
+      const source = Array.from({ length: size * 100 }, (_, index) => line(index, '1')).join('');
+      const edits = Array.from({ length: size }, (_, index) => ({
+        old_string: line(index * 100, '1'),
+        new_string: line(index * 100, '2'),
+      }));
+      return headless({ 'a.js': source }, [call('edit', { path: 'a.js', edits })], /^Edited/);
+    },
+  },
+  {
+    name: 'A test run with one failure',
+    size: 200_000,
+    unit: 'tests',
+    run(size) {
+      const passes = (label: string) => `seq -f 'ok %g - ${label} case' ${size / 2}`;
+      const command = `${passes('early')}; echo 'not ok - the broken case'; ${passes('late')}; false`;
+      return headless({}, [call('shell', { command })], /the broken case/);
+    },
+  },
+  {
     name: 'A command that prints a lot',
     size: 600,
     unit: 'MB',
