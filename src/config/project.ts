@@ -6,16 +6,21 @@ import { readText } from '../host/files.ts';
 import { type Places, realPath } from '../host/paths.ts';
 import { gatewayIn } from '../providers/endpoint.ts';
 import { SERVICES } from '../providers/services.ts';
+import type { ClaudeSettings } from './claude-settings.ts';
+import { outsideImports } from './instruction-files.ts';
 import { inaccessible, MAX_SETTINGS_BYTES } from './read.ts';
 import type { SettingsFile } from './schema.bundle.ts';
 
 export const PROJECT_SETTINGS = '.weft/config.json';
 export const MCP_SERVERS = '.mcp.json';
 export const DOTENV = '.env';
+export const CLAUDE_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
+/** Starts the name of a part that is a file outside the project, which its instructions import. */
+export const IMPORT_MARK = '@';
 const FOLDERS = {
-  '.weft': ['plugins', 'hooks', 'commands', 'skills', 'personas'],
+  '.weft': ['plugins', 'hooks', 'commands', 'skills', 'personas', 'agents'],
   '.agents': ['skills'],
-  '.claude': ['commands', 'skills'],
+  '.claude': ['commands', 'skills', 'agents'],
 };
 
 export interface Offer {
@@ -28,6 +33,19 @@ export interface Offer {
   deny: string[];
   /** The provider keys in `.env`. */
   keys: Record<string, string>;
+  /** Claude Code's settings by part, whether they need trust or not. */
+  claude: Map<string, ClaudeSettings>;
+}
+
+/** Whether the rest of the project stays trusted while this part is not. Nothing else depends on these. */
+export function standsAlone(part: string): boolean {
+  return part === DOTENV || CLAUDE_SETTINGS.includes(part) || part.startsWith(IMPORT_MARK) || part.endsWith('/agents');
+}
+
+export async function readClaudeFile(path: string): Promise<ClaudeSettings | undefined> {
+  // The sandbox may have put an empty folder in its place.
+  if (!existsSync(path) || statSync(path).isDirectory()) return undefined;
+  return (await import('./claude-settings.ts')).readClaudeSettings(path);
 }
 
 type KeyHolders = Pick<SettingsFile, 'providers' | 'search'>;
@@ -83,12 +101,20 @@ export async function inspectProject(places: Places, user: KeyHolders): Promise<
     ? await readProjectSettings(join(places.project, PROJECT_SETTINGS))
     : { settings: {}, deny: [] };
   const keys = await readDotenvKeys(places, [user, file.settings]);
+  const claude: Offer['claude'] = new Map();
+  // Started in the home folder, these are the user's own, which are read apart from any project.
+  for (const part of places.project === places.userHome ? [] : CLAUDE_SETTINGS) {
+    const settings = await readClaudeFile(join(places.project, part));
+    if (settings) claude.set(part, settings);
+  }
   const parts = [
     ...(file.problem || !onlyDenies(file.settings) ? [PROJECT_SETTINGS] : []),
     // The sandbox makes an empty folder of this name, to keep commands from creating the file.
     ...(exists(MCP_SERVERS) && !statSync(join(places.project, MCP_SERVERS)).isDirectory() ? [MCP_SERVERS] : []),
     ...roots.flatMap(([root, names]) => names.map((name) => `${root}/${name}`)).filter(exists),
+    ...[...claude].flatMap(([part, { grants }]) => (grants ? part : [])),
+    ...(await outsideImports(places)).map((path) => IMPORT_MARK + path),
     ...(Object.keys(keys).length > 0 ? [DOTENV] : []),
   ];
-  return { ...file, parts, keys };
+  return { ...file, parts, keys, claude };
 }

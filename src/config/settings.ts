@@ -8,8 +8,9 @@ import { type Language, localeLanguage } from '../i18n/index.ts';
 import { catalogueOf } from '../providers/catalogue.ts';
 import { findKey, keyVariablesOf, type ProviderSettings } from '../providers/endpoint.ts';
 import { type ProtocolName, SERVICES, serviceNamed } from '../providers/services.ts';
+import type { ClaudeSettings } from './claude-settings.ts';
 import { applyLayer } from './layers.ts';
-import { DOTENV, inspectProject, type Offer, PROJECT_SETTINGS } from './project.ts';
+import { DOTENV, inspectProject, type Offer, PROJECT_SETTINGS, readClaudeFile, standsAlone } from './project.ts';
 import { readSettingsFile } from './read.ts';
 import type { SettingsFile } from './schema.bundle.ts';
 import type { Withheld } from './trust.ts';
@@ -49,6 +50,10 @@ export interface Settings extends Omit<SettingsFile, 'providers'> {
   providers: Record<string, ProviderSettings>;
   /** Whether the project's own settings and extensions may take effect. */
   trusted: boolean;
+  /** The parts of the project that take effect. One that stands alone may be missing although `trusted` is set. */
+  trustedParts: string[];
+  /** Claude Code's settings files, the user's first. Only a trusted project's have their `grants`. */
+  claude: ClaudeSettings[];
   /** The provider keys in a trusted project's `.env`. */
   dotenvKeys: Record<string, string>;
   /** What the project brings that has no effect for lack of trust. */
@@ -125,6 +130,10 @@ export function userSettingsPath({ home }: Pick<Places, 'home'>): string {
   return join(home, 'config.json');
 }
 
+export function claudeHome({ userHome }: Places, env: Env): string {
+  return env.CLAUDE_CONFIG_DIR || join(userHome, '.claude');
+}
+
 /** A relative `caFile` must not depend on where weft starts, or any checkout could supply the certificate. */
 function anchored(file: SettingsFile, cwd: string, { userHome }: Places): SettingsFile {
   const absolute = (path: string): string => locate({ cwd, userHome }, path).named;
@@ -137,13 +146,21 @@ function anchored(file: SettingsFile, cwd: string, { userHome }: Places): Settin
 }
 
 function applyProject(user: Settings, places: Places, offer: Offer, untrusted: string[]): Settings {
-  const trusted = !offer.parts.some((part) => part !== DOTENV && untrusted.includes(part));
-  if (!trusted) return applyLayer(user, { permissions: { deny: offer.deny }, untrustedDeny: offer.deny });
+  const trusted = untrusted.every(standsAlone);
+  const trustedParts = trusted ? offer.parts.filter((part) => !untrusted.includes(part)) : [];
+  const claude = [...offer.claude].map(([part, file]) =>
+    trustedParts.includes(part) ? file : { ...file, grants: undefined },
+  );
+  const base = claude.reduce(
+    (settings, { grants }) => applyLayer(settings, { mode: grants?.mode, permissions: { addDirs: grants?.addDirs } }),
+    { ...user, trustedParts, claude: [...user.claude, ...claude] },
+  );
+  if (!trusted) return applyLayer(base, { permissions: { deny: offer.deny }, untrustedDeny: offer.deny });
   if (offer.problem) throw offer.problem;
   return {
-    ...applyLayer(user, anchored(offer.settings, places.project, places)),
+    ...applyLayer(base, anchored(offer.settings, places.project, places)),
     // With no extension vouched for, one that appears later must not load.
-    trusted: user.trusted || offer.parts.some((part) => !untrusted.includes(part)),
+    trusted: user.trusted || trustedParts.length > 0,
     untrustedDeny: offer.parts.includes(PROJECT_SETTINGS) ? [] : offer.deny,
     dotenvKeys: untrusted.includes(DOTENV) ? {} : offer.keys,
   };
@@ -154,6 +171,8 @@ function keyInUse({ provider, providers, dotenvKeys }: Settings, env: Env): stri
 }
 
 export async function loadSettings(places: Places, env: Env, overrides: Overrides): Promise<Settings> {
+  // What the user has forbidden Claude Code holds here too. What they have allowed it waits for `weft import`.
+  const claude = await readClaudeFile(join(claudeHome(places, env), 'settings.json'));
   const defaults: Settings = {
     mode: 'ask',
     lang: localeLanguage(env),
@@ -162,6 +181,8 @@ export async function loadSettings(places: Places, env: Env, overrides: Override
     retryFor: 900,
     providers: {},
     trusted: overrides.trust ?? false,
+    trustedParts: [],
+    claude: claude ? [{ ...claude, grants: undefined }] : [],
     dotenvKeys: {},
   };
   const user = applyLayer(defaults, anchored(await readSettingsFile(userSettingsPath(places)), places.home, places));

@@ -20,6 +20,7 @@ import { memory } from './memory/index.ts';
 import { mending } from './mending/index.ts';
 import { modelSetup } from './model-setup/index.ts';
 import { moves } from './moves/index.ts';
+import { otherAgents } from './other-agents/index.ts';
 import { permissions } from './permissions/index.ts';
 import { persona } from './persona/index.ts';
 import { plan } from './plan/index.ts';
@@ -60,6 +61,7 @@ export const FEATURES: FeatureModule[] = [
   attachments,
   trust,
   credentials,
+  otherAgents,
   modelSetup,
   basicCommands,
   persona,

@@ -1,14 +1,28 @@
 import { parse } from 'yaml';
+import { attempt } from '../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../core/messages.ts';
+
+/** Fields that hold prose, even where YAML would see a list or a map in it. */
+const PROSE = ['name', 'description', 'when_to_use', 'argument-hint'];
+
+/**
+ * Other agents accept headers that YAML does not, such as `description: Use when: ...` or `globs: *.ts`. So each field
+ * is read on its own, and one that is not valid YAML counts as the text that was written.
+ */
+function parseField(entry: string): [string, unknown][] {
+  const [, key, written = ''] = /^([\w-]+) *:(.*)$/s.exec(entry) ?? [];
+  if (!key) return [];
+  const parsed: unknown = attempt(() => parse(entry, { schema: 'failsafe', logLevel: 'error' }));
+  const value = isJsonObject(parsed) && Object.keys(parsed).length === 1 ? parsed[key] : undefined;
+  const fits = PROSE.includes(key) ? typeof value === 'string' : value !== undefined;
+  return [[key, fits ? value : written.replace(/^ *[|>][+-]?\n/, '').trim()]];
+}
 
 /** Splits Markdown with `\n` endings into its YAML header and its body. Every scalar is read as text. */
 export function parseFrontMatter(text: string): { fields: JsonObject; body: string } {
   const [header = '', yaml = ''] = /^\s*---[ \t]*\n(.*?)(?<=\n)---[ \t]*(?:\n|$)/s.exec(text) ?? [];
-  // People write `description: Use when: ...`, which other agents accept and YAML does not.
-  const quoted = yaml.replace(
-    /^([\w-]+): +([^\s'"|>[{].*:(?: .*)?|\[.*\] +\S.*)$/gm,
-    (_line, key, value) => `${key}: ${JSON.stringify(value)}`,
-  );
-  const fields: unknown = parse(quoted, { schema: 'failsafe', logLevel: 'error' });
-  return { fields: isJsonObject(fields) ? fields : {}, body: text.slice(header.length).trim() };
+  const fields = Object.fromEntries(yaml.split(/\n(?=[\w-]+ *:(?!\/\/))/).flatMap(parseField));
+  // Without a field, the dashes were rules around the opening text.
+  const isHeader = Object.keys(fields).length > 0 || !yaml.replace(/^#.*/gm, '').trim();
+  return { fields, body: text.slice(isHeader ? header.length : 0).trim() };
 }

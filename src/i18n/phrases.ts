@@ -32,6 +32,12 @@ export const shared = {
     ja: 'プロンプトが空です。何をするか指示してください。',
     pt: 'O pedido está vazio. Diga o que fazer.',
   },
+  'extension.usage': {
+    en: 'Usage:\n  {usage}',
+    zh: '用法：\n  {usage}',
+    ja: '使い方:\n  {usage}',
+    pt: 'Uso:\n  {usage}',
+  },
   'extension.failed': {
     en: '{name} failed: {cause}',
     zh: '{name} 失败：{cause}',

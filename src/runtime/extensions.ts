@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Turn } from '../core/agent.ts';
 import { messageOf, WeftError } from '../core/errors.ts';
 import type { JsonObject } from '../core/messages.ts';
 import { mapStrings } from '../core/messages.ts';
@@ -39,13 +40,15 @@ export function splitWords(argument: string): string[] {
 }
 
 /** Other agents' folders, in the project and in the user's home, whose content means the same here. */
-const SHARED_FOLDERS = { plugins: [], commands: ['.claude'], skills: ['.agents', '.claude'] };
+const SHARED_FOLDERS = { plugins: [], commands: ['.claude'], skills: ['.agents', '.claude'], agents: ['.claude'] };
 
 /** The folders of this kind that exist, the project's first. */
 export function extensionFolders({ places, settings }: Surroundings, kind: keyof typeof SHARED_FOLDERS): string[] {
-  const shared = (root: string): string[] => SHARED_FOLDERS[kind].map((name) => join(root, name));
-  const ofProject = settings.trusted ? [join(places.project, '.weft'), ...shared(places.project)] : [];
-  const roots = new Set([...ofProject, places.home, ...shared(places.userHome)]);
+  const shared = SHARED_FOLDERS[kind].map((name) => join(places.userHome, name));
+  const ofProject = ['.weft', ...SHARED_FOLDERS[kind]]
+    .filter((name) => settings.trusted && !settings.withheld?.parts.includes(`${name}/${kind}`))
+    .map((name) => join(places.project, name));
+  const roots = new Set([...ofProject, places.home, ...shared]);
   return [...roots].map((root) => join(root, kind)).filter(existsSync);
 }
 
@@ -61,11 +64,11 @@ export function shortPath({ cwd, userHome }: Places, path: string): string {
 /** A command that stands for a prompt. `write` may be interrupted. */
 export function promptCommand(
   context: FeatureContext,
-  command: Pick<SlashCommand, 'name' | 'summary' | 'usage'>,
-  write: (argument: string, signal: AbortSignal) => Promise<string> | string,
+  command: Pick<SlashCommand, 'name' | 'summary' | 'usage' | 'path'>,
+  write: (argument: string, turn: Turn) => Promise<string> | string,
 ): SlashCommand {
   const expand = (argument: string): Promise<string> =>
-    context.agent.work(async ({ signal }) => context.mask(await write(argument, signal)));
+    context.agent.work(async (turn) => context.mask(await write(argument, turn)));
   return { ...command, expand, run: async (argument) => void (await context.send(await expand(argument))) };
 }
 

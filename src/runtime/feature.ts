@@ -14,6 +14,8 @@ export interface SlashCommand {
   /** Such as `[on|off]`. */
   usage?: string;
   summary: Phrase | string;
+  /** The file that it comes from, for a command of the user's. */
+  path?: string;
   /** Safe to run in the middle of a turn. */
   whileBusy?: boolean;
   /** Values to offer for the argument. */

@@ -32,6 +32,12 @@ export const messages = {
     ja: '--add-dir には存在するフォルダーが必要ですが、「{path}」は違います。',
     pt: '--add-dir exige uma pasta existente, e "{path}" não é uma.',
   },
+  'extension.shadowed': {
+    en: '{path} is not used, because /{name} is taken. Rename it to use it.',
+    zh: '/{name} 已被占用，未使用 {path}。如需使用请重命名。',
+    ja: '/{name} は使用済みのため、{path} は使われません。使うには名前を変えてください。',
+    pt: '{path} não é usado, pois /{name} já existe. Renomeie-o para usá-lo.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -12,6 +12,9 @@ import { phrase } from './phrases.ts';
 export interface Rulebook {
   grants: Grants;
   rules(): Rules;
+  /** The rules that come from another agent's settings. They are part of `rules`. */
+  foreign(): Rules;
+  setForeign(rules: Rules): void;
   roots(): string[];
   /** Folders outside the project that the model may read unasked, such as memories and skills. */
   readable(): string[];
@@ -33,6 +36,7 @@ function checkSettings(context: FeatureContext): void {
 export function createRulebook(context: FeatureContext, shared?: Grants): Rulebook {
   const { places } = context;
   const { overrides } = context;
+  let foreign: Rules = { allow: [], deny: [] };
   const readable = new Set<string>();
   const grants = shared ?? new Grants(places.sharedData);
   /** A flag's relative path starts where it was typed; a stored one starts at the project. */
@@ -47,13 +51,14 @@ export function createRulebook(context: FeatureContext, shared?: Grants): Rulebo
   };
 
   const rules = derived(
-    () => [context.settings, grants.session, grants.project],
+    () => [context.settings, grants.session, grants.project, foreign],
     (): Rules => {
       const gather = (list: keyof Rules): Rules['allow'] =>
         [context.settings.permissions, grants.project, grants.session]
           .flatMap((source) => source?.[list] ?? [])
           .flatMap((text) => (list === 'deny' ? alsoInCopy(text) : text))
-          .flatMap((text) => parseRule(text, baseOf(text, overrides[list])) ?? []);
+          .flatMap((text) => parseRule(text, baseOf(text, overrides[list])) ?? [])
+          .concat(foreign[list]);
       return { allow: gather('allow'), deny: gather('deny') };
     },
   );
@@ -67,6 +72,10 @@ export function createRulebook(context: FeatureContext, shared?: Grants): Rulebo
   return {
     grants,
     rules,
+    foreign: () => foreign,
+    setForeign(given) {
+      foreign = given;
+    },
     roots,
     // A folder inside the project is left out, because it may be a link to anywhere.
     readable: () =>

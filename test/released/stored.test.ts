@@ -69,6 +69,17 @@ test('trust covers the settings, hooks, commands and skills that it covered', as
   expect((await expectTrusted(usedByRelease())).stderr).not.toContain('trust');
 });
 
+test('trust still covers that where the project holds files which the release did not read', async () => {
+  const project = usedByRelease();
+  project.write({
+    '.claude/settings.json': { permissions: { allow: ['Bash'] } },
+    '.claude/agents/a.md': '---\nname: a\ndescription: An agent\n---\nWork.',
+    'CLAUDE.md': '@~/mine.md',
+    '~/mine.md': 'Mine.',
+  });
+  expect((await expectTrusted(project)).stderr).toMatch(/\.claude\/agents.*\.claude\/settings\.json.*mine\.md/);
+});
+
 test('both turns are undone, the latest first', async () => {
   const project = usedByRelease();
   expect((await project.run(['undo'])).code).toBe(0);

@@ -8,6 +8,7 @@ import { runHooks } from './run.ts';
 
 export type { ClaudeHookSource } from './claude-hooks.ts';
 export { functionHook, type Hook } from './hook.ts';
+export { withEffect } from './run.ts';
 
 interface HooksFeature extends Feature {
   /** Replaces the hooks that plugins gave before. */

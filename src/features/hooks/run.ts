@@ -22,7 +22,7 @@ function callFields(call: ToolCall, { effects }: Action): Pick<HookInput, 'id' |
   return { id: call.id, tool, args, paths };
 }
 
-function withEffect(prepared: Prepared, effect: Effect): Prepared {
+export function withEffect(prepared: Prepared, effect: Effect): Prepared {
   const { action, again } = prepared;
   return {
     ...prepared,

@@ -1,74 +1,146 @@
-/** Finds and reads the instruction files of one folder. */
-import { existsSync, readdirSync, statSync } from 'node:fs';
+/** Reads the instruction files of one folder, with the files that they import. */
 import { join } from 'node:path';
+import { importsOf, instructionFilesIn, MAX_FILES } from '../../config/instruction-files.ts';
+import { IMPORT_MARK } from '../../config/project.ts';
 import { messageOf } from '../../core/errors.ts';
 import { readText } from '../../host/files.ts';
-import { displayPath, isInside, type Places, realPath } from '../../host/paths.ts';
-import type { Phrase } from '../../i18n/index.ts';
+import { displayPath, isInside, realPath } from '../../host/paths.ts';
+import { isSecretFile } from '../../policy/sensitive.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
 import { phrase } from './phrases.ts';
+import { type PathScope, readRule } from './rule-files.ts';
 
-const STEMS = ['AGENTS', 'CLAUDE', 'TSUMUGI'];
 const MAX_CHARS = 200_000;
-/** A folder whose own size is above this holds thousands of names: too many to list at every start. */
-const HUGE_FOLDER_BYTES = 65_536;
+/** One folder's files may together be this many times as long as one file. */
+const FILES_WORTH = 2;
 
 export interface InstructionFile {
+  /** As shown to the model. */
   path: string;
+  /** Absolute. */
+  source: string;
   text: string;
 }
 
-export interface InstructionHost {
-  places: Places;
-  isHidden(path: string): boolean;
-  mask(text: string): string;
-  window(): number;
-  warn(message: Phrase): void;
+/** A rule that waits until one of its paths is touched. */
+export interface PathRule extends PathScope {
+  source: string;
+  files: InstructionFile[];
 }
 
-function namesIn(folder: string): string[] {
-  try {
-    if (statSync(folder).size <= HUGE_FOLDER_BYTES) {
-      const names = readdirSync(folder).sort();
-      return STEMS.flatMap((stem) => names.filter((name) => name.toUpperCase() === `${stem}.MD`));
-    }
-  } catch {
-    // A folder that cannot be listed may still let its files be opened.
+export interface FolderInstructions {
+  files: InstructionFile[];
+  rules: PathRule[];
+}
+
+class FolderReader {
+  readonly #context: FeatureContext;
+  readonly #folder: string;
+  /** As many characters as the window has tokens: between a quarter and a third of it, for most text. */
+  readonly #limit: number;
+  #filesLeft = MAX_FILES;
+
+  constructor(context: FeatureContext, folder: string) {
+    this.#context = context;
+    this.#folder = folder;
+    this.#limit = Math.min(MAX_CHARS, context.connected?.main.info.window ?? Infinity);
   }
-  return STEMS.flatMap((stem) => [stem, stem[0] + stem.slice(1).toLowerCase(), stem.toLowerCase()])
-    .flatMap((stem) => [`${stem}.md`, `${stem}.MD`])
-    .filter((name) => existsSync(join(folder, name)));
-}
 
-/** The user's own files may link anywhere. Any other arrived with a download, and must not pull in what is private. */
-function isOffLimits({ places, isHidden }: InstructionHost, folder: string, path: string): boolean {
-  if (folder === places.home) return false;
-  const target = realPath(path);
-  const bounds = isInside(places.project, folder) ? places.project : folder;
-  // A remote's address in .git/config may hold a token.
-  return !isInside(bounds, target) || isInside(join(bounds, '.git'), target) || isHidden(target);
-}
-
-async function readOne(host: InstructionHost, folder: string, file: string): Promise<InstructionFile[]> {
-  const path = displayPath(host.places.cwd, file);
-  try {
-    if (isOffLimits(host, folder, file)) {
-      host.warn(phrase('instructions.offLimits', { path }));
-      return [];
+  async read(): Promise<FolderInstructions> {
+    const { places, unused } = this.#context;
+    const { files, rules } = instructionFilesIn(places, this.#folder);
+    const found: FolderInstructions = { files: [], rules: [] };
+    const standing = new Set<string>();
+    for (const file of files) found.files.push(...(await this.#withImports(file, await this.#text(file), standing)));
+    for (const source of rules) {
+      const rule = await readRule(await this.#text(source));
+      if (rule.when === 'named') unused.mention(phrase('instructions.manual', { path: this.#shown(source) }));
+      else if (rule.when === 'described')
+        found.files.push({
+          path: this.#shown(source),
+          source,
+          text: `Read this file when it is relevant: ${rule.description}`,
+        });
+      else if (rule.when === 'always') found.files.push(...(await this.#withImports(source, rule.body, standing)));
+      else
+        found.rules.push({
+          ...rule.scope,
+          source,
+          files: await this.#withImports(source, rule.body, new Set(standing)),
+        });
     }
-    const text = host.mask((await readText(file)) ?? '').trim();
-    // As many characters as the window has tokens: between a quarter and a third of it, for most text.
-    const limit = Math.min(MAX_CHARS, host.window());
-    if (text.length <= limit) return text ? [{ path, text }] : [];
-    host.warn(phrase('instructions.cut', { path, limit }));
-    return [{ path, text: `${text.slice(0, limit).toWellFormed()}\n[Cut here. Read the file for the rest.]` }];
-  } catch (error) {
-    host.warn(phrase('instructions.unreadable', { path, detail: messageOf(error) }));
-    return [];
+    return { ...found, files: this.#fitted(found.files) };
+  }
+
+  #shown(path: string): string {
+    return displayPath(this.#context.places.cwd, path);
+  }
+
+  #fitted(files: InstructionFile[]): InstructionFile[] {
+    let room = this.#limit * FILES_WORTH;
+    return files.map((file) => {
+      if (file.text.length <= room) {
+        room -= file.text.length;
+        return file;
+      }
+      this.#context.unused.warn(phrase('instructions.noRoom', { path: file.path }));
+      return { ...file, text: '[Left out for lack of room. Read the file.]' };
+    });
+  }
+
+  /** The user's own files may lead anywhere. Any other arrived with a download, and must not pull in what is private. */
+  #reach(target: string): 'within' | 'outside' | 'protected' {
+    const { places, isHidden } = this.#context;
+    if (this.#folder === places.home) return isSecretFile(target) ? 'protected' : 'within';
+    const bounds = isInside(places.project, this.#folder) ? places.project : this.#folder;
+    // A remote's address in .git/config may hold a token.
+    if (isInside(join(bounds, '.git'), target) || isHidden(target)) return 'protected';
+    return isInside(bounds, target) ? 'within' : 'outside';
+  }
+
+  /** Empty if the file must not or cannot be read. */
+  async #text(file: string, mayLeave = false): Promise<string> {
+    const { unused, mask } = this.#context;
+    const [path, limit, reach] = [this.#shown(file), this.#limit, this.#reach(realPath(file))];
+    try {
+      if (reach === 'protected' || (reach === 'outside' && !mayLeave)) {
+        unused.warn(phrase('instructions.offLimits', { path }));
+        return '';
+      }
+      if (this.#filesLeft-- <= 0) {
+        if (this.#filesLeft === -1) unused.warn(phrase('instructions.tooMany', { path, limit: MAX_FILES }));
+        return '';
+      }
+      const text = mask((await readText(file)) ?? '').trim();
+      if (text.length <= limit) return text;
+      unused.warn(phrase('instructions.cut', { path, limit }));
+      return `${text.slice(0, limit).toWellFormed()}\n[Cut here. Read the file for the rest.]`;
+    } catch (error) {
+      unused.warn(phrase('instructions.unreadable', { path, detail: messageOf(error) }));
+      return '';
+    }
+  }
+
+  /** `seen` holds the files that are sent already, which also ends a cycle. What a trusted file imports is trusted. */
+  async #withImports(source: string, text: string, seen: Set<string>, trusted = false): Promise<InstructionFile[]> {
+    const { places, settings, overrides, unused } = this.#context;
+    if (!text || seen.has(realPath(source))) return [];
+    seen.add(realPath(source));
+    const files = [{ path: this.#shown(source), source, text }];
+    const { found, missing } = importsOf(places, source, text);
+    if (missing.length > 0)
+      unused.mention(phrase('instructions.missing', { path: this.#shown(source), names: missing.join(', ') }));
+    for (const { path, named } of found) {
+      // The notice about trust names a file that is withheld.
+      if (seen.has(path) || settings.withheld?.parts.includes(IMPORT_MARK + path)) continue;
+      const mayLeave = trusted || overrides.trust || settings.trustedParts.includes(IMPORT_MARK + path);
+      const inner = await this.#text(named, mayLeave);
+      files.push(...(await this.#withImports(named, inner, seen, this.#reach(path) === 'outside')));
+    }
+    return files;
   }
 }
 
-export async function instructionsIn(host: InstructionHost, folder: string): Promise<InstructionFile[]> {
-  const files: InstructionFile[] = [];
-  for (const name of namesIn(folder)) files.push(...(await readOne(host, folder, join(folder, name))));
-  return files;
+export function instructionsIn(context: FeatureContext, folder: string): Promise<FolderInstructions> {
+  return new FolderReader(context, folder).read();
 }

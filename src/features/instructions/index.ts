@@ -1,20 +1,30 @@
-/** Instruction files: those above the working folder in the system prompt, a subfolder's from its first touch on. */
+/**
+ * Instruction files. Those above the working folder go in the system prompt. A subfolder's, and a rule for certain
+ * paths, arrive when such a path is first touched.
+ */
 
 import { existsSync } from 'node:fs';
 import { sep } from 'node:path';
 import type { Agent } from '../../core/agent.ts';
-import type { Effect } from '../../core/tool.ts';
 import type { Transcript } from '../../core/transcript.ts';
-import { ancestors, isInside } from '../../host/paths.ts';
+import { ancestors, displayPath, isInside } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
-import type { InstructionFile, InstructionHost } from './files.ts';
+import type { FolderInstructions, InstructionFile } from './files.ts';
 import { instructionsIn } from './files.ts';
 import { phrase } from './phrases.ts';
 
 const TOPIC = 'instructions';
+const RULES = 'path-rules';
 const HEADING = "The user's instruction files, which you must follow. Where they differ, the later wins.";
-const NOT_THE_USERS = /[\\/](node_modules|\.git)([\\/]|$)/;
+/** An agent's own folder is read as part of the folder that holds it. */
+const NOT_THE_USERS = /[\\/](node_modules|\.git|\.claude)([\\/]|$)/;
+
+/** A rule for certain paths that a conversation has been sent. */
+interface ArrivedRule {
+  folder: string;
+  source: string;
+}
 
 /** Of identical files the nearest stays, so that it keeps its say over those between. */
 function distinct(files: InstructionFile[]): InstructionFile[] {
@@ -30,39 +40,50 @@ the commands to build, test (also a single test) and lint, the layout, and the c
 State only what you verified in its files, and no general advice. If an instruction file exists, improve it and keep what people wrote.`;
 
 function createInstructions(context: FeatureContext): Feature {
-  const host: InstructionHost = {
-    places: context.places,
-    isHidden: context.isHidden,
-    mask: context.mask,
-    window: () => context.connected?.main.info.window ?? Infinity,
-    warn: (message) => context.notify(message, 'warning'),
-  };
-  const { cwd, project, home } = host.places;
-  const standing = [home, ...ancestors(cwd).reverse()];
-  const byFolder = new Map<string, InstructionFile[]>();
+  const { places, mask } = context;
+  const standing = (): string[] => [places.home, ...ancestors(places.cwd).reverse()];
+  const byFolder = new Map<string, Promise<FolderInstructions>>();
+  const loaded = new Map<string, FolderInstructions>();
   /** The standing instructions, for each conversation whose system prompt has them out of date. */
   let updates = new WeakMap<Transcript, string>();
 
-  const filesOf = (folders: string[]): InstructionFile[] => folders.flatMap((folder) => byFolder.get(folder) ?? []);
+  const filesOf = (folders: string[]): InstructionFile[] =>
+    folders.flatMap((folder) => loaded.get(folder)?.files ?? []);
   const touched = ({ transcript }: Agent): string[] => transcript.state<string[]>(TOPIC) ?? [];
+  const arrived = ({ transcript }: Agent): ArrivedRule[] => transcript.state<ArrivedRule[]>(RULES) ?? [];
 
   async function load(folders: string[]): Promise<void> {
-    for (const folder of folders) if (!byFolder.has(folder)) byFolder.set(folder, await instructionsIn(host, folder));
+    for (const folder of folders) {
+      // Calls that run side by side share one reading, and so one warning.
+      const reading = byFolder.get(folder) ?? instructionsIn(context, folder);
+      byFolder.set(folder, reading);
+      loaded.set(folder, await reading);
+    }
   }
 
   async function prompt(): Promise<string | undefined> {
-    await load(standing);
-    const files = distinct(filesOf(standing));
-    return files.length > 0 ? host.mask(`${HEADING}\n<instructions>\n${quote(files)}\n</instructions>`) : undefined;
+    await load(standing());
+    const files = distinct(filesOf(standing()));
+    return files.length > 0 ? mask(`${HEADING}\n<instructions>\n${quote(files)}\n</instructions>`) : undefined;
   }
 
-  function subfolders(effect: Effect): string[] {
-    if ((effect.kind !== 'read' && effect.kind !== 'write') || !isInside(project, effect.path)) return [];
-    const above = ancestors(effect.path).filter(
-      (folder) => !standing.includes(folder) && !NOT_THE_USERS.test(folder.slice(project.length)),
+  /** The patterns of the user's own rules start at the project, and any other's at the folder that holds them. */
+  function rulesFor(path: string): ArrivedRule[] {
+    return [...loaded].flatMap(([folder, { rules }]) => {
+      const base = folder === places.home ? places.project : folder;
+      if (rules.length === 0 || !isInside(base, path)) return [];
+      return rules.filter(({ matches }) => matches(displayPath(base, path))).map(({ source }) => ({ folder, source }));
+    });
+  }
+
+  function subfolders(path: string): string[] {
+    const { cwd, project } = places;
+    if (!isInside(project, path)) return [];
+    const above = ancestors(path).filter(
+      (folder) => !isInside(folder, cwd) && folder !== places.home && !NOT_THE_USERS.test(folder.slice(project.length)),
     );
     // With a separator at its end, the path of a file does not exist.
-    return above.filter((folder) => folder !== effect.path || existsSync(folder + sep)).reverse();
+    return above.filter((folder) => folder !== path || existsSync(folder + sep)).reverse();
   }
 
   return {
@@ -77,6 +98,7 @@ function createInstructions(context: FeatureContext): Feature {
 
     reload() {
       byFolder.clear();
+      loaded.clear();
       updates = new WeakMap();
     },
 
@@ -84,7 +106,7 @@ function createInstructions(context: FeatureContext): Feature {
       if (agent.parent) return;
       const { transcript } = agent;
       const section = await prompt();
-      await load(touched(agent));
+      await load([...touched(agent), ...arrived(agent).map(({ folder }) => folder)]);
       const system = transcript.prefix?.system ?? '';
       const current = section ? system.includes(section) : !system.includes(HEADING);
       if (current && !transcript.messages.some((message) => message.role === 'user' && message.note === TOPIC))
@@ -94,31 +116,49 @@ function createInstructions(context: FeatureContext): Feature {
 
     async aroundRun({ agent }, { action: { effects } }, run) {
       const output = await run();
-      const folders = effects.flatMap(subfolders);
+      const paths = effects.flatMap((effect) => (effect.kind === 'read' || effect.kind === 'write' ? effect.path : []));
+      const folders = paths.flatMap(subfolders);
       await load(folders);
       const known = touched(agent);
-      const added = folders.filter((folder) => byFolder.get(folder)?.length && !known.includes(folder));
+      const added = folders.filter((folder) => filesOf([folder]).length > 0 && !known.includes(folder));
       if (added.length > 0) agent.transcript.setState(TOPIC, [...new Set([...known, ...added])]);
+      const rules = new Map([...arrived(agent), ...paths.flatMap(rulesFor)].map((rule) => [rule.source, rule]));
+      if (rules.size > arrived(agent).length) agent.transcript.setState(RULES, [...rules.values()]);
       return output;
     },
 
     facts(agent) {
       const update = agent.transcript.prefix && updates.get(agent.transcript);
       const facts: Record<string, string> = update ? { [TOPIC]: update } : {};
-      const folders = touched(agent).filter((folder) => byFolder.has(folder));
-      for (const [index, folder] of folders.entries()) {
-        const own = filesOf([folder]);
-        const earlier = filesOf([...standing, ...folders.slice(0, index)]);
-        const lines = distinct(own).map((file) => {
+      const folders = touched(agent).filter((folder) => loaded.has(folder));
+      if (folders.length + arrived(agent).length === 0) return facts;
+      const earlier = filesOf(standing());
+      const tell = (key: string, scope: string, files: InstructionFile[]): void => {
+        const lines = distinct(files).map((file) => {
           const twin = earlier.find(({ text }) => text === file.text);
-          return twin ? `${file.path} is the same as ${twin.path}.` : quote([file]);
+          if (!twin) return quote([file]);
+          return twin.path === file.path ? `${file.path} applies.` : `${file.path} is the same as ${twin.path}.`;
         });
+        earlier.push(...files);
         // Masked as the transcript will mask it, or the fact would never be recognised as told.
-        facts[`${TOPIC}:${folder}`] = host.mask(
-          `Instructions for work under ${folder}:\n${lines.join('\n') || 'none any more.'}`,
-        );
+        facts[`${TOPIC}:${key}`] = mask(`Instructions for work ${scope}:\n${lines.join('\n') || 'none any more.'}`);
+      };
+      for (const folder of folders) tell(folder, `under ${folder}`, filesOf([folder]));
+      for (const { folder, source } of arrived(agent)) {
+        const rule = loaded.get(folder)?.rules.find((other) => other.source === source);
+        if (loaded.has(folder))
+          tell(source, rule ? `on ${rule.patterns.join(', ')}` : `from ${source}`, rule?.files ?? []);
       }
       return facts;
+    },
+
+    async status() {
+      await load(standing());
+      const kind = phrase('instructions.status');
+      return [...loaded.values()].flatMap(({ files, rules }) => [
+        ...files.map(({ source }) => ({ kind, source })),
+        ...rules.map(({ source, patterns }) => ({ kind, source, detail: patterns.join(', ') })),
+      ]);
     },
   };
 }

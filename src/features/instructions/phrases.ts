@@ -26,6 +26,36 @@ export const messages = {
     ja: '{path} を読み込めませんでした: {detail}',
     pt: '{path} foi ignorado: {detail}',
   },
+  'instructions.status': {
+    en: 'Instructions',
+    zh: '指令',
+    ja: '指示',
+    pt: 'Instruções',
+  },
+  'instructions.manual': {
+    en: '{path} is a rule for use by hand. Attach it with @ when you want it.',
+    zh: '{path} 是手动使用的规则。需要时请用 @ 附加。',
+    ja: '{path} は手動で使うルールです。必要なときに @ で添付してください。',
+    pt: '{path} é uma regra de uso manual. Anexe-a com @ quando quiser.',
+  },
+  'instructions.missing': {
+    en: '{path} imports what does not exist: {names}',
+    zh: '{path} 导入了不存在的文件：{names}',
+    ja: '{path} は存在しないファイルを取り込もうとしています: {names}',
+    pt: '{path} importa o que não existe: {names}',
+  },
+  'instructions.noRoom': {
+    en: '{path} was left out, because the instruction files are too long for this model. Shorten them, or tie rules to paths.',
+    zh: '指令文件对此模型来说太长，已省略 {path}。请缩短它们，或把规则限定到路径。',
+    ja: '指示ファイルがこのモデルには長すぎるため、{path} を省きました。短くするか、ルールをパスに限定してください。',
+    pt: '{path} ficou de fora: os arquivos de instruções são longos demais para este modelo. Encurte-os ou limite as regras a caminhos.',
+  },
+  'instructions.tooMany': {
+    en: 'Skipped {path} and the files after it: a folder may bring {limit} instruction files.',
+    zh: '已跳过 {path} 及其后的文件：每个文件夹最多 {limit} 个指令文件。',
+    ja: '{path} 以降を読み込みませんでした: 指示ファイルは 1 フォルダーにつき {limit} 個までです。',
+    pt: '{path} e os arquivos seguintes foram ignorados: uma pasta pode trazer {limit} arquivos de instruções.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

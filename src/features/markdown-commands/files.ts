@@ -1,31 +1,55 @@
-/** Finds and reads the commands' files, and puts arguments into their text. */
+/** Finds the commands' files, and reads their headers. */
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { WeftError } from '../../core/errors.ts';
+import type { JsonObject } from '../../core/messages.ts';
 import { commandName, fieldText, readMarkdown } from '../../host/markdown-files.ts';
-import type { Skip } from '../../runtime/extensions.ts';
-import { splitWords } from '../../runtime/extensions.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { mayLoad, type Skip, skipping } from '../../runtime/extensions.ts';
 import { phrase } from './phrases.ts';
 
 const MAX_DEPTH = 3;
-/** `$5.00` and `$100` are prices. */
-const PLACEHOLDER = /\$(?:ARGUMENTS\[(\d+)\]|ARGUMENTS\b|@|([1-9])(?![.,]?\d)|\{([1-9]):-([^}\n]{0,500})\})/g;
+const MAX_NAMED = 5;
+/** Header fields with which Claude Code changes how a command or a skill runs. */
+const UNUSED_FIELDS = [
+  'allowed-tools',
+  'disallowed-tools',
+  'model',
+  'effort',
+  'context',
+  'agent',
+  'hooks',
+  'paths',
+  'shell',
+];
 
 export interface MarkdownCommand {
   name: string;
   summary: string;
   usage: string | undefined;
-  template: string;
+  path: string;
 }
 
-/** An argument is inserted as it is, and never read for placeholders. One that has no place follows the text. */
-export function fillArguments(template: string, argument: string): string {
-  const words = splitWords(argument);
-  if (template.search(PLACEHOLDER) < 0) return [template, argument].filter(Boolean).join('\n\n');
-  return template.replace(PLACEHOLDER, (_all, index?: string, plain?: string, braced?: string, fallback = '') => {
-    const position = index ? Number(index) + 1 : Number(plain ?? braced);
-    return position ? (words[position - 1] ?? fallback) : argument;
-  });
+/** The description, or else the first line of the text. */
+export function summaryOf(fields: JsonObject, body: string): string {
+  return (
+    fieldText(fields.description) ||
+    body
+      .slice(0, 200)
+      .replace(/^#+ *|\n.*/gs, '')
+      .toWellFormed()
+  );
+}
+
+/** Says in one line what all the headers, by name, ask for in vain. */
+export function mentionUnusedFields({ unused }: FeatureContext, headers: Map<string, JsonObject>): void {
+  const names = [...headers].flatMap(([name, fields]) =>
+    UNUSED_FIELDS.some((key) => key in fields) ? `/${name}` : [],
+  );
+  if (names.length === 0) return;
+  const fields = UNUSED_FIELDS.filter((key) => [...headers.values()].some((header) => key in header)).join(', ');
+  const more = names.length > MAX_NAMED ? [`+${names.length - MAX_NAMED}`] : [];
+  unused.mention(phrase('command.unusedFields', { fields, names: [...names.slice(0, MAX_NAMED), ...more].join(', ') }));
 }
 
 function commandFiles(folder: string, skip: Skip, prefix: string[] = []): { name: string; path: string }[] {
@@ -43,22 +67,26 @@ function commandFiles(folder: string, skip: Skip, prefix: string[] = []): { name
   }
 }
 
-export async function loadCommands(
-  folders: string[],
-  mayLoad: (path: string) => boolean,
-  skip: Skip,
-): Promise<MarkdownCommand[]> {
+export async function loadCommands(context: FeatureContext, folders: string[]): Promise<MarkdownCommand[]> {
+  const skip = skipping(context);
   const commands: MarkdownCommand[] = [];
+  const headers = new Map<string, JsonObject>();
   for (const { name, path } of folders.flatMap((folder) => commandFiles(folder, skip))) {
-    if (!mayLoad(path)) continue;
+    if (!mayLoad(context, path)) continue;
     try {
       const { fields = {}, body = '' } = (await readMarkdown(path)) ?? {};
       if (!body) throw new WeftError(phrase('command.noText'));
-      const summary = fieldText(fields.description) || body.slice(0, 80).replace(/^#+ *|\n.*/gs, '');
-      commands.push({ name, summary, usage: fieldText(fields['argument-hint']) || undefined, template: body });
+      commands.push({
+        name,
+        summary: summaryOf(fields, body),
+        usage: fieldText(fields['argument-hint']) || undefined,
+        path,
+      });
+      headers.set(name, fields);
     } catch (error) {
       skip(path, error);
     }
   }
+  mentionUnusedFields(context, headers);
   return commands;
 }

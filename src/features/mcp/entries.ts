@@ -37,7 +37,11 @@ export async function projectEntries(context: FeatureContext): Promise<JsonObjec
 
 /** The entries that may run. A project's replaces the user's of the same name whole, and so inherits no secret. */
 export async function serverEntries(context: FeatureContext): Promise<JsonObject> {
-  const entries = { ...context.settings.mcpServers, ...(context.settings.trusted && (await projectEntries(context))) };
+  const { mcpServers, trusted, claude } = context.settings;
+  const ofProject = Object.entries(trusted ? await projectEntries(context) : {}).filter(
+    ([name]) => !claude.some(({ disabledServers }) => disabledServers.includes(name)),
+  );
+  const entries = { ...mcpServers, ...Object.fromEntries(ofProject) };
   return Object.fromEntries(Object.entries(entries).filter(([, entry]) => !(isJsonObject(entry) && entry.disabled)));
 }
 

@@ -4,10 +4,11 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { causeOf, promptCommand, skipping } from '../../runtime/extensions.ts';
 import type { Feature, SlashCommand } from '../../runtime/feature.ts';
 import { isLean } from '../../runtime/prompt.ts';
-import { changeLogin, mcpHost, serverEntries, stateOf, statusLine } from './entries.ts';
+import { changeLogin, mcpHost, projectEntries, serverEntries, stateOf, statusLine } from './entries.ts';
 import { GATEWAY, gatewayTool } from './gateway.ts';
 import { phrase } from './phrases.ts';
 import { Pool } from './pool.ts';
+import { serverFile } from './project-file.ts';
 import { promptText, promptUsage } from './prompts.ts';
 import type { Server } from './server.ts';
 
@@ -58,7 +59,7 @@ function promptCommands(context: FeatureContext, server: Server): SlashCommand[]
   return server.prompts.map((prompt) => {
     const name = commandName(`mcp__${server.name}__${prompt.name}`);
     const command = { name, summary: prompt.description ?? prompt.name, usage: promptUsage(prompt) };
-    return promptCommand(context, command, (argument, signal) =>
+    return promptCommand(context, command, (argument, { signal }) =>
       promptText(server, prompt, argument, signal).catch((error: unknown) => {
         if (error instanceof WeftError) throw error;
         throw new WeftError(phrase('extension.failed', { name, cause: causeOf(error) }));
@@ -108,6 +109,16 @@ export function createMcp(context: FeatureContext): Feature {
         manageCommand(context, pool, begin),
         ...pool.servers.flatMap((server) => promptCommands(context, server)),
       ];
+    },
+    async status() {
+      await ready();
+      const inProject = context.settings.trusted ? await projectEntries(context) : {};
+      return pool.servers.map((server) => ({
+        kind: phrase('mcp.heading'),
+        name: server.name,
+        source: Object.hasOwn(inProject, server.name) ? serverFile(context) : undefined,
+        detail: stateOf(server),
+      }));
     },
     async close() {
       clearTimeout(timer);

@@ -30,6 +30,7 @@ function createWhenNeeded(context: FeatureContext): Feature {
     tools: () => loaded?.tools?.() ?? [],
     shapeCall: (scope, call) => loaded?.shapeCall?.(scope, call) ?? call,
     commands: () => loaded?.commands?.() ?? [placeholder],
+    status: () => loaded?.status?.() ?? [],
     close: () => loaded?.close?.(),
   };
 }

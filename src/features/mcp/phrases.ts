@@ -2,12 +2,6 @@ import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
 export const messages = {
-  'extension.usage': {
-    en: 'Usage:\n  {usage}',
-    zh: '用法：\n  {usage}',
-    ja: '使い方:\n  {usage}',
-    pt: 'Uso:\n  {usage}',
-  },
   'mcp.none': {
     en: "No MCP server is in use. Add one with `weft mcp add`; a project's own need `weft trust`.",
     zh: '没有正在使用的 MCP 服务器。可用 `weft mcp add` 添加；项目自带的服务器需要先运行 `weft trust`。',
@@ -151,6 +145,12 @@ export const messages = {
     zh: '管理 MCP 服务器',
     ja: 'MCP サーバーを管理',
     pt: 'Gerencia os servidores MCP',
+  },
+  'mcp.heading': {
+    en: 'MCP servers',
+    zh: 'MCP 服务器',
+    ja: 'MCP サーバー',
+    pt: 'Servidores MCP',
   },
 } as const satisfies Catalogue;
 

@@ -9,10 +9,12 @@ import { phrase } from './phrases.ts';
 
 const USAGE = '[list | allow RULE | deny RULE | remove RULE]';
 
-function listing(context: FeatureContext, { grants, roots }: Rulebook): string {
+function listing(context: FeatureContext, { grants, roots, foreign }: Rulebook): string {
   const { t } = context;
+  const written = (list: 'allow' | 'deny'): string[] => [...new Set(foreign()[list].map(({ text }) => text))];
   const sources = [
     [t(phrase('permissions.fromSettings')), context.settings.permissions],
+    ['Claude Code', { allow: written('allow'), deny: written('deny') }],
     [t(phrase('permissions.fromProject')), grants.project],
     [t(phrase('permissions.fromSession')), grants.session],
   ] as const;

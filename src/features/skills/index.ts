@@ -1,24 +1,30 @@
 /** Agent Skills: listed in the system prompt, and each offered as a slash command. */
 
 import { dirname } from 'node:path';
+import { readMarkdown } from '../../host/markdown-files.ts';
 import { belongsToProject, isInside, realPath } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { extensionFolders, mayLoad, promptCommand, skipping } from '../../runtime/extensions.ts';
+import { extensionFolders, promptCommand } from '../../runtime/extensions.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
-import { fillArguments } from '../markdown-commands/index.ts';
-import { loadSkills, type Skill, skillRequest, skillsPrompt } from './skills.ts';
+import { markdownCommands } from '../markdown-commands/index.ts';
+import { carriedSkills, type SkillInUse, takeUp } from './in-use.ts';
+import { phrase } from './phrases.ts';
+import { loadSkills, readingAid, type Skill, skillsPrompt } from './skills.ts';
 
 /** The list of skills may take this share of the window, at about four characters a token. */
 const SHARE_OF_WINDOW = 0.04;
 const MAX_LIST_CHARS = 20_000;
 
 function createSkills(context: FeatureContext): Feature {
-  const skip = skipping(context);
+  /** The skill whose prompt has been made and not yet sent. */
+  let called: SkillInUse | undefined;
+  let byRealPath = new Map<string, Skill>();
   let known: Promise<Skill[]> | undefined;
 
   async function findSkills(): Promise<Skill[]> {
     const folders = extensionFolders(context, 'skills');
-    const found = await loadSkills(folders, (path) => mayLoad(context, path), skip);
+    const found = await loadSkills(context, folders);
+    byRealPath = new Map(found.map((skill) => [realPath(skill.path), skill]));
     // A skill that is a link may lie anywhere, but a project's link opens nothing outside the project.
     const own = (folder: string): boolean => !belongsToProject(context.places, folder);
     const roots = folders.filter(own).map((folder) => realPath(folder));
@@ -44,12 +50,37 @@ function createSkills(context: FeatureContext): Feature {
       return section && context.mask(section);
     },
     async commands() {
-      return (await allSkills()).map((skill) =>
-        promptCommand(context, { name: skill.name, summary: skill.description }, (argument) =>
-          skillRequest(skill, (body) => fillArguments(body, argument)),
-        ),
+      const offered = (await allSkills()).filter(({ isCommand }) => isCommand);
+      return offered.map(({ name, description, usage, path }) =>
+        promptCommand(context, { name, summary: description, usage, path }, async (argument, turn) => {
+          const body = await context.feature(markdownCommands).render({ kind: 'skill', path, argument }, turn);
+          called = {
+            name,
+            path,
+            text: context.mask(`Follow the skill "${name}". Its files are in ${dirname(path)}.\n\n${body}`),
+          };
+          return called.text;
+        }),
       );
     },
+    beforePrompts({ agent }, prompts) {
+      if (called && prompts.some(({ text }) => text === called?.text)) takeUp(agent, called);
+    },
+    async aroundRun({ agent }, { call, action }, run) {
+      const output = await run();
+      const [effect] = action.effects;
+      const skill =
+        call.name === 'read' && effect?.kind === 'read' && output.ok !== false && byRealPath.get(effect.path);
+      if (!skill) return output;
+      const { name, path } = skill;
+      const { body = '' } = (await readMarkdown(path).catch(() => undefined)) ?? {};
+      const aid = readingAid(skill, body);
+      takeUp(agent, { name, path, text: body + aid });
+      return { ...output, text: output.text + aid };
+    },
+    carryOver: carriedSkills,
+    status: async () =>
+      (await allSkills()).map(({ name, path }) => ({ kind: phrase('skill.status'), name, source: path })),
   };
 }
 

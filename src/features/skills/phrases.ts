@@ -8,6 +8,12 @@ export const messages = {
     ja: 'ヘッダーに description が必要です。モデルはこれで使いどころを判断します。',
     pt: 'O cabeçalho precisa de description, que diz ao modelo quando usá-la.',
   },
+  'skill.status': {
+    en: 'Skills',
+    zh: '技能',
+    ja: 'スキル',
+    pt: 'Skills',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -2,9 +2,12 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { WeftError } from '../../core/errors.ts';
-import { commandName, fieldText, readMarkdown } from '../../host/markdown-files.ts';
+import type { JsonObject } from '../../core/messages.ts';
+import { commandName, fieldSwitch, fieldText, readMarkdown } from '../../host/markdown-files.ts';
 import { displayPath } from '../../host/paths.ts';
-import type { Skip } from '../../runtime/extensions.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { mayLoad, type Skip, skipping } from '../../runtime/extensions.ts';
+import { mentionUnusedFields, summaryOf } from '../markdown-commands/index.ts';
 import { phrase } from './phrases.ts';
 
 const MAX_DEPTH = 3;
@@ -16,8 +19,10 @@ export interface Skill {
   description: string;
   /** Its `SKILL.md`. */
   path: string;
-  /** Offered as a slash command, but not to the model. */
+  usage: string | undefined;
+  /** Not offered to the model. */
   manual: boolean;
+  isCommand: boolean;
 }
 
 /** Skills may be grouped in folders. */
@@ -36,20 +41,31 @@ function skillFiles(folder: string, skip: Skip, depth = 0): string[] {
 }
 
 /** The first skill of a name wins. */
-export async function loadSkills(folders: string[], mayLoad: (path: string) => boolean, skip: Skip): Promise<Skill[]> {
+export async function loadSkills(context: FeatureContext, folders: string[]): Promise<Skill[]> {
+  const skip = skipping(context);
   const skills = new Map<string, Skill>();
-  for (const path of folders.flatMap((folder) => skillFiles(folder, skip)).filter(mayLoad)) {
+  const headers = new Map<string, JsonObject>();
+  for (const path of folders.flatMap((folder) => skillFiles(folder, skip)).filter((one) => mayLoad(context, one))) {
     try {
-      const { fields = {} } = (await readMarkdown(path)) ?? {};
+      const { fields = {}, body = '' } = (await readMarkdown(path)) ?? {};
       const name = commandName(fieldText(fields.name) || basename(dirname(path))).slice(0, 64);
-      const description = fieldText(fields.description);
+      const description = `${summaryOf(fields, body)} ${fieldText(fields.when_to_use)}`.trim();
       if (!description) throw new WeftError(phrase('skill.noDescription'));
-      const manual = fields['disable-model-invocation'] === 'true';
-      if (!skills.has(name)) skills.set(name, { name, description, path, manual });
+      if (skills.has(name)) continue;
+      headers.set(name, fields);
+      skills.set(name, {
+        name,
+        description,
+        path,
+        usage: fieldText(fields['argument-hint']) || undefined,
+        manual: fieldSwitch(fields['disable-model-invocation']) ?? false,
+        isCommand: fieldSwitch(fields['user-invocable']) ?? true,
+      });
     } catch (error) {
       skip(path, error);
     }
   }
+  mentionUnusedFields(context, headers);
   return [...skills.values()];
 }
 
@@ -75,8 +91,11 @@ export function skillsPrompt(skills: Skill[], folders: string[], cwd: string, bu
   ].join('\n');
 }
 
-/** The prompt for `/name argument`, with `fill` putting the argument in place. */
-export async function skillRequest({ name, path }: Skill, fill: (body: string) => string): Promise<string> {
-  const { body = '' } = (await readMarkdown(path)) ?? {};
-  return `Follow the skill "${name}". Its files are in ${dirname(path)}.\n\n${fill(body)}`;
+/** What a model that reads the file itself must know to follow it. The text stays as it is, so that it can be edited. */
+export function readingAid({ path }: Skill, text: string): string {
+  const aids = [
+    /\$\{?CLAUDE_SKILL_DIR/.test(text) && `CLAUDE_SKILL_DIR stands for ${dirname(path)}; write that path out.`,
+    /(?<!\S)!`|```!/.test(text) && 'Each command marked with ! stands for its output: run it.',
+  ].filter(Boolean);
+  return aids.length > 0 ? `\n[${aids.join(' ')}]` : '';
 }

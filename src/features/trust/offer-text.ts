@@ -2,7 +2,14 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { getNodeValue, parseTree } from 'jsonc-parser';
 import { maskKey, settingLines } from '../../config/mask.ts';
-import { DOTENV, MCP_SERVERS, type Offer, PROJECT_SETTINGS } from '../../config/project.ts';
+import {
+  CLAUDE_SETTINGS,
+  DOTENV,
+  IMPORT_MARK,
+  MCP_SERVERS,
+  type Offer,
+  PROJECT_SETTINGS,
+} from '../../config/project.ts';
 import { messageOf } from '../../core/errors.ts';
 import { readText } from '../../host/files.ts';
 import type { Language } from '../../i18n/index.ts';
@@ -13,6 +20,8 @@ async function contentOf(path: string, part: string, offer: Offer, language: Lan
   if (part === DOTENV) return Object.entries(offer.keys).map(([name, key]) => `${name} = ${maskKey(key)}`);
   if (part === PROJECT_SETTINGS)
     return offer.problem ? [translate(offer.problem.phrase, language)] : settingLines(offer.settings);
+  if (part.startsWith(IMPORT_MARK)) return [];
+  if (CLAUDE_SETTINGS.includes(part)) return settingLines(offer.claude.get(part)?.grants);
   try {
     if (part !== MCP_SERVERS) return [readdirSync(path).join(', ')];
     const tree = parseTree((await readText(path)) ?? '');
@@ -24,7 +33,8 @@ async function contentOf(path: string, part: string, offer: Offer, language: Lan
 
 function purposeOf(part: string): 'trust.partKeys' | 'trust.partSettings' | 'trust.partCode' | 'trust.partText' {
   if (part === DOTENV) return 'trust.partKeys';
-  if (part === PROJECT_SETTINGS) return 'trust.partSettings';
+  if (part === PROJECT_SETTINGS || CLAUDE_SETTINGS.includes(part)) return 'trust.partSettings';
+  if (part.startsWith(IMPORT_MARK)) return 'trust.partText';
   return part === MCP_SERVERS || /plugins|hooks/.test(part) ? 'trust.partCode' : 'trust.partText';
 }
 

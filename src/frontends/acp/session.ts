@@ -141,11 +141,11 @@ export class EditorSession {
   /** An editor shows no question before the first prompt, so trust is asked for then. */
   async #prepare(): Promise<void> {
     const { app } = this;
-    if (!this.#trustAsked && !app.settings.trusted) {
+    if (!this.#trustAsked && app.settings.withheld) {
       const { signal } = this.#stop;
       await askTrust(app);
       this.#trustAsked = !signal.aborted;
-      if (app.settings.trusted) await app.reload();
+      if (!app.settings.withheld) await app.reload();
     }
     if (!app.connected) await app.connect();
   }

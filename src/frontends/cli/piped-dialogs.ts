@@ -31,7 +31,8 @@ export function pipedDialogs(t: Translator): Dialogs {
       const answer = (await ask([title, ...rows].join('\n')))?.toLowerCase();
       if (!answer) return current;
       const chosen =
-        options[Number(answer) - 1] ?? options.find(({ label }) => label.toLowerCase().replace(/…$/, '') === answer);
+        options[Number(answer) - 1] ??
+        options.find(({ label, key }) => [label.toLowerCase().replace(/…$/, ''), key].includes(answer));
       if (!chosen) printError(t(phrase('wizard.noMatch')));
       return chosen?.value;
     },

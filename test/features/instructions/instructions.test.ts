@@ -1,6 +1,7 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { call, extendsRequest, model, workspace } from '../../support/index.ts';
+import type { Step } from '../../support/model.ts';
 import { asker, userTexts } from '../../support/sessions.ts';
 
 test('files join from the outermost to the nearest, in any case and encoding, identical ones once', async () => {
@@ -59,4 +60,69 @@ test('a change between resumes arrives once, as an appended message', async () =
   expect(extendsRequest(scripted.requests[0]!, scripted.requests[3]!)).toBe(true);
   const [changed, gone] = [expect.stringMatching(/changed.*Use tabs\.\n</s), expect.stringContaining('None applies')];
   expect(userTexts(scripted.requests[3])).toEqual(['one', changed, 'two', 'three', gone, 'four']);
+});
+
+/** The marks, written as `M_NAME`, that each request holds. */
+async function marksSent(project: ReturnType<typeof workspace>, script: Step[] = [], ...flags: string[]) {
+  const scripted = await model(script);
+  const run = await project.run(['-p', 'hi', ...flags, ...scripted.flags()]);
+  return { run, marks: scripted.requests.map(({ raw }) => raw.match(/(?<=M_)[A-Z]+/g)?.join(' ') ?? '') };
+}
+
+test("other agents' files are sent, each text once, and an override replaces AGENTS.md", async () => {
+  const project = workspace({
+    '.github/copilot-instructions.md': 'M_COPILOT',
+    '.cursorrules': 'M_CURSOR',
+    'GEMINI.md': 'M_SAME',
+    'AGENTS.md': 'M_REPLACED',
+    'AGENTS.override.md': 'M_OVERRIDE',
+    '.claude/CLAUDE.md': 'M_SAME',
+    'CLAUDE.local.md': 'M_LOCAL',
+    '.claude/rules/deep/a.md': 'M_RULE',
+    '.cursor/rules/a.mdc': '---\nglobs: *.ts\nalwaysApply: true\n---\nM_ALWAYS',
+    '.cursor/rules/b.mdc': '---\ndescription: M_DESCRIPTION\nglobs:\nalwaysApply: false\n---\nM_BODY',
+    '.cursor/rules/c.mdc': '---\nalwaysApply: false\n---\nM_MANUAL',
+  });
+  const { marks, run } = await marksSent(project);
+  expect(marks).toEqual(['COPILOT CURSOR OVERRIDE SAME LOCAL ALWAYS DESCRIPTION RULE']);
+  expect(run.stderr).toContain('.cursor/rules/c.mdc');
+});
+
+test('imports are followed through cycles and links, once each, and never in code or to a secret', async () => {
+  const project = workspace({
+    'CLAUDE.md':
+      'M_TOP\n@docs/style.md\nSee @link.md, `@code.md`, me@code.md and @scope/name.\n```\n@code.md\n```\n@.env @gone.md',
+    'docs/style.md': 'M_STYLE (@more\\ words.md). @../CLAUDE.md',
+    'docs/more words.md': 'M_MORE @style.md.',
+    'code.md': 'M_CODE',
+    '.env': 'M_SECRET',
+  });
+  symlinkSync('docs/style.md', project.path('link.md'));
+  const { marks, run } = await marksSent(project);
+  expect(marks).toEqual(['TOP STYLE MORE']);
+  expect(run.stderr).toMatch(/gone\.md.*Skipped \.env/s);
+});
+
+test('an import from outside the project needs trust, also through a link', async () => {
+  const project = workspace({ 'CLAUDE.md': '@~/mine.md @inner.md', '~/mine.md': 'M_MINE', '~/other.md': 'M_OTHER' });
+  symlinkSync(project.path('~/other.md'), project.path('inner.md'));
+  const before = await marksSent(project);
+  expect(before.marks).toEqual(['']);
+  expect(before.run.stderr).toMatch(/mine\.md.*other\.md.*weft trust/);
+  await project.run(['trust']);
+  expect((await marksSent(project)).marks).toEqual(['MINE OTHER']);
+  project.write({ 'CLAUDE.md': '@~/mine.md @~/new.md', '~/new.md': 'M_NEW' });
+  expect((await marksSent(project)).marks).toEqual(['MINE']);
+});
+
+test('a rule for certain paths arrives once, when one is touched, and stays through a resume', async () => {
+  const project = workspace({
+    '.claude/rules/api.md': '---\npaths:\n  - "src/api/**/*.{ts,tsx}"\n---\nM_API',
+    '.cursor/rules/py.mdc': '---\nglobs: *.py, *.ini, !**/vendor/**\nalwaysApply: false\n---\nM_PYTHON',
+    '.github/instructions/go.instructions.md': '---\napplyTo: "**/*.go"\n---\nM_GO',
+    ...Object.fromEntries(['vendor/a.py', 'src/api/v1/a.ts', 'src/api/b.tsx', 'lib/a.py'].map((path) => [path, ''])),
+  });
+  const reads = ['vendor/a.py', 'src/api/v1/a.ts', 'src/api/b.tsx', 'lib/a.py'].map((path) => call('read', { path }));
+  expect((await marksSent(project, reads)).marks).toEqual(['', '', 'API', 'API', 'API PYTHON']);
+  expect((await marksSent(project, [], '-c')).marks).toEqual(['API PYTHON']);
 });

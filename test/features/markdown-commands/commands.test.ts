@@ -1,14 +1,15 @@
+import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fillArguments } from '../../../src/features/markdown-commands/files.ts';
+import { fillTemplate, type Template } from '../../../src/features/markdown-commands/template.ts';
 import { splitWords } from '../../../src/runtime/extensions.ts';
 import { model, workspace } from '../../support/index.ts';
 
-const _skill = (name: string, description = `About ${name}`, more = '') =>
-  `---\nname: ${name}\ndescription: ${description}\n${more}---\nBody of ${name}\n`;
+const fillArguments = (body: string, argument: string, more: Partial<Template> = {}) =>
+  fillTemplate({ body, first: 1, ...more }, argument).join('');
 
 test('a Markdown command in a subfolder takes arguments', async () => {
-  const project = workspace({ '~/.claude/commands/git/Fix.MD': 'Fix $1 as "$2" for $5.00. All: $ARGUMENTS' });
+  const project = workspace({ '~/.weft/commands/git/Fix.MD': 'Fix $1 as "$2" for $5.00. All: $ARGUMENTS' });
   const scripted = await model();
   await project.run(['-p', `/git:fix #7 "a $1 $& b"`, ...scripted.flags()]);
   expect(scripted.requests[0]?.items.at(-1)).toMatchObject({
@@ -34,4 +35,81 @@ test('quoted words come back as they were', () => {
     }),
   );
   expect(splitWords(`don't stop a="b c" it's`)).toEqual(["don't", 'stop', 'a=b c', "it's"]);
+});
+
+test.each([
+  ['$0 is the first word under .claude', '~/.claude/commands/c.md', 'A=$0 B=$1', 'A=one B=two'],
+  ['$1 is the first word elsewhere', '~/.weft/commands/c.md', 'A=$1 B=$2 C=$0', 'A=one B=two C=$0'],
+  [
+    'words may have names',
+    '~/.claude/commands/c.md',
+    '---\narguments: [from, to]\n---\n$from>$to $HOME',
+    'one>two $HOME',
+  ],
+])('%s', async (_name, path, body, text) => {
+  const [project, scripted] = [workspace({ [path]: body }), await model()];
+  await project.run(['-p', '/c one two', ...scripted.flags()]);
+  expect(scripted.requests[0]?.items.at(-1)).toMatchObject({ text });
+});
+
+test('a placeholder with nothing to fill it stays as written', () => {
+  expect(fillArguments('$1, $2, ${3:-three} and \\$1', 'a')).toBe('a, $2, three and $1');
+  expect(fillArguments('All: $ARGUMENTS', '')).toBe('All: $ARGUMENTS');
+});
+
+test.each([
+  "Run awk '{print $2}' on it",
+  "```sh\nps | awk '{print $1, $2}'\n```",
+  'Use <Box padding="$4" />',
+  '```tsx\n<Box gap="$1" margin="$2" />\n```',
+  'Scripts start with `cd "$(dirname "$0")"` and pass on `"$@"`',
+])('the code in a skill is unchanged, and the argument arrives: %s', (body) => {
+  for (const first of [0, 1] as const)
+    for (const argument of ['one', 'a b c d e f'])
+      expect(fillArguments(body, argument, { first })).toBe(`${body}\n\n${argument}`);
+});
+
+test('code in a file that takes arguments is filled, except for its own variables', () => {
+  const body = '`gh issue view $1 | awk \'{print $1}\'` `p="$4"`';
+  expect(fillArguments(body, '7 b c d', { takesArguments: true })).toBe(
+    '`gh issue view 7 | awk \'{print $1}\'` `p="$4"`\n\n7 b c d',
+  );
+});
+
+test('an argument stays text in an inline command, however the placeholder is quoted', () => {
+  const word = fc.string({ minLength: 1 }).filter((text) => !text.includes('"'));
+  fc.assert(
+    fc.property(word, (text) => {
+      const [piece] = fillTemplate({ body: '!`printf %s/ $1 "$1" \'$1\'`', first: 1 }, `"${text}"`);
+      expect(execFileSync('sh', ['-c', (piece as { command: string }).command], { encoding: 'utf8' })).toBe(
+        `${text}/`.repeat(3),
+      );
+    }),
+    { numRuns: 25 },
+  );
+});
+
+async function inline(argument: string, ...flags: string[]) {
+  const project = workspace({ '~/.claude/commands/c.md': 'State: !`touch made; echo out$((1+1))` $ARGUMENTS' });
+  const scripted = await model();
+  const run = await project.run(['-p', `/c ${argument}`, ...flags, ...scripted.flags()]);
+  return { project, run, sent: scripted.requests[0]?.raw };
+}
+
+test('an inline command that is allowed is replaced by its output, and one in the argument is not run', async () => {
+  const { project, sent } = await inline('!`touch other`', '--mode', 'full');
+  expect(sent).toContain('State: out2');
+  expect(project.exists('other')).toBe(false);
+});
+
+test('an inline command that nobody can approve does not run, and the exit code says so', async () => {
+  const { project, run, sent } = await inline('');
+  expect([project.exists('made'), run.code]).toEqual([false, 4]);
+  expect(sent).not.toContain('out2');
+});
+
+test("a command whose name is a built-in one's is named", async () => {
+  const project = workspace({ '~/.claude/commands/help.md': 'Help me' });
+  const run = await project.run(['-p', '/status', ...(await model()).flags()]);
+  expect(run.stderr).toContain('~/.claude/commands/help.md is not used');
 });

@@ -1,5 +1,7 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { runSlashCommand } from '../../../src/runtime/slash.ts';
+import { startApp } from '../../support/app.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
 
 const skill = (name: string, description = `About ${name}`, more = '') =>
@@ -51,4 +53,48 @@ test('very many skills stay within a budget, and the rest can be searched', asyn
   const { model } = await play(Object.fromEntries(files), []);
   expect(model.requests[0]?.system.length).toBeLessThan(25_000);
   expect(model.requests[0]?.system).toMatch(/\d+ more: grep/);
+});
+
+test.each([
+  ['description: "Deep" research of a topic', '"Deep" research of a topic'],
+  ['description: `git` helper', '`git` helper'],
+  ['description: Use it for\n  these things: forms', 'Use it for these things: forms'],
+  ['description: Use it for\nthese things: forms', 'Use it for these things: forms'],
+  ['description:\n  Forms: all kinds', 'Forms: all kinds'],
+  ['description: >-\n  Folded\n  text\nwhen_to_use: Often', 'Folded text Often'],
+  ['argument-hint: [a][b]\ndescription: Hinted', 'Hinted'],
+  ['license: MIT', 'First line'],
+])('a header as people write it loads: %s', async (header, description) => {
+  const { model } = await play({ '~/.claude/skills/s/SKILL.md': `---\n${header}\n---\n# First line\nMore` }, []);
+  expect(model.requests[0]?.system).toContain(`- s: ${description} (`);
+});
+
+test("the skill's folder reaches the model, whether the skill is called or read", async () => {
+  const project = workspace({ '~/.claude/skills/s/SKILL.md': `${skill('s')}Run \${CLAUDE_SKILL_DIR}/go.sh` });
+  const folder = project.path('~/.claude/skills/s');
+  const scripted = await model([call('read', { path: `${folder}/SKILL.md` })]);
+  await project.run(['-p', '/s', ...scripted.flags()]);
+  expect(scripted.requests[0]?.raw).toContain(`Run ${folder}/go.sh`);
+  expect(scripted.results()[0]).toContain(`CLAUDE_SKILL_DIR stands for ${folder}`);
+});
+
+test.each(['called', 'read'])('a skill that was %s survives a summary that omits it', async (how) => {
+  const files = { '~/.weft/skills/release/SKILL.md': skill('release') };
+  const first = how === 'read' ? [call('read', { path: '~/.weft/skills/release/SKILL.md' })] : [];
+  const script = [...first, 'Begun.', 'word '.repeat(5000), 'Short.'];
+  const { app, scripted } = await startApp(
+    (request) => (request.raw.includes('Short.') ? 'A summary.' : (script.shift() ?? '')),
+    files,
+  );
+  await (how === 'read' ? app.send('Release it') : runSlashCommand(app, '/release'));
+  await app.send('More');
+  await app.send('And more');
+  await runSlashCommand(app, '/compact 2');
+  await app.send('Go on');
+  const { raw = '' } = scripted.requests.at(-1) ?? {};
+  expect(raw.match(/A summary|Begun|Skills that were in use|Body of release/g)).toEqual([
+    'A summary',
+    'Skills that were in use',
+    'Body of release',
+  ]);
 });

@@ -1,0 +1,119 @@
+/** Puts the user's argument into the text of a command or a skill, and finds the commands in it that are to be run. */
+import { mapProse } from '../../host/markdown-files.ts';
+import { quote } from '../../policy/rules.ts';
+import { splitWords } from '../../runtime/extensions.ts';
+
+/** `$5.00` and `$100` are prices. */
+const PLACEHOLDER =
+  /(\\?)\$(?:ARGUMENTS\[(\d+)\]|(\d)(?![.,]?\d)|\{(\d):-([^}\n]{0,500})\}|\{(\w+)\}|(@|[A-Za-z_]\w*))/g;
+/** `` !`command` ``, or a fenced block that opens with `!`. */
+const INLINE_COMMAND = /(?<![^\s(*"])!`([^`\n]+)`|^```![ \t]*\n(.*?)\n```/gms;
+/** Code that stands in prose without backticks: a program in quotes and braces, or an attribute. */
+const BARE_CODE = /('[^'\n]{0,200}\{[^'\n]{0,500}'|=["']\$\d["'])/;
+/** An awk or Perl program, whose `$1` is its own. */
+const QUOTED_PROGRAM = /(\b(?:[gm]?awk|perl)\b[^'\n]{0,80}'[^']{0,2000}'|'\{[^'\n"]{0,500}')/;
+
+export interface Template {
+  body: string;
+  /** The number of the first word: `$0` in Claude Code's folders, and `$1` elsewhere. */
+  first: 0 | 1;
+  /** Names for the words, in order. */
+  names?: string[];
+  /** It is known to take arguments, so a `$1` in its code is more likely a placeholder than a shell's. */
+  takesArguments?: boolean;
+  /** Such as `CLAUDE_SKILL_DIR`. */
+  variables?: Record<string, string>;
+}
+
+/** Text for the model, or a command whose output takes its place. */
+export type Piece = string | { command: string };
+
+type Place = 'prose' | 'code' | 'program' | 'command';
+
+/** Rebuilds the text, with each stretch passed through `change` together with what it is. */
+function mapPlaces(text: string, change: (text: string, place: Place) => string): string {
+  const alternate = (whole: string, pattern: RegExp, ...[between, matched]: ((part: string) => string)[]): string =>
+    whole
+      .split(pattern)
+      .map((part, index) => (index % 2 === 0 ? between : matched)?.(part))
+      .join('');
+  const as = (place: Place) => (part: string) => change(part, place);
+  const withPrograms = (other: (part: string) => string) => (part: string) =>
+    alternate(part, QUOTED_PROGRAM, other, as('program'));
+  return mapProse(
+    text,
+    withPrograms((prose) => alternate(prose, BARE_CODE, as('prose'), as('code'))),
+    withPrograms(as('code')),
+  );
+}
+
+function numbersIn(text: string): number[] {
+  return [...text.matchAll(PLACEHOLDER)].flatMap(([, escaped, , plain, braced]) =>
+    escaped || !(plain ?? braced) ? [] : Number(plain ?? braced),
+  );
+}
+
+/** Writes the value so that a POSIX shell takes it as text, given the part of the command that precedes it. */
+function forShell(words: string[], before: string): string {
+  const open = before.replace(/\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs, '').match(/['"]/)?.[0];
+  if (!open) return words.map(quote).join(' ');
+  return open === "'" ? words.join(' ').replaceAll("'", `'\\''`) : words.join(' ').replace(/["$`\\]/g, '\\$&');
+}
+
+/**
+ * An argument is inserted as it is, and never read for placeholders or commands. A placeholder with nothing to fill it
+ * stays as written. If a word of the argument found no place, the whole argument follows the text.
+ */
+export function fillTemplate(
+  { body, first, names = [], takesArguments, variables = {} }: Template,
+  argument: string,
+): Piece[] {
+  const words = splitWords(argument);
+  const placed = new Set<number>();
+  const parts = body.split(INLINE_COMMAND);
+  const isText = (index: number): boolean => index % 3 === 0;
+
+  const numbers = new Set<number>();
+  let expectsWords = takesArguments;
+  const survey = (text: string, place: Place): string => {
+    for (const number of place === 'program' ? [] : numbersIn(text)) {
+      numbers.add(number);
+      expectsWords ||= place !== 'code';
+    }
+    return text;
+  };
+  for (const [index, part = ''] of parts.entries()) isText(index) ? mapPlaces(part, survey) : survey(part, 'command');
+  /** In code, a number is a placeholder only if all before it are used too. A lone `$4` belongs to the code. */
+  const countsInCode = (number: number): boolean =>
+    Boolean(expectsWords) && Array.from({ length: number - 1 }, (_, at) => at + 1).every((lower) => numbers.has(lower));
+
+  const fill = (text: string, place: Place): string =>
+    text.replace(PLACEHOLDER, (all, escaped, index, plain, braced, fallback, variable, bare, at: number) => {
+      const name: string = variable ?? bare ?? '';
+      const number = plain ?? braced;
+      const whole = name === 'ARGUMENTS' || name === '@';
+      if (Object.hasOwn(variables, name) && !escaped)
+        return place === 'command' ? forShell([String(variables[name])], text.slice(0, at)) : String(variables[name]);
+      const position = index ? Number(index) : number ? Number(number) - first : names.indexOf(name);
+      if (!whole && position < 0) return all;
+      if (escaped) return place === 'prose' ? all.slice(1) : all;
+      const couldBeCode = number !== undefined || name === '@';
+      if (couldBeCode && (place === 'program' || (place === 'code' && !countsInCode(Number(number ?? 0))))) return all;
+      const chosen = whole ? words : words.slice(position, position + 1);
+      if (chosen.length === 0) return place === 'command' && whole ? '' : (fallback ?? all);
+      for (const used of whole ? words.keys() : [position]) placed.add(used);
+      if (place === 'command') return forShell(chosen, text.slice(0, at));
+      return whole ? argument : chosen.join('');
+    });
+  const fillCommand = (command: string): string => {
+    // Programs are kept whole, and each stretch between them starts outside any quote.
+    const stretches = command.split(QUOTED_PROGRAM);
+    return stretches.map((text, index) => (index % 2 === 0 ? fill(text, 'command') : text)).join('');
+  };
+
+  const pieces = parts.flatMap((part, index): Piece[] => {
+    if (!part) return [];
+    return [isText(index) ? mapPlaces(part, fill) : { command: fillCommand(part) }];
+  });
+  return placed.size < words.length ? [...pieces, `\n\n${argument}`] : pieces;
+}

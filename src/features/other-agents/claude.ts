@@ -1,0 +1,64 @@
+/** Puts the rules of Claude Code's settings files into force. */
+
+import { dirname } from 'node:path';
+import type { ClaudeSettings } from '../../config/claude-settings.ts';
+import type { Prepared } from '../../core/approval.ts';
+import { isInside } from '../../host/paths.ts';
+import type { PolicyContext } from '../../policy/context.ts';
+import { decide } from '../../policy/gate.ts';
+import { parseRule, type Rule } from '../../policy/rules.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { shortPath } from '../../runtime/extensions.ts';
+import { withEffect } from '../hooks/index.ts';
+import { phrase } from './phrases.ts';
+import { translateRule } from './rule-syntax.ts';
+
+export type ClaudeRules = Record<'allow' | 'ask' | 'deny', Rule[]>;
+
+/** Each rule keeps the text that its author wrote, so that a refusal names what can be found in the file. */
+function rulesOf({ places, unused }: FeatureContext, file: ClaudeSettings, list: keyof ClaudeRules): Rule[] {
+  const written = list === 'allow' ? (file.grants?.allow ?? []) : file[list];
+  const root = isInside(places.project, file.path) ? places.project : dirname(file.path);
+  const lost: string[] = [];
+  const rules = written.flatMap((text) => {
+    const translated = translateRule(text, list !== 'allow', root).flatMap((rule) => parseRule(rule) ?? []);
+    if (translated.length === 0) lost.push(text.slice(0, 80));
+    return translated.map((rule) => ({ ...rule, text }));
+  });
+  if (lost.length > 0) {
+    const message = phrase('others.rules', { path: shortPath(places, file.path), list, rules: lost.join(', ') });
+    if (list === 'allow') unused.mention(message);
+    else unused.warn(message);
+  }
+  return rules;
+}
+
+/** Also names whatever in the files is not used. */
+export function claudeRules(context: FeatureContext): ClaudeRules {
+  const { settings, places, unused } = context;
+  for (const { path, problem, otherKeys } of settings.claude) {
+    if (problem) unused.warn(phrase('others.broken', { problem }));
+    else if (otherKeys.length > 0 && isInside(places.project, path))
+      unused.mention(phrase('others.keys', { path: shortPath(places, path), keys: otherKeys.join(', ') }));
+  }
+  const gather = (list: keyof ClaudeRules): Rule[] => settings.claude.flatMap((file) => rulesOf(context, file, list));
+  return { deny: gather('deny'), ask: gather('ask'), allow: gather('allow') };
+}
+
+/** A call that an ask rule covers needs a person's consent. It is covered if the same rule as a deny rule would stop it. */
+export async function applyAskRules(context: FeatureContext, ask: Rule[], prepared: Prepared): Promise<Prepared> {
+  const policy: PolicyContext = {
+    ...context.rulebook,
+    places: context.places,
+    foldsCase: context.platform.foldsCase,
+    mode: () => 'full',
+    rules: () => ({ allow: [], deny: ask }),
+    syntax: () => context.shell.program.syntax,
+    sandboxProblem: async () => undefined,
+  };
+  const effects = prepared.action.effects.filter(({ kind }) => kind !== 'consent');
+  const verdict = await decide(policy, prepared.call.name, effects);
+  if (verdict.decision === 'allow') return prepared;
+  const rule = (verdict.decision === 'deny' ? verdict.reason : verdict.reasons[0])?.params?.rule ?? '';
+  return withEffect(prepared, { kind: 'consent', reason: phrase('others.askRule', { rule }), always: true });
+}

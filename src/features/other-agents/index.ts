@@ -1,0 +1,77 @@
+/** What a project or the user has set up for other agents: Claude Code's rules and hooks, and `weft import`. */
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { FeatureContext } from '../../runtime/context.ts';
+import type { Feature, FeatureModule, Loaded } from '../../runtime/feature.ts';
+import { hooks } from '../hooks/index.ts';
+import type { ClaudeRules } from './claude.ts';
+import { homesOf, offerRecord } from './homes.ts';
+import { phrase } from './phrases.ts';
+
+/** Other agents' files that weft does not read, so that a user who relies on one is told. */
+const NOT_READ =
+  `.claude/output-styles .codex/config.toml .codex/hooks.json .codex/rules .cursor/cli.json .cursor/commands
+  .cursor/hooks.json .cursor/mcp.json .cursorignore .gemini/commands .gemini/settings.json .geminiignore .github/prompts
+  .clinerules .windsurfrules opencode.json`.split(/\s+/);
+const NO_RULES: ClaudeRules = { allow: [], ask: [], deny: [] };
+
+function createOtherAgents(context: FeatureContext): Feature {
+  let rules = NO_RULES;
+
+  async function load(): Promise<void> {
+    const { settings, places } = context;
+    rules = settings.claude.length > 0 ? (await import('./claude.ts')).claudeRules(context) : NO_RULES;
+    context.rulebook.setForeign(rules);
+    const sources = settings.claude.flatMap(({ path, grants }) =>
+      grants?.hooks ? { file: path, hooks: grants.hooks } : [],
+    );
+    await context
+      .feature(hooks)
+      .setClaudeHooks(settings.claude.some(({ disablesHooks }) => disablesHooks) ? [] : sources);
+    const found =
+      places.project === places.userHome ? [] : NOT_READ.filter((name) => existsSync(join(places.project, name)));
+    if (found.length > 0) context.unused.mention(phrase('others.files', { paths: found.join(', ') }));
+  }
+
+  return {
+    async start() {
+      const { terminal, dialogs } = context;
+      if (terminal && dialogs && !existsSync(offerRecord(context)) && Object.values(homesOf(context)).some(existsSync))
+        await (await import('./import.ts')).offerImport(context, dialogs);
+      await load();
+    },
+    reload: load,
+    vetCall: ({ typedByUser }, prepared) =>
+      rules.ask.length === 0 || typedByUser
+        ? prepared
+        : import('./claude.ts').then(({ applyAskRules }) => applyAskRules(context, rules.ask, prepared)),
+    status: () =>
+      context.settings.claude.flatMap(({ path, deny, ask, grants }): Loaded[] =>
+        Object.entries({ deny, ask, allow: grants?.allow ?? [] })
+          .map(
+            ([list, written]) =>
+              [
+                list,
+                written.filter((one) => rules[list as keyof ClaudeRules].some(({ text }) => text === one)),
+              ] as const,
+          )
+          .flatMap(([list, used]) =>
+            used.length > 0 ? { kind: phrase('others.status'), name: list, source: path, detail: used.join(', ') } : [],
+          ),
+      ),
+  };
+}
+
+export const otherAgents: FeatureModule = {
+  create: createOtherAgents,
+  subcommands: [
+    {
+      name: 'import',
+      usage: '[--yes]',
+      summary: phrase('help.import'),
+      flags: { yes: { type: 'boolean', short: 'y' } },
+      run: async (invocation) => (await import('./import.ts')).run(invocation),
+    },
+  ],
+};

@@ -1,0 +1,70 @@
+/** Translates Claude Code's permission rules into weft's. */
+import { join } from 'node:path';
+import { parseRule } from '../../policy/rules.ts';
+
+const TOOLS = new Map(
+  Object.entries({
+    Bash: 'shell',
+    PowerShell: 'shell',
+    Read: 'read',
+    NotebookRead: 'read',
+    Glob: 'glob',
+    Grep: 'grep',
+    LS: 'list',
+    Edit: 'edit',
+    MultiEdit: 'edit',
+    NotebookEdit: 'edit',
+    Write: 'write',
+    WebFetch: 'web_fetch',
+    WebSearch: 'web_search',
+    Task: 'agent',
+    Agent: 'agent',
+    TodoWrite: 'todo',
+    AskUserQuestion: 'ask',
+  }).map(([theirs, ours]) => [theirs.toLowerCase(), ours]),
+);
+const PATH_TOOLS = ['read', 'glob', 'grep', 'list', 'edit', 'write'];
+
+/** Where a rule can be read in two ways, one that restricts gets both readings, and one that allows the documented one. */
+function commandPatterns(pattern: string, restricts: boolean): string[] {
+  const spaced = pattern.replace(/ ?:\*$/, ' *');
+  return restricts ? [spaced, pattern] : [spaced];
+}
+
+/** `//x` is absolute, `/x` starts at `root`, and the rest is read as in `.gitignore`. */
+function pathPatterns(pattern: string, restricts: boolean, root: string): string[] {
+  if (pattern.startsWith('!')) return [];
+  // weft's rules take brackets as text.
+  const forms = restricts ? [pattern, pattern.replace(/\[[^\]/]+\]/g, '?')] : [pattern];
+  return forms.flatMap((form) => {
+    if (form.startsWith('//')) return form.slice(1);
+    if (form.startsWith('/')) return restricts ? [join(root, form), form] : join(root, form);
+    if (/^\*+$/.test(form)) return '**';
+    if (/^~|^\.\.?(\/|$)|^\*\*\//.test(form)) return form;
+    const atAnyDepth = restricts ? /^[^/]+\/\*\*$/.test(form) : !/\/./.test(form);
+    return atAnyDepth ? [form, `**/${form}`] : form;
+  });
+}
+
+function candidates(written: string, restricts: boolean, root: string): string[] {
+  const [, name = '', inner] = /^([^(]*)(?:\((.*)\))?$/s.exec(written.trim()) ?? [];
+  const pattern = inner?.trim() ?? '';
+  const whole = pattern === '' || pattern === '*';
+  if (name.startsWith('mcp__')) return whole ? [name] : [];
+  const tool = TOOLS.get(name.toLowerCase());
+  // Leave to edit notebooks is not leave to edit every file, and the same goes for a ban.
+  if (!tool || (name.startsWith('Notebook') && whole)) return [];
+  const each = (patterns: string[]): string[] => patterns.map((one) => `${tool}(${one})`);
+  if (PATH_TOOLS.includes(tool) && pattern) return each(pathPatterns(pattern, restricts, root));
+  if (whole || (tool === 'web_fetch' && pattern === 'domain:*')) return [tool];
+  if (tool === 'shell') return each(commandPatterns(pattern, restricts));
+  return tool === 'web_fetch' ? each([pattern.replace(/^domain:/, '')]) : [];
+}
+
+/**
+ * The weft rules that together mean the same; none if weft cannot express it. `restricts` is set for a deny or an ask
+ * rule. `root` is the folder that a path with one leading slash starts from.
+ */
+export function translateRule(written: string, restricts: boolean, root: string): string[] {
+  return [...new Set(candidates(written, restricts, root))].filter((rule) => parseRule(rule));
+}

@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { translateRule } from '../../../src/features/other-agents/rule-syntax.ts';
+import { call, model, play, workspace } from '../../support/index.ts';
+
+const SETTINGS = '.claude/settings.json';
+const shell = (command: string) => call('shell', { command });
+
+test.each([
+  [SETTINGS, []],
+  [SETTINGS, ['--trust']],
+  ['.claude/settings.local.json', []],
+  ['~/.claude/settings.json', []],
+])('the deny rules of %s apply with %j', async (file, flags) => {
+  const permissions = { allow: ['Bash'], deny: ['Bash(rm:*)', 'Read(./private/**)'] };
+  const files = { [file]: { permissions }, a: '', 'private/b': 'kept private' };
+  const { project, results } = await play(files, [shell('rm a'), call('read', { path: 'private/b' })], flags);
+  expect(results).toEqual([expect.stringContaining('Bash(rm:*)'), expect.stringContaining('Read(./private/**)')]);
+  expect(project.exists('a')).toBe(true);
+});
+
+test('a broken file is named, and its deny rules still apply', async () => {
+  const { run, results } = await play({ [SETTINGS]: '{ "permissions": { "deny": ["Bash(rm:*)" "x"' }, [shell('rm a')]);
+  expect(results[0]).toContain('Bash(rm:*)');
+  expect(run.stderr).toContain(SETTINGS);
+});
+
+test('allow rules and hooks need trust, and lose it when the file changes', async () => {
+  const hooks = { PreToolUse: [{ matcher: 'Bash', hooks: [{ type: 'command', command: 'echo >> hooked' }] }] };
+  const project = workspace({ [SETTINGS]: { permissions: { allow: ['Bash(touch:*)'] }, hooks } });
+  const touch = async (name: string) => {
+    await project.run(['-p', 'task', ...(await model([shell(`touch ${name}`)])).flags()]);
+    return [project.exists(name), project.exists('hooked') && project.read('hooked').length];
+  };
+  expect(await touch('before')).toEqual([false, false]);
+  expect((await project.run(['trust'])).stdout).toMatch(/Bash\(touch:\*\).*echo >> hooked/s);
+  expect(await touch('trusted')).toEqual([true, 1]);
+  project.write({ [SETTINGS]: { permissions: { allow: ['Bash'] }, hooks } });
+  expect(await touch('changed')).toEqual([false, 1]);
+});
+
+test('an ask rule holds against an allow rule', async () => {
+  const files = { [SETTINGS]: { permissions: { allow: ['Bash(*)'], ask: ['Bash(rm *)'] } }, a: '' };
+  const { project, run } = await play(files, [shell('touch b'), shell('rm a')], ['--trust', '--mode', 'ask']);
+  expect([project.exists('a'), project.exists('b'), run.code]).toEqual([true, true, 4]);
+});
+
+test('what is not used is named in the first run, and from then on by /status', async () => {
+  const project = workspace({
+    [SETTINGS]: { statusLine: {}, permissions: { allow: ['Skill(x)', 'WebSearch'] } },
+    '.cursor/mcp.json': {},
+    'CLAUDE.md': 'Rules',
+    '.claude/skills/s/SKILL.md': '---\ndescription: S\nmodel: opus\n---\nBody',
+  });
+  const flags = ['--trust', ...(await model()).flags()];
+  const unused = /Skill\(x\)|statusLine|\.cursor\/mcp\.json|model \(in \/s\)/g;
+  expect((await project.run(['-p', 'task', ...flags])).stderr.match(unused)).toHaveLength(4);
+  const { stdout, stderr } = await project.run(['-p', '/status', ...flags]);
+  expect(stderr).toBe('');
+  expect(stdout.match(unused)).toHaveLength(4);
+  for (const line of ['allow  .claude/settings.json  (WebSearch)', 's  .claude/skills/s/SKILL.md', '  CLAUDE.md'])
+    expect(stdout).toContain(line);
+});
+
+test.each([
+  ['Bash(npm run test:*)', false, ['shell(npm run test *)']],
+  ['Bash(*)', false, ['shell']],
+  ['Read(//etc/**)', true, ['read(/etc/**)']],
+  ['Edit(/src/**)', false, ['edit(/root/src/**)']],
+  ['Read(/secrets)', true, ['read(/root/secrets)', 'read(/secrets)']],
+  ['Read(~/.zshrc)', true, ['read(~/.zshrc)']],
+  ['Read(key[0-9])', true, ['read(key[0-9])', 'read(key?)']],
+  ['MultiEdit(*.md)', false, ['edit(*.md)', 'edit(**/*.md)']],
+  ['WebFetch(domain:example.com)', false, ['web_fetch(example.com)']],
+  ['WebFetch(domain:*)', true, ['web_fetch']],
+  ['mcp__docs__*', false, ['mcp__docs__*']],
+  ['NotebookEdit', false, []],
+  ['Agent(Explore)', false, []],
+  ['Bash:*', false, []],
+])('%s is translated', (written, restricts, rules) => {
+  expect(translateRule(written, restricts, '/root')).toEqual(rules);
+});

@@ -1,0 +1,101 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { model, workspace } from '../../support/index.ts';
+import { openTerminal } from '../../support/terminal.ts';
+
+const LOGIN = 'invented-login-4711';
+const HOMES = {
+  '~/.claude/CLAUDE.md': 'M_CLAUDE @more.md',
+  '~/.claude/more.md': 'M_MORE',
+  '~/.claude/rules/a.md': 'M_RULE',
+  '~/.claude/settings.json': { permissions: { allow: ['Bash(npm test:*)'] }, env: { ANTHROPIC_API_KEY: LOGIN } },
+  '~/.claude/.credentials.json': { token: LOGIN },
+  '~/.claude.json': {
+    primaryApiKey: LOGIN,
+    mcpServers: { one: { command: 'one', args: ['--token', 'invented-server-key'], disabled: true } },
+  },
+  '~/.codex/AGENTS.md': 'M_CODEX',
+  '~/.codex/auth.json': { OPENAI_API_KEY: LOGIN },
+  '~/.codex/config.toml':
+    '[mcp_servers.two]\nurl = "https://two.example/mcp"\nbearer_token_env_var = "TWO"\nenabled = false\ndisabled_tools = ["drop"]\n',
+  '~/.codex/rules/default.rules': [
+    'prefix_rule(pattern = ["cargo", ["test", "build"]], decision = "allow")',
+    'prefix_rule(pattern = ["git"])',
+    'prefix_rule(pattern = ["git", "push"], decision = "prompt")',
+    'prefix_rule(\n  decision = "forbidden",\n  pattern = ["sudo"],\n)',
+  ].join('\n'),
+  '~/.cursor/mcp.json': { mcpServers: { three: { command: 'three', disabled: true } } },
+  '~/.cursor/cli-config.json': { permissions: { deny: ['Shell(rm)'] } },
+  '~/.gemini/GEMINI.md': 'M_GEMINI',
+  '~/.gemini/settings.json': {
+    mcpServers: { four: { httpUrl: 'https://four.example', headers: { Key: '$FOUR' }, disabled: true } },
+  },
+};
+
+async function marks(project: ReturnType<typeof workspace>) {
+  const scripted = await model();
+  await project.run(['-p', 'task', ...scripted.flags()]);
+  return scripted.requests[0]?.raw.match(/(?<=M_)[A-Z]+/g)?.sort() ?? [];
+}
+
+test('with nobody to answer, the import shows what it found without keys, and copies nothing', async () => {
+  const project = workspace(HOMES);
+  const { stdout, code } = await project.run(['import']);
+  expect(stdout).toMatch(/CLAUDE\.md.*npm test.*server one.*server two.*server three.*server four/s);
+  expect(stdout).not.toMatch(/invented-/);
+  expect([code, project.exists('~/.weft/config.json'), await marks(project)]).toEqual([0, false, []]);
+});
+
+test('instructions, rules and servers are copied, and no login is', async () => {
+  const project = workspace(HOMES);
+  const { stdout } = await project.run(['import', '--yes']);
+  expect(await marks(project)).toEqual(['CLAUDE', 'CODEX', 'GEMINI', 'MORE', 'RULE']);
+  expect(JSON.parse(project.read('~/.weft/config.json'))).toEqual({
+    permissions: {
+      allow: ['shell(npm test *)', 'shell(cargo test *)', 'shell(cargo build *)'],
+      deny: ['mcp__two__drop', 'shell(sudo *)', 'shell(rm *)', 'shell(rm:*)'],
+    },
+    mcpServers: {
+      one: { command: 'one', args: ['--token', 'invented-server-key'], disabled: true },
+      two: { url: 'https://two.example/mcp', headers: { Authorization: 'Bearer ${TWO}' }, disabled: true },
+      three: { command: 'three', args: [], disabled: true },
+      four: { url: 'https://four.example', headers: { Key: '${FOUR}' }, disabled: true },
+    },
+  });
+  expect(stdout).toContain('not copied: ask shell(git push *), allow shell(git *)');
+  const stored = (readdirSync(project.home, { recursive: true }) as string[]).map((name) => join(project.home, name));
+  expect(stored.filter((path) => statSync(path).isFile() && readFileSync(path).includes(LOGIN))).toEqual([]);
+});
+
+test("a second import offers nothing, and the user's own settings stay", async () => {
+  const own = '// Mine\n{ "mcpServers": { "one": { "command": "mine" } } }';
+  const project = workspace({ ...HOMES, '~/.weft/config.json': own });
+  await project.run(['import', '--yes']);
+  const after = project.read('~/.weft/config.json');
+  expect(after).toMatch(/\/\/ Mine.*"command": "mine"/s);
+  expect((await project.run(['import', '--yes'])).stdout).toMatch(/server one is not copied.*Nothing new/s);
+  expect(project.read('~/.weft/config.json')).toBe(after);
+});
+
+test('only what is picked is copied, and a broken file is named', async () => {
+  const project = workspace({
+    '~/.codex/AGENTS.md': 'M_CODEX',
+    '~/.codex/config.toml': '[',
+    '~/.gemini/GEMINI.md': 'M_GEMINI',
+  });
+  const { stdout } = await project.run(['import'], { stdin: '3\n2\n1\n' });
+  expect(stdout).toContain('Skipped ~/.codex/config.toml');
+  expect(await marks(project)).toEqual(['GEMINI']);
+});
+
+test('the first run in a terminal makes the offer, and later ones do not', async () => {
+  const [project, scripted] = [workspace({ '~/.codex/AGENTS.md': 'M_CODEX' }), await model(['First.', 'Second.'])];
+  const first = openTerminal(project, ['hello', ...scripted.flags()]);
+  await first.waitFor('Copy this from your other agents?');
+  await first.answer('y\r');
+  await first.waitFor('First.');
+  expect(scripted.requests[0]?.system).toContain('M_CODEX');
+  project.write({ '~/.gemini/GEMINI.md': 'M_GEMINI' });
+  await openTerminal(project, ['hello', ...scripted.flags()]).waitFor('Second.');
+});
