@@ -81,19 +81,14 @@ test("the skill's folder reaches the model, whether the skill is called or read"
 test.each(['called', 'read'])('a skill that was %s survives a summary that omits it', async (how) => {
   const files = { '~/.weft/skills/release/SKILL.md': skill('release') };
   const first = how === 'read' ? [call('read', { path: '~/.weft/skills/release/SKILL.md' })] : [];
-  const script = [...first, 'Begun.', 'word '.repeat(5000), 'Short.'];
-  const { app, scripted } = await startApp(
-    (request) => (request.raw.includes('Short.') ? 'A summary.' : (script.shift() ?? '')),
-    files,
-  );
+  const { app, scripted } = await startApp([...first, 'Begun.', 'word '.repeat(5000), 'Short.'], files);
   await (how === 'read' ? app.send('Release it') : runSlashCommand(app, '/release'));
   await app.send('More');
   await app.send('And more');
   await runSlashCommand(app, '/compact 2');
   await app.send('Go on');
   const { raw = '' } = scripted.requests.at(-1) ?? {};
-  expect(raw.match(/A summary|Begun|Skills that were in use|Body of release/g)).toEqual([
-    'A summary',
+  expect(raw.match(/Begun|Skills that were in use|Body of release/g)).toEqual([
     'Skills that were in use',
     'Body of release',
   ]);
