@@ -1,8 +1,9 @@
 // A seeded soak: one session through every fault that a provider or a person can cause, resumed after each ending.
 // Usage: npm run soak [-- STEPS [SEED]]
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { dialects, type ProtocolName } from '../test/support/dialects.ts';
 import { call, type Reply, serveModel } from '../test/support/model.ts';
@@ -23,24 +24,53 @@ const FAULTS: Reply[] = [
 ];
 
 const project = createWorkspace({ '~/.weft/config.json': { idleTimeout: 0.5 }, effects: '' });
-const counts = { steps: 0, faults: 0, interrupts: 0, kills: 0, runs: 0 };
+const counts = { steps: 0, faults: 0, outages: 0, interrupts: 0, kills: 0, runs: 0 };
 /** Everything that a request has carried, and so must be in the log. */
 const sent = new Set<string>();
 const memory: number[] = [];
 /** At each run's first request. */
 const atResume: number[] = [];
+let answeredInRun = false;
+const OUTAGE_MS = 600_000;
+/** Exists during an outage, and lists the waits that the fake clock has skipped. */
+const OUTAGE_FILE = project.path('../outage');
+const fakeClock = {
+  OUTAGE_FILE,
+  NODE_OPTIONS: `--require "${fileURLToPath(new URL('fake-clock.cjs', import.meta.url))}"`,
+};
+
+function isDown(): boolean {
+  if (!project.exists(OUTAGE_FILE)) return false;
+  const waitedMs = project
+    .read(OUTAGE_FILE)
+    .split('\n')
+    .reduce((sum, ms) => sum + Number(ms), 0);
+  if (waitedMs < OUTAGE_MS) return true;
+  rmSync(OUTAGE_FILE);
+  counts.outages++;
+  return false;
+}
+
 let running: ReturnType<typeof project.start>;
 
 const model = await serveModel(
   ({ items }) => {
     for (const item of items)
       if (item.kind === 'result' || item.kind === 'user') sent.add(item.text.match(/^(ran|prompt) \d+\./)?.[0] ?? '');
+    // Only a server that has answered may go down without saying that it is busy.
+    if (isDown())
+      return answeredInRun && counts.outages % 2 === 0 ? { fault: 'reset' } : { raw: { status: 503, body: 'Down' } };
     if (counts.steps >= steps) return 'Finished.';
     const luck = draw(1000);
     if (luck < 30) {
       counts.faults++;
       return FAULTS[draw(FAULTS.length)] as Reply;
     }
+    if (luck >= 995) {
+      project.write({ [OUTAGE_FILE]: '' });
+      return { raw: { status: 503, body: 'Down' } };
+    }
+    answeredInRun = true;
     const { child } = running;
     if (luck < 42) {
       counts[luck < 36 ? 'interrupts' : 'kills']++;
@@ -84,7 +114,10 @@ try {
       '--max-steps',
       '9999',
     ];
-    running = project.start(['-p', `prompt ${counts.runs}.`, ...(counts.runs > 0 ? ['-c'] : []), ...flags]);
+    answeredInRun = false;
+    running = project.start(['-p', `prompt ${counts.runs}.`, ...(counts.runs > 0 ? ['-c'] : []), ...flags], {
+      env: fakeClock,
+    });
     ({ code } = await running.done);
     assert.ok([0, 130, null].includes(code), running.output.stderr.slice(-1000));
   }
@@ -96,6 +129,7 @@ try {
   const log = logs.map((path) => project.read(`${project.home}/${path}`)).join('');
   const effects = project.read('effects').trim().split('\n');
   assert.deepEqual(model.rejections, [], 'invalid requests');
+  assert.ok(steps < 1000 || counts.outages > 0, 'no outage was waited out');
   assert.equal(logs.length, 1, 'sessions');
   assert.deepEqual(
     [...sent].filter((text) => !log.includes(text)),

@@ -11,8 +11,6 @@ export interface Adaptation {
   maxOutput?: number;
   /** The host lacks the protocol that was guessed for it. */
   compatible?: true;
-  /** Tools go inside a namespace, as ChatGPT's plans may demand. */
-  namespace?: true;
 }
 
 /** Fields that a request can do without, by their path in the body. A field comes before the one that holds it. */
@@ -100,8 +98,5 @@ export function adapt(
     names(detail, name) && wire.history[1].some((item) => item.includes(`"${name}":`));
   const candidates = [...(limit ? [limit] : []), ...IN_HISTORY.filter(inHistory), ...DISPENSABLE.filter(isNamed)];
   const refused = candidates.find((name) => !before.without.includes(name));
-  if (refused) return { ...before, without: [...before.without, refused] };
-  const wantsNamespace =
-    endpoint.service?.credentials === 'sign-in' && !before.namespace && /\b(tools|namespace)\b/.test(detail);
-  return wantsNamespace ? { ...before, namespace: true } : undefined;
+  return refused ? { ...before, without: [...before.without, refused] } : undefined;
 }

@@ -60,10 +60,12 @@ export const FURTHER_SERVICES: Record<string, Service> = {
     'accounts/fireworks/models/kimi-k3',
     {
       requiresReasoning: true,
-      needsCacheKey: true,
+      affinityHeader: 'x-session-affinity',
     },
   ),
-  baseten: chat('Baseten', 'https://inference.baseten.co/v1', 'BASETEN_API_KEY', 'zai-org/GLM-5.3'),
+  baseten: chat('Baseten', 'https://inference.baseten.co/v1', 'BASETEN_API_KEY', 'zai-org/GLM-5.3', {
+    affinityHeader: 'x-session-affinity',
+  }),
   huggingface: {
     ...chat('Hugging Face', 'https://router.huggingface.co/v1', 'HF_TOKEN', 'moonshotai/Kimi-K3'),
     onlyWhenNamed: true,

@@ -26,6 +26,10 @@ export interface Quirks {
   cacheMarksFor?: string[];
   /** Caches only requests that carry a `prompt_cache_key`. */
   needsCacheKey?: true;
+  /** The header that sends a session's requests to the machine that has their cache. */
+  affinityHeader?: string;
+  /** Takes tools only inside a namespace. */
+  toolNamespace?: true;
   maxImages?: number;
   /** Messages as Vertex serves it: the model is in the path, and the version in the body. */
   rawPredict?: true;
@@ -193,7 +197,7 @@ export const SERVICES: Record<string, Service> = {
     catalogues: ['openai'],
     window: 272_000,
     flatRate: true,
-    quirks: { refuses: ['max_output_tokens'] },
+    quirks: { refuses: ['max_output_tokens'], toolNamespace: true },
   },
   ...CLOUDS,
   ...FURTHER_SERVICES,

@@ -285,6 +285,7 @@ export const protocol: Protocol = {
     const system = request.system ? [wireItem({ role: 'system', content: request.system })] : [];
     return {
       path: '/chat/completions',
+      headers: quirks.affinityHeader && request.cacheKey ? { [quirks.affinityHeader]: request.cacheKey } : undefined,
       fields,
       history: ['messages', system.concat(history.encode(request.messages, toWire, marks))],
     };

@@ -156,7 +156,7 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
 export const protocol: Protocol = {
   framing: 'sse',
   headers: bearer,
-  encode({ info, known }, { system, tools, messages, thinking, maxOutput, cacheKey, adaptation }, history) {
+  encode({ endpoint, info, known }, { system, tools, messages, thinking, maxOutput, cacheKey, adaptation }, history) {
     const thinks = !known || known.levels.length > 0;
     // OpenAI shows reasoning only if a summary is asked for.
     const summarises = thinking !== undefined || (known !== undefined && thinks && info.provider !== 'xai');
@@ -177,7 +177,7 @@ export const protocol: Protocol = {
       prompt_cache_key: cacheKey,
       ...(thinks && { include: ['reasoning.encrypted_content'] }),
       ...(summarises && { reasoning: thinking === 'off' ? { effort: 'none' } : { effort: thinking, summary: 'auto' } }),
-      ...(tools.length > 0 && { tools: adaptation.namespace ? [namespace] : functions }),
+      ...(tools.length > 0 && { tools: endpoint.quirks.toolNamespace ? [namespace] : functions }),
     };
     return { path: '/responses', fields, history: ['input', history.encode(messages, toWire)] };
   },

@@ -78,6 +78,7 @@ test('Sign in with ChatGPT registers weft under its own name, and leads to an an
   expect(statSync(project.path(TOKENS)).mode & 0o777).toBe(0o600);
   expect((await project.run(['-p', 'x'])).stdout).toBe('Fine\n');
   expect(scripted.requests[0]?.body).not.toHaveProperty('max_output_tokens');
+  expect(scripted.requests[0]?.body.tools).toMatchObject([{ type: 'namespace' }]);
 });
 
 test('several instances refresh an expired token once', async () => {
@@ -108,15 +109,6 @@ test('tokens are masked, and go to no other host', async () => {
   expect(scripted.results()[0]).toMatch(/^(?!.*invented-).*oaiapp_1/s);
   const other = await model();
   expect([(await project.run(['-p', 'x', '--base-url', `${other.url}/v1`])).code, other.paths]).toEqual([2, []]);
-});
-
-test('tools go into a namespace if the plan demands it', async () => {
-  const error = { code: 'subscription_sharing_unsupported_capability', message: 'Not supported', param: 'tools' };
-  const { project, login } = await accounts(({ body }) =>
-    body.tools[0].type === 'namespace' ? 'Fine' : { raw: { status: 400, body: { error } } },
-  );
-  await login();
-  expect((await project.run(['-p', 'x'])).stdout).toBe('Fine\n');
 });
 
 test.each([
