@@ -47,6 +47,8 @@ const ALIASES: Record<string, string> = {
   include: 'encrypted.content',
   stream: 'streaming',
 };
+/** A refusal that points into the history is not about a parameter, even if it uses a word such as `thinking`. */
+const ABOUT_A_MESSAGE = /\b(messages|input|contents)[.[]\d/;
 /** A lower number in a refusal is more likely a status or an index than a limit on output. */
 const LEAST_OUTPUT = 1000;
 const MODEST_OUTPUT = 4096;
@@ -96,7 +98,11 @@ export function adapt(
 
   const inHistory = (name: string): boolean =>
     names(detail, name) && wire.history[1].some((item) => item.includes(`"${name}":`));
-  const candidates = [...(limit ? [limit] : []), ...IN_HISTORY.filter(inHistory), ...DISPENSABLE.filter(isNamed)];
+  const candidates = [
+    ...(limit ? [limit] : []),
+    ...IN_HISTORY.filter(inHistory),
+    ...(ABOUT_A_MESSAGE.test(detail) ? [] : DISPENSABLE.filter(isNamed)),
+  ];
   const refused = candidates.find((name) => !before.without.includes(name));
   return refused ? { ...before, without: [...before.without, refused] } : undefined;
 }

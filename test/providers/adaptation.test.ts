@@ -44,6 +44,11 @@ test("Groq gets an output limit, and a lower one when the minute's quota is too 
   expect(scripted.requests.map(({ body }) => body.max_tokens)).toEqual([32_000, 4096]);
 });
 
+test('a refusal of one message does not switch thinking off', async () => {
+  const scripted = await model([refusal('messages.1.content.0: Invalid `signature` in `thinking` block')]);
+  await expect(client('anthropic', scripted.url).ask()).rejects.toThrow('signature');
+});
+
 test('an adaptation that did not help is forgotten', async () => {
   const scripted = await model([refusal('Please include a reason'), refusal('Please include a reason')]);
   const { ask } = client('xai', scripted.url);

@@ -4,7 +4,7 @@ import type { Scope } from '../../core/agent.ts';
 import { ProviderError } from '../../core/errors.ts';
 import { missingFacts } from '../../core/facts.ts';
 import { type Message, note, type UserMessage } from '../../core/messages.ts';
-import type { Model } from '../../core/model.ts';
+import type { Model, StreamEvent } from '../../core/model.ts';
 import { prefixTokens, sumTokens } from '../../core/tokens.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import { clearResults, type SaveOutput } from './clear.ts';
@@ -54,9 +54,11 @@ function carriedOver({ agent }: Scope): UserMessage[] {
 async function trySummary(scope: Scope, older: Message[], job: Compaction, length: number): Promise<string> {
   const { agent, turn } = scope;
   let detail: Phrase = phrase('context.emptySummary');
+  // A wait for the provider is shown, and the summary's own text is not.
+  const listen = (event: StreamEvent): void => void ('delta' in event || agent.emit(event));
   agent.emit({ type: 'activity', phrase: phrase('context.summarising') });
   try {
-    const summary = await summarise(older, { ...job, length, focus: job.byHand?.focus, signal: turn.signal });
+    const summary = await summarise(older, { ...job, length, focus: job.byHand?.focus, signal: turn.signal, listen });
     if (summary) return summary;
   } catch (error) {
     if (turn.signal.aborted || !(error instanceof ProviderError)) throw error;

@@ -1,7 +1,7 @@
 /** Asks the model for a summary. The history is sent as one text, which every protocol accepts without a tool list. */
 import { ProviderError } from '../../core/errors.ts';
 import { type Message, textOf } from '../../core/messages.ts';
-import type { Model } from '../../core/model.ts';
+import type { Model, StreamEvent } from '../../core/model.ts';
 import { estimateTokens } from '../../core/tokens.ts';
 import { clip } from './clip.ts';
 
@@ -30,6 +30,7 @@ export interface SummaryJob {
   length: number;
   focus?: string;
   signal: AbortSignal;
+  listen?(event: StreamEvent): void;
 }
 
 /** The user's words and an earlier summary get the most room, tool results the least. */
@@ -64,7 +65,7 @@ export async function summarise(messages: readonly Message[], job: SummaryJob): 
     const text = `<transcript>\n${transcript}\n</transcript>\n\n${task}`;
     try {
       const request = { system: SYSTEM, tools: [], messages: [{ role: 'user' as const, text }], maxOutput };
-      const reply = await job.model.reply(request, job.signal);
+      const reply = await job.model.reply(request, job.signal, job.listen);
       return reply.stop === 'refusal' ? '' : clip(textOf(reply).trim(), job.length);
     } catch (error) {
       if (!(error instanceof ProviderError && error.fault.failure === 'overflow') || attempt === ATTEMPTS) throw error;

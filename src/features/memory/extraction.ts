@@ -27,7 +27,14 @@ export async function extractMemories(
   const related = withinBudget([...new Set([...searchMemories(saved, words), ...saved])], KNOWN_CHARS);
   const text = `Saved notes, as (scope/name):\n${related.map(memoryLine).join('\n') || 'none'}\n\nThe user's message:\n${words}`;
   const reply = await model.reply(
-    { system: EXTRACT, tools: [], messages: [{ role: 'user', text }], thinking: 'off', maxOutput: 1000 },
+    {
+      system: EXTRACT,
+      tools: [],
+      messages: [{ role: 'user', text }],
+      thinking: 'off',
+      maxOutput: 1000,
+      impatient: true,
+    },
     signal,
   );
   return parseList(textOf(reply))

@@ -2,7 +2,7 @@
 
 import { maskKey } from '../../config/mask.ts';
 import { readyProviders } from '../../config/settings.ts';
-import { phraseOf, SetupError } from '../../core/errors.ts';
+import { attempt, phraseOf, SetupError } from '../../core/errors.ts';
 import type { ModelInfo } from '../../core/model.ts';
 import { catalogueOf } from '../../providers/catalogue.ts';
 import { describeModel } from '../../providers/describe.ts';
@@ -47,8 +47,9 @@ export function keyState(context: FeatureContext, provider: string): string {
 
 /** What the settings and the catalogue say, without asking the service. */
 export function knownModels(context: FeatureContext, provider: string): ModelInfo[] {
-  if (context.models.custom.has(provider)) return [];
-  const endpoint = context.models.endpoint(provider);
+  // A cloud in the settings may lack its address in this shell.
+  const endpoint = context.models.custom.has(provider) ? undefined : attempt(() => context.models.endpoint(provider));
+  if (!endpoint) return [];
   const ids = [
     endpoint.settings.model ?? (endpoint.custom ? undefined : endpoint.service?.model),
     endpoint.settings.fastModel,

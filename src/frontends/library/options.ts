@@ -24,6 +24,7 @@ const CHECKS: Record<keyof AgentOptions, Check> = {
   env: ['object', isJsonObject],
   provider: text,
   model: text,
+  fallback: texts,
   protocol: oneOf(PROTOCOLS),
   baseUrl: text,
   apiKey: text,

@@ -75,6 +75,7 @@ export interface AgentOptions {
   mode?: Mode;
   allow?: string[];
   deny?: string[];
+  fallback?: string[];
   addDirs?: string[];
   trust?: boolean;
   maxSteps?: number;
