@@ -41,6 +41,8 @@ test.each([
   ['make && head -n 5 < a.log', true],
   ['npm test 2>&1 | tail -n 200', false],
   ['pytest | grep -v skipped', false],
+  ['sed -i s/a/b/ a.py && pytest', false],
+  ['cat >> test_a.py <<EOF\nx\nEOF\npytest', false],
 ])('%s prints a file: %s', async (command, expected) => {
   expect(await printsFile(command, 'posix')).toBe(expected);
 });

@@ -1,6 +1,7 @@
 import type { Shell } from '../../host/shell.ts';
 import type { Word } from '../../shell/analysis.ts';
 import { expandLine } from '../../shell/expansion.ts';
+import { fileUse } from '../../shell/file-use.ts';
 import { programOf } from '../../shell/programs.ts';
 
 /** Programs that print the files which they are given, by how many operands come before the first file. */
@@ -16,6 +17,7 @@ function isPrinter(words: Word[]): boolean {
   const program = programOf(words);
   const args = words.slice(1).map(({ text }) => text);
   if (program === 'git') return args.some((word) => /^(show|diff|log|blame|grep|cat-file)$/.test(word));
+  if (fileUse(words).written.length > 0) return false;
   // A bare number is the value of an option, as in `tail -n 20`.
   const operands = args.filter((word) => !/^-|^\+?\d+$/.test(word));
   const searchesTree = program === 'rg' || (program.endsWith('grep') && args.some((word) => /^-\w*r/i.test(word)));
