@@ -15,6 +15,14 @@ import { programOf } from './programs.ts';
 /** Absolute paths, with their wildcards kept. */
 export interface NamedPaths {
   all: string[];
+  /** Those that the line is known to change, and does not merely mention. */
+  written: string[];
+  /** Those that it changes with all that they hold. */
+  trees: string[];
+  /** The folders in which it may delete anything, or change any mode. */
+  swept: string[];
+  /** Whether the line can change no file at all. */
+  readsOnly?: boolean;
   /** Those that the line deletes or moves away. */
   removed: string[];
   /** Those of `removed` that exist outside the project. */
@@ -27,6 +35,8 @@ export interface NamedPaths {
 const STARTS_WITH_CD = /^\s*cd\s+[\w./'"][^\s;&|$`*?]*\s*&&(?:[^;&|\n]|&&|>&|\|(?!\|))*$/;
 /** Paths also hide inside a word, as in `--out=dist` or in the script of `node -e`. These characters part them. */
 const INNER_BREAKS = /[\s'"`=(),;|&<>]+/;
+/** With these options, formatters and linters rewrite the files in the folders that they are given. */
+const REWRITES = /^--(write|fix|in-place)$/;
 const MAX_PATH_CHARS = 1024;
 const MAX_WORDS = 1000;
 const MAX_FOLDERS = 8;
@@ -38,6 +48,20 @@ function mayChange(part: Part): boolean {
   if (part.words.length === 0) return false;
   const isWrapper = part.carried.length > 0 && programOf(part.words) !== 'find';
   return part.opaque || part.carried.some(mayChange) || (!isWrapper && !fileUse(part.words).changesNothing);
+}
+
+/** A program is known by its bare name, and `git add` and `git commit` run the repository's filters and hooks. */
+function readsOnly(line: Line): boolean {
+  const isPlain = ({ words, assignments }: Part): boolean =>
+    assignments.length === 0 &&
+    words.every(({ kind }) => kind !== 'computed') &&
+    !/^(\S*[\\/]|git (add|commit))/.test(textsOf(words.slice(0, 2)).join(' '));
+  return (
+    line.parsed &&
+    !line.indirect &&
+    !line.redirections.some(({ writes }) => writes) &&
+    line.all.every((part) => isPlain(part) && !mayChange(part))
+  );
 }
 
 /** Spells out a simple `{a,b}`, which may hold slashes and so cannot be matched name by name. */
@@ -147,7 +171,21 @@ export async function namedPaths(text: string, places: Places, syntax: Shell['sy
   const moved = removedBy(changing.filter(({ words }) => textsOf(words).includes('mv')));
   const isOutside = (path: string): boolean =>
     !isInside(places.project, path) && existsSync(path.replace(/[^\\/]*\*.*/, ''));
+  const named = (pick: (words: Word[]) => string[]): string[] =>
+    resolved(
+      changing.flatMap(({ words }) => pick(words)),
+      'mentioned',
+    );
+  const redirected = line.redirections.filter(({ writes }) => writes).map(({ target }) => target.text);
+  const trees = named((words) => {
+    const texts = textsOf(words.slice(1));
+    return texts.some((word) => REWRITES.test(word)) ? texts : destinations(words, folders);
+  });
   return {
+    written: [...named((words) => textsOf(fileUse(words).written)), ...resolved(redirected, 'mentioned')],
+    trees: [...removed, ...trees],
+    swept,
+    readsOnly: readsOnly(line),
     removed,
     outside: [...new Set(removed)].filter(isOutside),
     movesFromOutside: moved.some(isOutside),

@@ -5,6 +5,7 @@ import { type JsonObject, note } from '../../core/messages.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { causeOf, skipping } from '../../runtime/extensions.ts';
+import { coverChanges } from '../undo/index.ts';
 import type { Hook, HookAnswer, HookInput } from './hook.ts';
 import { phrase } from './phrases.ts';
 
@@ -31,7 +32,9 @@ export function hookRunner(
 
   async function run(hook: Hook, input: HookInput, signal?: AbortSignal): Promise<HookAnswer> {
     await hook.check?.(signal);
-    const answer = await withTimeLimit(hook.seconds ?? DEFAULT_TIMEOUT_S, (stop) => hook.run(input, stop), signal);
+    const answer = await coverChanges(context, hook.name, () =>
+      withTimeLimit(hook.seconds ?? DEFAULT_TIMEOUT_S, (stop) => hook.run(input, stop), signal),
+    );
     if (answer.message) context.notify(phrase('hook.says', { text: answer.message }));
     for (const what of answer.ignored ?? []) {
       if (!named.has(hook.name + what))

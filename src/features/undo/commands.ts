@@ -1,99 +1,56 @@
-/** `/undo`, `/redo`, `/diff` and `/rewind`. */
+/** `/undo`, `/redo`, `/rewind`, `/diff` and `/recover`. */
 
 import { parseChoice, parseCount } from '../../config/values.ts';
 import { WeftError } from '../../core/errors.ts';
 import { note } from '../../core/messages.ts';
-import type { View } from '../../core/tool.ts';
-import { decodeText } from '../../host/text.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Checkpoints } from './checkpoints/checkpoints.ts';
-import type { RecordedTurn } from './checkpoints/journal.ts';
-import { type Change, netChanges, type PathState, sameContent, textPath } from './checkpoints/state.ts';
+import type { Direction, RecordedTurn } from './checkpoints/journal.ts';
+import { diff } from './diff.ts';
 import {
   briefList,
-  conversationTurns,
   fileChanges,
+  inConversation,
   projectTurns,
   shownPath,
   type TurnMark,
   turnMarks,
 } from './history.ts';
 import { phrase } from './phrases.ts';
-import { type Direction, hasHeadMoved, nextTurns, previewText, reverseTurns } from './reversal.ts';
+import type { Recorder } from './recorder.ts';
+import { recover } from './recover.ts';
+import { MAX_LISTED } from './report.ts';
+import { askAndReverse, nextTurns, type Request, reversible } from './reversal.ts';
 
-const MAX_LISTED = 40;
-const MAX_DIFFS = 100;
-const MAX_DIFF_BYTES = 2_000_000;
 const PARTS = ['both', 'files', 'conversation'] as const;
 
-/** Asks first if the turn is from another conversation or HEAD has moved since. Returns whether it went ahead. */
-async function confirmAndReverse(
+/** Returns whether it went ahead. */
+async function reverseAndShow(
   context: FeatureContext,
   checkpoints: Checkpoints,
-  turns: RecordedTurn[],
-  { yes, fromElsewhere }: { yes: boolean; fromElsewhere?: boolean },
+  request: Omit<Request, 'limit' | 'withDialogs'>,
 ): Promise<boolean> {
-  const doubts = [
-    fromElsewhere && context.t(phrase('undo.foreign')),
-    hasHeadMoved(context, turns) && context.t(phrase('undo.headMoved')),
-  ].filter(Boolean);
-  if (doubts.length > 0 && !yes) {
-    const { dialogs } = context;
-    const text = [...doubts, previewText(context, turns, MAX_LISTED)].join('\n');
-    if (!dialogs) context.show(`${text}\n${context.t(phrase('undo.needsYes'))}`);
-    const agreed = await dialogs?.choose({
-      title: context.t(phrase('undo.goOn')),
-      body: { type: 'text', text },
-      options: [
-        { label: context.t(phrase('undo.no')), value: false },
-        { label: context.t(phrase('undo.yes')), value: true },
-      ],
-    });
-    if (!agreed) return false;
-  }
-  context.show((await reverseTurns(context, checkpoints, turns, { limit: MAX_LISTED, force: yes })).text);
-  return true;
+  const { dialogs } = context;
+  const withDialogs: Request['withDialogs'] = dialogs && ((task) => task(dialogs));
+  const { status, text } = await askAndReverse(context, checkpoints, { ...request, limit: MAX_LISTED, withDialogs });
+  context.show(text);
+  return status !== 'denied';
 }
 
 /** A conversation that has changed nothing yet offers the project's latest turn instead. */
-export async function step(
+async function step(
   context: FeatureContext,
   checkpoints: Checkpoints,
   direction: Direction,
   argument: string,
 ): Promise<void> {
   const yes = argument !== '' && parseChoice(`/${direction}`, argument, ['--yes']) === '--yes';
-  const own = conversationTurns(context);
+  const all = projectTurns(context);
+  const own = all.filter(inConversation(context));
   const fromElsewhere = own.length === 0;
-  const turns = nextTurns(fromElsewhere ? projectTurns(context) : own, direction);
-  if (turns.length === 0) context.notify(phrase(`undo.nothing.${direction}`));
-  else await confirmAndReverse(context, checkpoints, turns, { yes, fromElsewhere });
-}
-
-async function textOf(checkpoints: Checkpoints, state: PathState | undefined): Promise<string | undefined | null> {
-  if (!state || state.type === 'folder') return undefined;
-  if (state.type === 'link') return `→ ${textPath(state.content ?? '')}\n`;
-  const bytes = state.size <= MAX_DIFF_BYTES ? await checkpoints.read(state) : undefined;
-  return (bytes && (await decodeText(bytes))) ?? null;
-}
-
-async function viewOf(context: FeatureContext, checkpoints: Checkpoints, change: Change): Promise<View> {
-  const path = shownPath(context, change.path);
-  if (change.before && change.after && sameContent(change.before, change.after))
-    return { type: 'text', text: `${path}: ${change.before.mode.toString(8)} → ${change.after.mode.toString(8)}` };
-  const [before, after] = [await textOf(checkpoints, change.before), await textOf(checkpoints, change.after)];
-  if (before === null || after === null) return { type: 'text', text: context.t(phrase('undo.noDiff', { path })) };
-  return { type: 'change', path, before: before && context.mask(before), after: after && context.mask(after) };
-}
-
-export async function diff(context: FeatureContext, checkpoints: Checkpoints, argument: string): Promise<void> {
-  const turns = conversationTurns(context);
-  const changes = fileChanges(argument && parseChoice('/diff', argument, ['last']) ? nextTurns(turns, 'undo') : turns);
-  if (changes.length === 0) context.notify(phrase('undo.noChanges'));
-  for (const change of changes.slice(0, MAX_DIFFS))
-    context.emit({ type: 'view', view: await viewOf(context, checkpoints, change) });
-  const rest = changes.slice(MAX_DIFFS).map(({ path }) => shownPath(context, path));
-  if (rest.length > 0) context.notify(phrase('undo.moreChanges', { paths: briefList(rest) }));
+  const next = nextTurns(fromElsewhere ? all : own, direction);
+  if (next.turns.length === 0) context.notify(phrase(`undo.nothing.${direction}`));
+  else await reverseAndShow(context, checkpoints, { ...next, direction, yes, fromElsewhere });
 }
 
 async function chooseMark(
@@ -114,7 +71,19 @@ async function chooseMark(
   return context.dialogs?.choose({ title: context.t(phrase('undo.rewindTo')), options: options.reverse() });
 }
 
-export async function rewind(context: FeatureContext, checkpoints: Checkpoints, argument: string): Promise<void> {
+/** The whole of what the user asked in the turn. Empty for one that began without a request, as a loop's later round. */
+function promptOf({ session }: FeatureContext, mark: TurnMark): string {
+  return session.read((log) => {
+    for (const entry of log.entries('message')) {
+      if (entry.type !== 'message' || entry.id <= (mark.entry ?? 0)) continue;
+      if (entry.message.role !== 'user') break;
+      if (!entry.message.note) return entry.message.text;
+    }
+    return '';
+  });
+}
+
+async function rewind(context: FeatureContext, checkpoints: Checkpoints, argument: string): Promise<void> {
   const marks = turnMarks(context);
   if (marks.length === 0) return context.notify(phrase('undo.noTurns'));
   const words = argument.split(/\s+/).filter((word) => word && word !== '--yes');
@@ -122,7 +91,7 @@ export async function rewind(context: FeatureContext, checkpoints: Checkpoints, 
   const word = words.find((word) => word !== number);
   let part = word ? parseChoice('/rewind', word, PARTS) : undefined;
 
-  const turns = conversationTurns(context);
+  const turns = projectTurns(context).filter(inConversation(context));
   const mark = number ? marks[parseCount('/rewind', number) - 1] : await chooseMark(context, marks, turns);
   if (!mark && number) throw new WeftError(phrase('undo.noSuchTurn', { count: marks.length }), 'usage');
   if (!mark) return;
@@ -131,17 +100,27 @@ export async function rewind(context: FeatureContext, checkpoints: Checkpoints, 
   part ??= dialogs ? await dialogs.choose({ title: context.t(phrase('undo.rewindWhat')), options }) : 'both';
   if (!part) return;
 
+  const later = turns.filter(({ lines }) => (lines[0]?.time ?? 0) > (mark.after ?? mark.started));
   if (part !== 'conversation') {
-    const later = turns.filter(({ id, undone, changes }) => id >= mark.id && !undone && netChanges(changes).length > 0);
-    if (later.length === 0) context.notify(phrase('undo.nothing.undo'));
-    else if (!(await confirmAndReverse(context, checkpoints, later.reverse(), { yes: argument.includes('--yes') })))
-      return;
+    const request = { turns: reversible(later, 'undo'), hasMore: false, yes: argument.includes('--yes') };
+    if (request.turns.length === 0) context.notify(phrase('undo.nothing.undo'));
+    else if (!(await reverseAndShow(context, checkpoints, { ...request, direction: 'undo' }))) return;
   }
   if (part === 'files') return;
+  const prompt = promptOf(context, mark);
   context.session.rewindTo(mark.entry);
   context.useSession(context.session);
-  const left = part === 'conversation' ? fileChanges(turns.filter(({ id }) => id >= mark.id)) : [];
+  const left = part === 'conversation' ? fileChanges(later) : [];
   const paths = briefList(left.map(({ path }) => shownPath(context, path)));
   if (paths) context.agent.inbox.add(note('undo', `Changed since you last saw them: ${paths}.`));
   context.notify(phrase('undo.rewound', { request: mark.request }));
+  if (prompt) context.emit({ type: 'rewound', prompt });
 }
+
+export const COMMANDS = {
+  undo: (context, recorder, argument) => recorder.use((checkpoints) => step(context, checkpoints, 'undo', argument)),
+  redo: (context, recorder, argument) => recorder.use((checkpoints) => step(context, checkpoints, 'redo', argument)),
+  rewind: (context, recorder, argument) => recorder.use((checkpoints) => rewind(context, checkpoints, argument)),
+  diff: (context, recorder, argument) => recorder.use(({ store }) => diff(context, store, argument)),
+  recover: async (context, recorder, argument) => context.show(await recover(context, recorder, argument, MAX_LISTED)),
+} satisfies Record<string, (context: FeatureContext, recorder: Recorder, argument: string) => Promise<void>>;

@@ -3,13 +3,15 @@
 import { note, type UserMessage } from '../../core/messages.ts';
 import { displayPath } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { type RecordedTurn, readTurn, turnFiles, undoFolder } from './checkpoints/journal.ts';
+import { Journal, type RecordedTurn } from './checkpoints/journal.ts';
 import { type Change, netChanges, type RawPath, textPath } from './checkpoints/state.ts';
 
 /** The session's state under `TURN_KEY`, set as each turn of the main agent starts. */
 export interface TurnMark {
   id: string;
   started: number;
+  /** The time of the journal's latest line before the turn. weft 0.1.0 did not store it. */
+  after?: number;
   /** The session's head before the turn. */
   entry: number | null;
   /** The start of the user's request. */
@@ -35,35 +37,62 @@ export function turnMarks(context: FeatureContext): TurnMark[] {
   );
 }
 
+/** Tells the turns of this conversation, and of those that it was forked from. */
+export function inConversation(context: FeatureContext): (turn: { id: string; session: string }) => boolean {
+  let inherited: Set<string> | undefined;
+  return ({ id, session }) => {
+    if (session === context.session.id) return true;
+    inherited ??= new Set(turnMarks(context).map((mark) => mark.id));
+    return inherited.has(id);
+  };
+}
+
 /** Oldest first. */
-export function conversationTurns(context: FeatureContext, since = 0): RecordedTurn[] {
-  // Some file systems keep times only to two seconds, so the filter allows that much.
-  const files = turnFiles(undoFolder(context.places.projectData)).filter(({ modified }) => modified > since - 2100);
-  const own = (session: string): boolean => session === context.session.id;
-  const inherited = new Set(files.every(({ session }) => own(session)) ? [] : turnMarks(context).map(({ id }) => id));
-  const turns = files.filter(({ id, session }) => own(session) || inherited.has(id)).map(readTurn);
-  return turns.filter(({ started }) => started >= since);
+export function conversationTurns(context: FeatureContext): RecordedTurn[] {
+  return new Journal(context.places).turns(inConversation(context));
 }
 
+/**
+ * Oldest first. A turn does not keep a doubtful change that another record is sure of: two scans saw one change, and it
+ * belongs to the call that named the file.
+ */
 export function projectTurns(context: FeatureContext): RecordedTurn[] {
-  return turnFiles(undoFolder(context.places.projectData)).map(readTurn);
+  const turns = new Journal(context.places).turns();
+  const keyOf = ({ path, before, after }: Change): string => `${path}\0${after?.ctime ?? `gone ${before?.ctime}`}`;
+  const changes = turns.flatMap(({ lines }) =>
+    lines.flatMap((line) => (line.undone === undefined ? line.changes : [])),
+  );
+  const sure = new Set(changes.filter(({ during }) => !during).map(keyOf));
+  for (const { toReverse } of turns)
+    toReverse.undo = toReverse.undo.filter((change) => !change.during || !sure.has(keyOf(change)));
+  return turns;
 }
 
-/** The net changes to files, without folders, of the turns that are not undone. */
+/** The net changes to files, without folders. */
+export function netFileChanges(changes: Change[]): Change[] {
+  return netChanges(changes).filter(({ before, after }) =>
+    [before, after].some((state) => state && state.type !== 'folder'),
+  );
+}
+
+/** What the turns have changed in files, leaving out what is undone. */
 export function fileChanges(turns: RecordedTurn[]): Change[] {
-  const changes = netChanges(turns.flatMap(({ undone, changes }) => (undone ? [] : changes)));
-  return changes.filter(({ before, after }) => [before, after].some((state) => state && state.type !== 'folder'));
+  return netFileChanges(turns.flatMap(({ toReverse }) => toReverse.undo));
 }
 
 /** For the model: what the user undid or redid since the last turn, in this process or another. */
 export function reversalNotes(context: FeatureContext, last: TurnMark): UserMessage[] {
-  const turns = turnFiles(undoFolder(context.places.projectData))
-    .filter(({ id, modified }) => id <= last.id && modified > last.started - 2100)
-    .map(readTurn)
-    .filter(({ reversed }) => reversed > last.started);
+  const since = last.after ?? last.started;
+  const states = new Map<string, boolean>();
+  const lines = new Journal(context.places)
+    .turnsSince(since)
+    // The model never saw the work of a later turn, which was another session's or has been rewound.
+    .filter((turn) => turn.times.undo <= since || turn.id === last.id)
+    .flatMap((turn) => turn.lines);
+  for (const { undone, changes } of lines)
+    if (undone !== undefined) for (const { path } of changes) states.set(shownPath(context, path), undone);
   return [true, false].flatMap((undone) => {
-    const changes = turns.flatMap((turn) => (turn.undone === undone ? turn.changes : []));
-    const paths = briefList([...new Set(changes.map(({ path }) => shownPath(context, path)))]);
+    const paths = briefList([...states.keys()].filter((path) => states.get(path) === undone));
     const text = undone
       ? `The user undid your changes to: ${paths}. Do not make them again unless asked.`
       : `The user put back your changes to: ${paths}.`;

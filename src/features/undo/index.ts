@@ -1,11 +1,14 @@
-import type { Scope } from '../../core/agent.ts';
+import type { Scope, Turn } from '../../core/agent.ts';
 import type { JudgedCall } from '../../core/tool.ts';
 import { mayChangeFiles } from '../../core/tool.ts';
 import { gitIndexBytes } from '../../host/git.ts';
 import { newId } from '../../host/private-files.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule, SlashCommand } from '../../runtime/feature.ts';
-import type { Checkpoints } from './checkpoints/checkpoints.ts';
+import type { Subcommand } from '../../runtime/subcommand.ts';
+import { Journal } from './checkpoints/journal.ts';
+import { LIMITS } from './checkpoints/limits.ts';
+import type { CountedFile } from './diff.ts';
 import {
   briefList,
   conversationTurns,
@@ -18,27 +21,45 @@ import {
 import { phrase } from './phrases.ts';
 import type { Recorder } from './recorder.ts';
 
-type Commands = typeof import('./commands.ts');
+declare module '../../core/events.ts' {
+  interface FeatureEvents {
+    /** What changed while a command, or a tool that weft cannot see into, ran. It precedes the call's result. */
+    files_changed: { id: string; files: { path: string; kind: 'created' | 'changed' | 'deleted' }[] };
+    /** What the turn has changed, if anything. It precedes `turn_end`, and is sent only in the terminal. */
+    turn_changes: { files: CountedFile[] };
+    /** The conversation is back to before this prompt, which the user may want to edit and send again. */
+    rewound: { prompt: string };
+  }
+}
+
+interface Undo extends Feature {
+  recorder(): Promise<Recorder>;
+}
 
 const REQUEST_CHARS = 60;
-/** From about 3,000 files, the first scan is worth starting while the model answers. */
-const LARGE_INDEX_BYTES = 250_000;
-/** That scan waits this long, so that the first request is sent before it. */
+/** The first scan of a large repository waits this long, so that the first request is sent before it. */
 const WARM_UP_DELAY_MS = 50;
 
 /** The files that this conversation's turns have changed since a time, as shown to people. Undone turns do not count. */
 export function changedFiles(context: FeatureContext, since = 0): string[] {
-  return fileChanges(conversationTurns(context, since)).map(({ path }) => shownPath(context, path));
+  const turns = conversationTurns(context).filter(({ started }) => started >= since);
+  return fileChanges(turns).map(({ path }) => shownPath(context, path));
 }
 
-/** A command in a read-only sandbox can change nothing, so it needs no checkpoint and need not wait for other calls. */
-function isRecorded({ typedByUser }: Scope, { action, confinement }: JudgedCall): boolean {
-  const changing = action.effects.filter(mayChangeFiles);
-  return !typedByUser && changing.some(({ kind }) => kind !== 'command' || confinement !== 'read-only');
+/** Runs a hook, so that what it changes is undone with the turn. `line` is its command, or else its name. */
+export async function coverChanges<T>(context: FeatureContext, line: string, run: () => Promise<T>): Promise<T> {
+  return (await context.feature(undo).recorder()).aroundHook(line, run);
 }
 
-function createUndo(context: FeatureContext): Feature {
-  let toldOfJobs = false;
+/** Records what `change` does to these absolute paths as one turn of its own. It needs no conversation. */
+export async function recordAsTurn<T>(context: FeatureContext, paths: string[], change: () => Promise<T>): Promise<T> {
+  return (await context.feature(undo).recorder()).asOwnTurn(paths, change);
+}
+
+function createUndo(context: FeatureContext): Undo {
+  const { places } = context;
+  const journal = new Journal(places);
+  const modelTurns = new WeakSet<Turn>();
   let warmUp: NodeJS.Timeout | undefined;
   let recorder: Promise<Recorder> | undefined;
   const open = (): Promise<Recorder> => {
@@ -46,45 +67,56 @@ function createUndo(context: FeatureContext): Feature {
     return recorder;
   };
 
-  const command = (
-    name: 'undo' | 'redo' | 'diff' | 'rewind',
-    usage: string | undefined,
-    run: (commands: Commands, checkpoints: Checkpoints, argument: string) => Promise<void>,
-  ): SlashCommand => ({
-    name,
-    usage,
-    summary: phrase(`undo.summary.${name}`),
-    run: (argument) =>
-      context.agent.work(async () => {
-        const commands = await import('./commands.ts');
-        await (await open()).use((checkpoints) => run(commands, checkpoints, argument.trim()));
-      }),
-  });
+  /**
+   * A command in a read-only sandbox can change nothing. A command that the user typed is their own work, unless it is
+   * part of the model's, as a loop's check is.
+   */
+  function isRecorded({ typedByUser, turn }: Scope, { action, confinement }: JudgedCall): boolean {
+    const changing = action.effects.filter(mayChangeFiles);
+    return (
+      (!typedByUser || modelTurns.has(turn)) &&
+      changing.some(({ kind }) => kind !== 'command' || confinement !== 'read-only')
+    );
+  }
+
+  const command = (name: 'undo' | 'redo' | 'rewind' | 'recover' | 'diff', usage?: string): SlashCommand => {
+    const run = async (argument: string): Promise<void> =>
+      (await import('./commands.ts')).COMMANDS[name](context, await open(), argument.trim());
+    const summary = phrase(`undo.summary.${name}`);
+    if (name === 'diff') return { name, usage, summary, run, whileBusy: true };
+    return { name, usage, summary, run: (argument) => context.agent.work(() => run(argument)) };
+  };
 
   return {
-    turnStart({ agent }, prompts) {
+    recorder: open,
+    async turnStart({ agent, turn }, prompts) {
       if (agent.parent) return;
+      modelTurns.add(turn);
+      await (await recorder)?.settle();
       const { session } = context;
       const last = session.state<TurnMark>(TURN_KEY);
-      if (!recorder && context.mode !== 'plan' && gitIndexBytes(context.places.project) > LARGE_INDEX_BYTES)
+      if (!recorder && context.mode !== 'plan' && gitIndexBytes(places.project) > LIMITS.largeIndexBytes)
         warmUp = setTimeout(() => void open().then((opened) => opened.warmUp()), WARM_UP_DELAY_MS);
       for (const message of last ? reversalNotes(context, last) : []) agent.inbox.add(message);
       // A later round of a loop has only a note, whose first line names it.
       const own = prompts.find(({ note }) => !note)?.text;
       const text = context.mask(own ?? prompts[0]?.text.match(/^<weft>([^<\n]*)/)?.[1] ?? '');
       const request = text.trim().slice(0, REQUEST_CHARS).replace(/\s+/g, ' ').toWellFormed();
-      session.setState(TURN_KEY, { id: newId(), started: Date.now(), entry: session.head, request } satisfies TurnMark);
+      const mark: TurnMark = { id: newId(), started: Date.now(), after: journal.latest, entry: session.head, request };
+      session.setState(TURN_KEY, mark);
     },
     async warnings(scope, judged) {
-      return isRecorded(scope, judged) ? (await open()).warnings(judged.action, scope.turn.signal) : [];
+      return isRecorded(scope, judged) ? (await open()).warnings(judged, scope.turn.signal) : [];
     },
     async aroundRun(scope, judged, run) {
-      const { call, action } = judged;
-      if (call.name === 'shell' && call.args.background && !toldOfJobs) {
-        toldOfJobs = true;
-        context.notify(phrase('undo.background'));
-      }
-      return isRecorded(scope, judged) ? (await open()).around(action, scope.turn.signal, run) : run();
+      if (!isRecorded(scope, judged)) return run();
+      return (await open()).aroundCall(judged, scope.turn.signal, run, (changes) => {
+        const files = changes.map(({ path, before, after }) => ({
+          path: shownPath(context, path),
+          kind: before ? (after ? ('changed' as const) : ('deleted' as const)) : ('created' as const),
+        }));
+        if (files.length > 0) scope.agent.emit({ type: 'files_changed', id: judged.call.id, files });
+      });
     },
     carryOver(agent) {
       const paths = agent.parent ? [] : changedFiles(context);
@@ -93,27 +125,43 @@ function createUndo(context: FeatureContext): Feature {
     async turnEnd({ agent }) {
       if (agent.parent) return;
       clearTimeout(warmUp);
-      await (await recorder)?.tidy();
+      const opened = await recorder;
+      await opened?.endTurn();
+      if (!opened || !context.terminal) return;
+      const mark = context.session.state<TurnMark>(TURN_KEY);
+      const changes = fileChanges(journal.turns(({ id }) => id === mark?.id));
+      if (changes.length === 0) return;
+      const { countLines } = await import('./diff.ts');
+      agent.emit({ type: 'turn_changes', files: await opened.use(({ store }) => countLines(context, store, changes)) });
     },
     commands: () => [
-      command('undo', undefined, ({ step }, checkpoints, argument) => step(context, checkpoints, 'undo', argument)),
-      command('redo', undefined, ({ step }, checkpoints, argument) => step(context, checkpoints, 'redo', argument)),
-      command('diff', '[last]', ({ diff }, checkpoints, argument) => diff(context, checkpoints, argument)),
-      command('rewind', '[n] [both|files|conversation]', ({ rewind }, checkpoints, argument) =>
-        rewind(context, checkpoints, argument),
-      ),
+      command('undo'),
+      command('redo'),
+      command('diff', '[last]'),
+      command('rewind', '[n] [both|files|conversation]'),
+      command('recover', '[path]'),
     ],
     close: async () => (await recorder)?.close(),
   };
 }
 
-export const undo: FeatureModule = {
+export const undo: FeatureModule<Undo> = {
   create: createUndo,
-  subcommands: (['undo', 'redo'] as const).map((direction) => ({
-    name: direction,
-    usage: '[--yes]',
-    summary: phrase(direction === 'undo' ? 'help.undo' : 'help.redo'),
-    flags: { yes: { type: 'boolean', short: 'y' } },
-    run: async (invocation) => (await import('./subcommand.ts')).runReversal(invocation, direction),
-  })),
+  subcommands: [
+    ...(['undo', 'redo'] as const).map(
+      (direction): Subcommand => ({
+        name: direction,
+        usage: '[--yes]',
+        summary: phrase(direction === 'undo' ? 'help.undo' : 'help.redo'),
+        flags: { yes: { type: 'boolean', short: 'y' } },
+        run: async (invocation) => (await import('./subcommand.ts')).runReversal(invocation, direction),
+      }),
+    ),
+    {
+      name: 'recover',
+      usage: '[PATH]',
+      summary: phrase('undo.summary.recover'),
+      run: async (invocation) => (await import('./subcommand.ts')).runRecover(invocation),
+    },
+  ],
 };

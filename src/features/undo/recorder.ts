@@ -1,125 +1,230 @@
-/** Puts a checkpoint around every call that may change files, and says beforehand what it cannot cover. */
+/** Puts a checkpoint around all that may change files, and says beforehand what it cannot cover. */
 
-import { createQueue } from '../../core/abort.ts';
+import { createQueue, untilAborted } from '../../core/abort.ts';
 import { messageOf, WeftError } from '../../core/errors.ts';
 import { formatBytes } from '../../core/printable.ts';
-import type { Action, ToolOutput } from '../../core/tool.ts';
+import type { JudgedCall } from '../../core/tool.ts';
 import { gitHead } from '../../host/git.ts';
 import { newId } from '../../host/private-files.ts';
+import type { Job } from '../../host/shell-runner.ts';
 import type { Phrase } from '../../i18n/index.ts';
-import { isSecretFile } from '../../policy/sensitive.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { NamedPaths } from '../../shell/footprint.ts';
-import { type Checkpoint, Checkpoints } from './checkpoints/checkpoints.ts';
+import { type Activity, type Coverage, pathsInArguments, type Write } from './checkpoints/activity.ts';
+import { Checkpoints } from './checkpoints/checkpoints.ts';
 import type { TurnHeader } from './checkpoints/journal.ts';
+import { emptyScan } from './checkpoints/named-scan.ts';
 import type { RawPath } from './checkpoints/state.ts';
-import { briefList, shownPath, TURN_KEY, type TurnMark } from './history.ts';
+import { briefList, netFileChanges, shownPath, TURN_KEY, type TurnMark } from './history.ts';
 import { phrase } from './phrases.ts';
 
 const MAX_WARNED_PATHS = 8;
-/** Matches commands that may touch what a scan leaves out even when nothing is ignored. */
-const BEYOND_SCAN = /\.git\b|node_modules|\bmv\b|prune|filter-repo/;
+const LABEL_CHARS = 2000;
+/** A job's changes are recorded at a quarter of its age, within these bounds, so that a long one costs little. */
+const JOB_LOOK_MS = { least: 250, most: 30_000 };
 
 export class Recorder {
   readonly #context: FeatureContext;
   readonly #checkpoints: Checkpoints;
-  /** With two calls at once, neither's changes could be told from the other's. */
   readonly #inOrder = createQueue();
   readonly #told = new Set<string>();
-  /** The effects of the call whose warnings were shown with its approval, so that they are not shown twice. */
-  #warned: string | undefined;
+  /** The effects of the calls whose warnings were shown with their approval, so that they are not shown twice. */
+  readonly #warned = new Set<string>();
+  /** Each running job, with the timer of the next look at what it has changed. */
+  readonly #jobs = new Map<Job, { activity: Activity; timer?: NodeJS.Timeout }>();
   #turn: TurnHeader | undefined;
-  #recovered = false;
+  /** The turn that `asOwnTurn` has made. */
+  #ownTurn: TurnHeader | undefined;
+  #isClosed = false;
+  #recovered: Promise<void> | undefined;
 
   constructor(context: FeatureContext) {
     this.#context = context;
-    this.#checkpoints = new Checkpoints(context.places, context.platform, isSecretFile);
+    this.#checkpoints = new Checkpoints({
+      places: context.places,
+      platform: context.platform,
+      turn: () => this.#ownTurn ?? this.#currentTurn(),
+      namedPaths: (line) => this.#namedPaths(line),
+      onMovedIn: (paths) => context.notify(phrase('undo.movedIn', this.#list(paths))),
+    });
   }
 
-  /** Runs the task while no call does, after completing the records that killed runs left unfinished. */
+  /** Runs the task on a journal that is up to date, also with what killed runs left unfinished. */
   use<T>(task: (checkpoints: Checkpoints) => Promise<T>): Promise<T> {
     return this.#inOrder(async () => {
       await this.#checkpoints.recover();
+      await this.#checkpoints.settle();
       return task(this.#checkpoints).finally(() => this.#checkpoints.tidy());
     });
   }
 
   warmUp(): Promise<void> {
-    return this.#inOrder(async () => this.#checkpoints.warmUp());
+    return this.#checkpoints.warmUp();
   }
 
-  warnings(action: Action, signal: AbortSignal): Promise<Phrase[]> {
-    return this.#inOrder(async () => {
-      const checkpoint = await this.#checkpoint(action, signal, true);
-      const { files, bytes } = checkpoint.removed;
-      this.#warned = JSON.stringify(action.effects);
-      const count = files > 0 ? [phrase('undo.affects', { count: files, size: formatBytes(bytes) })] : [];
-      const outside = checkpoint.outside.length > 0 ? [phrase('undo.outside', this.#list(checkpoint.outside))] : [];
-      const warnings = this.#coverageWarnings(checkpoint);
-      return [...count, ...outside, ...warnings];
-    });
+  async warnings(judged: JudgedCall, signal: AbortSignal): Promise<Phrase[]> {
+    const { coverage } = (await this.#prepare(judged, signal, 'asking')) ?? {};
+    if (!coverage) return [];
+    const { files, bytes } = coverage.removed;
+    this.#warned.add(JSON.stringify(judged.action.effects));
+    const count = files > 0 ? [phrase('undo.affects', { count: files, size: formatBytes(bytes) })] : [];
+    const outside = coverage.outside.length > 0 ? [phrase('undo.outside', this.#list(coverage.outside))] : [];
+    return [...count, ...outside, ...this.#coverageWarnings(coverage)];
   }
 
-  around(action: Action, signal: AbortSignal, run: () => Promise<ToolOutput>): Promise<ToolOutput> {
-    return this.#inOrder(async () => {
-      const checkpoint = await this.#checkpoint(action, signal, false);
-      const warnings = this.#coverageWarnings(checkpoint);
-      if (this.#warned !== JSON.stringify(action.effects))
-        for (const warning of warnings) this.#context.notify(warning, 'warning');
-      this.#warned = undefined;
-      if (checkpoint.unscanned) this.#told.add(checkpoint.unscanned);
-      for (const path of checkpoint.unsaved.other) this.#told.add(path);
-      let finish: () => Promise<RawPath[]>;
-      try {
-        finish = checkpoint.begin(this.#currentTurn());
-      } catch (error) {
-        throw this.#unavailable(error);
-      }
-      try {
-        return await run();
-      } finally {
-        await finish().then(
-          (movedIn) => movedIn.length > 0 && this.#context.notify(phrase('undo.movedIn', this.#list(movedIn))),
-          (error: unknown) => this.#context.notify(phrase('undo.unrecorded', { detail: messageOf(error) }), 'warning'),
-        );
-      }
-    });
-  }
-
-  tidy(): Promise<void> {
-    return this.#inOrder(async () => this.#checkpoints.tidy());
-  }
-
-  close(): Promise<void> {
-    return this.#inOrder(async () => this.#checkpoints.close());
-  }
-
-  async #checkpoint({ effects }: Action, signal: AbortSignal, asking: boolean): Promise<Checkpoint> {
-    const written = effects.flatMap((effect) => (effect.kind === 'write' ? [effect.path] : []));
-    const line = effects.flatMap((effect) => (effect.kind === 'command' ? [effect.command] : [])).join('\n');
-    const named = async (needed: boolean): Promise<NamedPaths> => {
-      if (!line || !(needed || asking || BEYOND_SCAN.test(line))) return { all: written, removed: [] };
-      return (await import('../../shell/footprint.ts')).namedPaths(
-        line,
-        this.#context.places,
-        this.#context.shell.program.syntax,
-      );
-    };
+  /** Records the call, and tells `onChanges` what a command or an opaque tool has changed. */
+  async aroundCall<T>(
+    judged: JudgedCall,
+    signal: AbortSignal,
+    run: () => Promise<T>,
+    onChanges: (changes: Activity['changes']) => void,
+  ): Promise<T> {
+    const prepared = await this.#prepare(judged, signal, 'beginning');
+    if (!prepared) return run();
+    const { work, coverage } = prepared;
+    if (!this.#warned.delete(JSON.stringify(judged.action.effects)))
+      for (const warning of this.#coverageWarnings(coverage)) this.#context.notify(warning, 'warning');
+    if (coverage.unscanned) this.#told.add(coverage.unscanned);
+    for (const path of coverage.unsaved.other) this.#told.add(path);
     try {
-      if (!this.#recovered) await this.#checkpoints.recover();
-      this.#recovered = true;
-      return await (line || effects.some(({ kind }) => kind === 'opaque')
-        ? this.#checkpoints.beforeCommand(named, signal)
-        : this.#checkpoints.beforeWrite(written));
-    } catch (error) {
-      throw signal.aborted ? error : this.#unavailable(error);
+      return await run();
+    } finally {
+      const goesOn = 'line' in work && this.#adoptJob(work);
+      await this.#recording(() => this.#checkpoints.end(work, goesOn));
+      if ('line' in work) onChanges(netFileChanges(work.changes));
     }
+  }
+
+  /** A hook may be a guard, so it runs even if no checkpoint can be saved. */
+  async aroundHook<T>(line: string, run: () => Promise<T>): Promise<T> {
+    if (this.#isClosed) return run();
+    const activity = this.#activity('hook', line, line);
+    await this.#checkpoints.warmUp();
+    await this.#recording(async () => {
+      await this.#recoverOnce();
+      await this.#checkpoints.prepare(activity);
+      await this.#checkpoints.begin(activity);
+    });
+    return run().finally(() => this.#recording(() => this.#checkpoints.end(activity)));
+  }
+
+  /** Records what `change` does to the files as a turn by itself. */
+  async asOwnTurn<T>(files: string[], change: (checkpoints: Checkpoints) => Promise<T>): Promise<T> {
+    try {
+      const work = await this.use(async (checkpoints) => {
+        const { work } = await checkpoints.prepareWrite(files);
+        this.#ownTurn = this.#header();
+        await checkpoints.begin(work);
+        return work;
+      });
+      return await change(this.#checkpoints).finally(() => this.#recording(() => this.#checkpoints.end(work)));
+    } finally {
+      this.#ownTurn = undefined;
+      await this.#inOrder(async () => this.#checkpoints.tidy());
+    }
+  }
+
+  /** Records what jobs have changed so far. */
+  settle(): Promise<void> {
+    return this.#recording(() => this.#checkpoints.settle());
+  }
+
+  endTurn(): Promise<void> {
+    this.#warned.clear();
+    return this.#recording(async () => {
+      await this.#checkpoints.verify();
+      this.#checkpoints.tidy();
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    // A job may change files as it ends.
+    await Promise.all([...this.#jobs.keys()].map((job) => job.command.stop().then(() => this.#endJob(job))));
+    await this.#recording(() => this.#checkpoints.verify());
+    await this.#inOrder(async () => this.#checkpoints.close());
+  }
+
+  /** Nothing for a command that can only read. Finding that out pays only where a scan is costly. */
+  async #prepare(
+    { call, action }: JudgedCall,
+    signal: AbortSignal,
+    purpose: 'asking' | 'beginning',
+  ): Promise<{ work: Activity | Write; coverage: Coverage } | undefined> {
+    const { effects, subject } = action;
+    const checkpoints = this.#checkpoints;
+    const line = effects.flatMap((effect) => (effect.kind === 'command' ? [effect.command] : [])).join('\n');
+    const opaque = effects.find((effect) => effect.kind === 'opaque');
+    const activity = line || opaque ? this.#activity('call', line, line || opaque?.name || subject) : undefined;
+    if (activity && !line) activity.named = pathsInArguments(call.args, this.#context.places);
+    if (activity && line && checkpoints.isLarge) activity.named = await this.#namedPaths(line);
+    if (activity?.named?.readsOnly) return undefined;
+    if (activity) await untilAborted(checkpoints.warmUp(), signal);
+    return this.#inOrder(async () => {
+      await this.#recoverOnce();
+      const prepared = activity
+        ? { work: activity, coverage: await checkpoints.prepare(activity, signal, purpose === 'asking') }
+        : await checkpoints.prepareWrite(effects.flatMap((effect) => (effect.kind === 'write' ? [effect.path] : [])));
+      if (purpose === 'beginning') await checkpoints.begin(prepared.work);
+      return prepared;
+    }).catch((error: unknown) => {
+      throw signal.aborted ? error : new WeftError(phrase('undo.unavailable', { detail: messageOf(error) }));
+    });
+  }
+
+  #activity(kind: Activity['kind'], line: string, label: string): Activity {
+    return { kind, line, label: this.#context.mask(label).slice(0, LABEL_CHARS), ignored: emptyScan(), changes: [] };
+  }
+
+  async #namedPaths(line: string): Promise<NamedPaths> {
+    const { places, shell } = this.#context;
+    return (await import('../../shell/footprint.ts')).namedPaths(line, places, shell.program.syntax);
+  }
+
+  async #recoverOnce(): Promise<void> {
+    this.#recovered ??= this.#checkpoints.recover();
+    await this.#recovered.catch((error: unknown) => {
+      this.#recovered = undefined;
+      throw error;
+    });
+  }
+
+  /** Queues the task. Its failure is reported, and does not stop the work. */
+  #recording(task: () => Promise<void>): Promise<void> {
+    return this.#inOrder(task).catch((error: unknown) =>
+      this.#context.notify(phrase('undo.unrecorded', { detail: messageOf(error) }), 'warning'),
+    );
+  }
+
+  /** If the command has left a job behind, goes on recording until that ends. */
+  #adoptJob(activity: Activity): boolean {
+    const job = [...this.#context.shell.jobs.values()].find(
+      (one) => one.line === activity.line && one.command.running && !this.#jobs.has(one),
+    );
+    if (!job) return false;
+    const [watched, started] = [{ activity, timer: undefined as NodeJS.Timeout | undefined }, performance.now()];
+    const lookLater = (): void => {
+      const delay = Math.min(JOB_LOOK_MS.most, Math.max(JOB_LOOK_MS.least, (performance.now() - started) / 4));
+      if (this.#jobs.has(job)) watched.timer = setTimeout(() => this.settle().then(lookLater), delay).unref();
+    };
+    this.#jobs.set(job, watched);
+    lookLater();
+    void job.command.ended.then(() => this.#endJob(job));
+    return true;
+  }
+
+  async #endJob(job: Job): Promise<void> {
+    const watched = this.#jobs.get(job);
+    if (!watched) return;
+    this.#jobs.delete(job);
+    clearTimeout(watched.timer);
+    await this.#recording(() => this.#checkpoints.end(watched.activity));
   }
 
   /**
    * Warns of what undo will not cover. A path that the call names is reported every time, and anything else only once.
    */
-  #coverageWarnings({ unsaved, repositories, unscanned }: Checkpoint): Phrase[] {
+  #coverageWarnings({ unsaved, repositories, unscanned }: Coverage): Phrase[] {
     const isUntold = (key: string): boolean => !this.#told.has(key);
     const lost = [...unsaved.named, ...unsaved.other.filter(isUntold)];
     return [
@@ -138,18 +243,15 @@ export class Recorder {
     };
   }
 
-  /** A call outside any turn, such as a loop's check, joins the turn before it. */
-  #currentTurn(): TurnHeader {
-    const { session, places } = this.#context;
-    const mark = session.state<TurnMark>(TURN_KEY);
-    if (this.#turn?.session !== session.id || (mark && mark.id !== this.#turn.id)) {
-      const { id, started } = mark ?? { id: newId(), started: Date.now() };
-      this.#turn = { id, started, session: session.id, head: gitHead(places.project) };
-    }
-    return this.#turn;
+  #header({ id, started } = { id: newId(), started: Date.now() }): TurnHeader {
+    return { id, started, session: this.#context.session.id, head: gitHead(this.#context.places.project) };
   }
 
-  #unavailable(error: unknown): WeftError {
-    return new WeftError(phrase('undo.unavailable', { detail: messageOf(error) }));
+  /** What runs outside any turn, such as a job or a loop's check, joins the turn before it. */
+  #currentTurn(): TurnHeader {
+    const { session } = this.#context;
+    const mark = session.state<TurnMark>(TURN_KEY);
+    if (this.#turn?.session !== session.id || (mark && mark.id !== this.#turn.id)) this.#turn = this.#header(mark);
+    return this.#turn;
   }
 }

@@ -1,86 +1,109 @@
-/** Chooses the turns to undo or redo, and reports what was done. Slash commands and subcommands both use it. */
+/** Chooses the turns to undo or redo, asks what must be asked, and reverses them. */
 
+import type { Dialogs } from '../../core/dialogs.ts';
 import { gitHead } from '../../host/git.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Checkpoints } from './checkpoints/checkpoints.ts';
-import type { RecordedTurn } from './checkpoints/journal.ts';
-import type { Outcome } from './checkpoints/restore.ts';
-import { type Change, inverse, netChanges } from './checkpoints/state.ts';
-import { shownPath } from './history.ts';
+import type { Direction, RecordedTurn } from './checkpoints/journal.ts';
+import { type Outcome, reverse } from './checkpoints/restore.ts';
+import { netChanges, type RawPath } from './checkpoints/state.ts';
 import { phrase } from './phrases.ts';
+import { ask, doubtfulChanges, previewText, without } from './questions.ts';
+import { outcomeLines } from './report.ts';
 
-export type Direction = 'undo' | 'redo';
-
-/** The turns to reverse, in order: the latest one, or all that the latest undo or rewind took back. */
-export function nextTurns(turns: RecordedTurn[], direction: Direction): RecordedTurn[] {
-  const candidates = turns
-    .filter(({ undone, changes }) => undone === (direction === 'redo') && netChanges(changes).length > 0)
-    .sort((a, b) => a.time - b.time);
-  const latest = candidates.at(-1);
-  if (direction === 'undo') return latest ? [latest] : [];
-  return candidates.filter(({ time }) => time === latest?.time);
+export interface Request {
+  direction: Direction;
+  /** In the order to reverse them. */
+  turns: RecordedTurn[];
+  /** Whether there are further turns, which an unfinished one would stand in the way of. */
+  hasMore: boolean;
+  yes: boolean;
+  fromElsewhere?: boolean;
+  /** How many lines may list what was done. */
+  limit: number;
+  /** Absent when nobody can answer. */
+  withDialogs?<T>(task: (dialogs: Dialogs) => Promise<T>): Promise<T>;
 }
 
-export function hasHeadMoved(context: FeatureContext, turns: RecordedTurn[]): boolean {
-  const head = gitHead(context.places.project);
-  return turns.some((turn) => turn.head !== head);
+export interface Result {
+  /** `denied` if a question got no yes, and nothing was changed. */
+  status: 'done' | 'error' | 'denied';
+  text: string;
 }
 
-/** Sorted, with a folder's own line left out when lines for its contents follow. */
-function changeLines(context: FeatureContext, changes: Change[]): string[] {
-  const rows = changes.map(
-    ({ path, before, after }) =>
-      ({
-        name: shownPath(context, path) + ((after ?? before)?.type === 'folder' ? '/' : ''),
-        code: after ? (before ? 'undo.restored' : 'undo.recreated') : 'undo.removed',
-      }) as const,
-  );
-  rows.sort((a, b) => (a.name < b.name ? -1 : 1));
-  return rows
-    .filter(({ name }, index) => !(name.endsWith('/') && rows[index + 1]?.name.startsWith(name)))
-    .map(({ name, code }) => `  ${context.t(phrase(code, { path: name }))}`);
+/** The turns that have something to reverse, the latest first. */
+export function reversible(turns: RecordedTurn[], direction: Direction): RecordedTurn[] {
+  return turns
+    .filter(({ toReverse }) => netChanges(toReverse[direction]).length > 0)
+    .sort((a, b) => a.times[direction] - b.times[direction])
+    .reverse();
 }
 
-function abridged(lines: string[], limit: number): string[] {
-  return lines.length > limit ? [...lines.slice(0, limit), `  … (+${lines.length - limit})`] : lines;
+/** The latest turn, or all that the latest undo or rewind took back. */
+export function nextTurns(all: RecordedTurn[], direction: Direction): Pick<Request, 'turns' | 'hasMore'> {
+  const candidates = reversible(all, direction);
+  const together = candidates.filter(({ times }) => times.redo === candidates[0]?.times.redo).reverse();
+  const turns = direction === 'undo' ? candidates.slice(0, 1) : together;
+  return { turns, hasMore: candidates.length > turns.length };
 }
 
-/** What reversing the turns would do if nothing had changed since. */
-export function previewText(context: FeatureContext, turns: RecordedTurn[], limit: number): string {
-  const changes = turns.flatMap(({ changes }) => inverse(changes));
-  return abridged(changeLines(context, netChanges(changes)), limit).join('\n');
-}
-
-/** `limit` bounds the list of what was done. What was left alone is always named in full. */
-export async function reverseTurns(
+async function reverseTurns(
   context: FeatureContext,
   checkpoints: Checkpoints,
-  turns: RecordedTurn[],
-  { limit, force }: { limit: number; force: boolean },
-): Promise<{ text: string; complete: boolean }> {
-  const time = Date.now();
+  { direction, turns, hasMore, yes, limit }: Request,
+  declined: ReadonlySet<RawPath>,
+): Promise<Result> {
+  const { journal, store } = checkpoints;
+  const [time, undone] = [journal.next, direction === 'undo'];
   const outcomes: Outcome[] = [];
+  let ending: 'undo.retry' | 'undo.givenUp' | undefined;
+  checkpoints.open();
   for (const turn of turns) {
-    outcomes.push(await checkpoints.reverse(turn, time, force));
-    if (!force && outcomes.at(-1)?.failed.length) break;
+    const changes = without(turn.toReverse[direction], declined);
+    const outcome = await reverse(changes, store, turn.started);
+    const { applied, kept, unsaved, failed, occupied } = outcome;
+    const left = [...kept, ...unsaved, ...failed.map(([path]) => path)];
+    // Only a repeat that gets no further gives the rest up, so that one `--yes` never uses up a turn.
+    const givesUp = yes && hasMore && applied.length === 0 && turn.lines.at(-1)?.undone === undone;
+    const again = new Set(left.length === 0 || givesUp ? [] : [...left, ...occupied]);
+    const rest = changes.filter(({ path }) => again.has(path));
+    journal.append(turn, { time, undone, head: gitHead(context.places.project), changes: applied, rest });
+    outcomes.push(outcome);
+    if (left.length > 0) ending = givesUp ? 'undo.givenUp' : 'undo.retry';
+    if (failed.length > 0 && !yes) break;
   }
-  const done = changeLines(context, netChanges(outcomes.flatMap(({ applied }) => applied)));
-  const failed = outcomes.flatMap(({ failed }) => failed);
-  const named = (reason: 'kept' | 'occupied' | 'unsaved'): string[] =>
-    [...new Set(outcomes.flatMap((outcome) => outcome[reason]))].map(
-      (path) => `  ${context.t(phrase(`undo.${reason}`, { path: shownPath(context, path) }))}`,
-    );
-  const unsaved = named('unsaved');
+  const replaced = outcomes.some(({ applied, kept }) =>
+    undone ? applied.some(({ during }) => during) : kept.length > 0,
+  );
   const lines = [
-    context.t(phrase(turns[0]?.undone ? 'undo.redone' : 'undo.undone', { count: done.length })),
-    ...abridged(done, limit),
-    ...named('kept'),
-    ...named('occupied'),
-    ...unsaved,
-    ...failed.map(
-      ([path, detail]) => `  ${context.t(phrase('undo.failed', { path: shownPath(context, path), detail }))}`,
-    ),
-    ...(failed.length > 0 && !force ? [context.t(phrase('undo.retry'))] : []),
+    ...outcomeLines(context, outcomes, direction, limit),
+    ...(ending ? [context.t(phrase(ending))] : []),
+    ...(replaced ? [context.t(phrase('undo.recoverHint'))] : []),
   ];
-  return { text: lines.join('\n'), complete: failed.length + unsaved.length === 0 };
+  return { status: ending ? 'error' : 'done', text: lines.join('\n') };
+}
+
+/** Asks first if a change may be the user's, if the turn is from another conversation, or if HEAD has moved since. */
+export async function askAndReverse(
+  context: FeatureContext,
+  checkpoints: Checkpoints,
+  request: Request,
+): Promise<Result> {
+  const { direction, turns, yes, fromElsewhere, withDialogs } = request;
+  const changes = turns.toReversed().flatMap(({ toReverse }) => toReverse[direction]);
+  const doubtful = direction === 'undo' && !yes ? doubtfulChanges(changes) : [];
+  const head = gitHead(context.places.project);
+  const remarks = [
+    ...(fromElsewhere ? [context.t(phrase('undo.foreign'))] : []),
+    ...(turns.some((turn) => turn.head !== head) ? [context.t(phrase('undo.headMoved'))] : []),
+  ];
+  if (yes || remarks.length + doubtful.length === 0) return reverseTurns(context, checkpoints, request, new Set());
+  const text = [...remarks, previewText(context, changes, doubtful)].join('\n');
+  if (!withDialogs) {
+    const advice = context.t(phrase(doubtful.length > 0 ? 'undo.needsPick' : 'undo.needsYes'));
+    return { status: 'denied', text: `${text}\n${advice}` };
+  }
+  const declined = await withDialogs((dialogs) => ask(context, dialogs, checkpoints.store, text, doubtful));
+  if (!declined) return { status: 'denied', text: context.t(phrase('undo.cancelled')) };
+  return reverseTurns(context, checkpoints, request, new Set(declined.map(({ path }) => path)));
 }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { call, model } from '../../support/index.ts';
 import type { Step } from '../../support/model.ts';
 import type { Workspace } from '../../support/workspace.ts';
@@ -46,4 +46,18 @@ export function homeText(project: Workspace) {
     .map((name) => `${project.home}/${name}`)
     .map((path) => (lstatSync(path).isFile() ? readFileSync(path, 'latin1') : ''))
     .join('\n');
+}
+
+/** A command that names no file of the project, and runs until `meanwhile` lets it end. */
+export function slowCommand(project: Workspace, name = 'slow') {
+  const [started, go] = [`${project.root}/${name}.started`, `${project.root}/${name}.go`];
+  project.write({ [`../${name}.sh`]: `touch ${started}; until [ -e ${go} ]; do sleep 0.01; done` });
+  return {
+    line: `sh ../${name}.sh`,
+    async meanwhile(act: () => unknown) {
+      await vi.waitUntil(() => project.exists(started), { timeout: 30_000, interval: 10 });
+      await act();
+      project.write({ [go]: '' });
+    },
+  };
 }

@@ -48,7 +48,7 @@ test('undo restores the tree exactly after random edits and commands, and so doe
         ['redo', trees.slice(1)],
       ] as const) {
         for (const tree of expected) {
-          const run = await project.run([action]);
+          const run = await project.run([action, '--yes']);
           expect(treeOf(project.cwd), run.stdout + run.stderr).toEqual(tree);
         }
       }

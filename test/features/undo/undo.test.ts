@@ -43,7 +43,7 @@ test('keeps and names what the user changed, during the turn or after it', async
   expect(stdout).toMatch(/kept +a \(changed since\)\n +kept +b/);
 });
 
-test('covers ignored files that a command names or git tracks, and no others', async () => {
+test('covers what is in an ignored folder if a command names it or git tracks it', async () => {
   const project = workspace({
     '.gitignore': 'out/\n*.log\n',
     'sub/x.log': 'x',
@@ -57,7 +57,7 @@ test('covers ignored files that a command names or git tracks, and no others', a
   const before = treeOf(project.cwd);
   await turn(project, [shell('cd sub && rm *.log; echo > new.log'), shell(`sh -c 'rm out/y'`), shell('sh clean.sh')]);
 
-  await project.run(['undo']);
+  await project.run(['undo', '--yes']);
   expect(treeOf(project.cwd)).toEqual(before);
 });
 
@@ -174,7 +174,7 @@ test('a large repository is not copied, whatever git does to its files, unless a
   project.write({ 'src/3.txt': 'only staged' });
   project.git('add', '-A');
   await turn(project, [shell('git reset -q --hard && git gc -q --prune=now')]);
-  await project.run(['undo']);
+  await project.run(['undo', '--yes']);
   expect(project.read('src/3.txt')).toBe('only staged');
 });
 

@@ -1,308 +1,349 @@
-/** Records what calls do to files, and reverses it. A caller must let each method finish before it calls another. */
-import { dirname, join, resolve } from 'node:path';
-import { gitHead } from '../../../host/git.ts';
-import type { Places } from '../../../host/paths.ts';
+/**
+ * Records what calls, jobs and hooks do to files. Any number of them may run at once: whenever one begins or ends, what
+ * has changed since the last look is recorded for those that were running. With none running, a change is the user's.
+ * A caller must let each method finish before it calls another.
+ */
+import { join } from 'node:path';
+import { gitIndexBytes } from '../../../host/git.ts';
+import { followProject, type Places } from '../../../host/paths.ts';
 import type { Platform } from '../../../host/platform.ts';
 import { newId } from '../../../host/private-files.ts';
-import { CONTROL_NAMES } from '../../../policy/sensitive.ts';
+import { isSecretFile } from '../../../policy/sensitive.ts';
 import type { NamedPaths } from '../../../shell/footprint.ts';
+import { type Activity, type Coverage, commandCoverage, NOTHING_NAMED, type Write, writeOf } from './activity.ts';
+import { markDoubtful, movedIn, withoutMountPoints, withoutRecorded } from './attribution.ts';
 import { CLEAN_AFTER_BYTES, cleanUp } from './cleanup.ts';
-import { appendToTurn, type RecordedTurn, type TurnHeader, undoFolder } from './journal.ts';
+import { Journal, type TurnHeader } from './journal.ts';
 import { LIMITS } from './limits.ts';
-import type { Names } from './names.ts';
+import { emptyScan, scanNamed, withNamedChanges } from './named-scan.ts';
 import { namesOf } from './names.ts';
 import { heldFolder, Pending } from './pending.ts';
 import { recoverCutCalls } from './recovery.ts';
 import { Repository } from './repository.ts';
-import { type Outcome, reverse } from './restore.ts';
-import { changesBetween, movedIn, type Scan, Scanner } from './scan.ts';
-import {
-  type Change,
-  childPath,
-  currentState,
-  inverse,
-  isUnsaved,
-  type PathState,
-  type RawPath,
-  rawPath,
-  sameState,
-} from './state.ts';
-import { type FileEntry, Store } from './store.ts';
+import { Scanner } from './scan.ts';
+import { Snapshot } from './snapshot.ts';
+import { type Change, childPath, inspect, movedPath, type RawPath, rawPath, sameState } from './state.ts';
+import { Store } from './store.ts';
 
-/** The saved state of the files before a call, and what the user should be warned of. */
-export interface Checkpoint {
-  /** The files that the call says it will delete or move, and how large they are. */
-  removed: { files: number; bytes: number };
-  /** The files that have no saved copy: those that the call names, and the others. */
-  unsaved: { named: RawPath[]; other: RawPath[] };
-  /** Named `.git` folders, which undo never touches. */
-  repositories: RawPath[];
-  /** The paths outside the project that the call would delete or move. */
-  outside: RawPath[];
-  unscanned: Scanner['unscanned'];
-  /**
-   * Writes the checkpoint to disk. Call the returned function after the call: it records the changes, and resolves with
-   * the files that were moved in from elsewhere, which undo will not delete.
-   */
-  begin(turn: TurnHeader): () => Promise<RawPath[]>;
+export interface CheckpointHost {
+  places: Places;
+  platform: Platform;
+  /** The turn that changes belong to now. */
+  turn(): TurnHeader;
+  namedPaths(line: string): Promise<NamedPaths>;
+  /** Gets the files that were moved in from elsewhere, which undo will not delete. */
+  onMovedIn(paths: RawPath[]): void;
 }
 
+/** Matches commands that may touch what a scan leaves out even when nothing is ignored. */
+const BEYOND_SCAN = /\.git\b|\bmv\b|prune|filter-repo/;
+
 export class Checkpoints {
-  readonly #places: Places;
-  readonly #platform: Platform;
-  readonly #folder: string;
+  readonly journal: Journal;
+  readonly store: Store;
+  readonly #host: CheckpointHost;
   readonly #repository: Repository;
-  readonly #store: Store;
-  /** Files that did not fit the budget. They are tried again only when a command names them. */
-  readonly #overBudget = new WeakSet<PathState>();
-  readonly #resaved = new Set<PathState>();
   readonly #id = newId();
-  readonly #isSecret: (path: string) => boolean;
-  /** The targets of links that are named like a secret file. They are secret too. */
-  readonly #secretTargets = new Set<RawPath>();
-  readonly #stopWarming = new AbortController();
-  #warming: Promise<void> | undefined;
-  #scanner: Scanner;
+  readonly #activities = new Set<Activity>();
+  readonly #writes = new Set<Write>();
+  /** Records that the disk has refused so far. While there are any, the pending file stays as it is. */
+  readonly #unwritten: { turn: TurnHeader; changes: Change[] }[] = [];
+  /** The paths that the present turn has surely changed. */
+  #own = { turn: '', paths: new Set<RawPath>() };
+  /** The journal's time at the last look at the project. */
+  #lookedAt = 0;
+  /** The latest activity for which only the watcher was asked. */
+  #unverified: Activity | undefined;
+  #lastNamed = emptyScan();
+  #snapshot: Snapshot;
   #pending: Pending | undefined;
 
-  constructor(places: Places, platform: Platform, isSecret: (path: string) => boolean) {
-    this.#isSecret = isSecret;
-    this.#places = places;
-    this.#platform = platform;
-    this.#folder = undoFolder(places.projectData);
-    this.#repository = new Repository(places, platform, join(this.#folder, 'git'));
-    this.#store = this.#newStore(this.#id);
-    this.#scanner = this.#newScanner();
+  constructor(host: CheckpointHost) {
+    this.#host = host;
+    this.journal = new Journal(host.places);
+    this.#repository = new Repository(host.places, host.platform, join(this.journal.folder, 'git'));
+    this.store = this.#newStore(this.#id);
+    this.#snapshot = this.#newSnapshot();
   }
 
   recover(): Promise<void> {
-    return recoverCutCalls(
-      this.#folder,
-      (id) => this.#newStore(id),
-      () => this.#newScanner(),
-    );
+    const { places, platform, namedPaths } = this.#host;
+    return recoverCutCalls({
+      journal: this.journal,
+      firstRoot: rawPath(places.firstPath),
+      foldsCase: platform.foldsCase,
+      storeOf: (id) => this.#newStore(id),
+      newScanner: () => new Scanner(places, this.#repository),
+      namedPaths,
+    });
+  }
+
+  /** Whether a scan costs more than parsing a command line. */
+  get isLarge(): boolean {
+    return this.#snapshot.scanner.isLarge || gitIndexBytes(this.#host.places.project) > LIMITS.largeIndexBytes;
   }
 
   /**
-   * Scans the project ahead of the first checkpoint, without copying anything. It is the one method that may run while
-   * another does.
+   * Scans the project for the first time, without copying anything. Wait for it before `prepare`. It is the one method
+   * that may run while another does. A failure is ignored, because `prepare` meets it again and reports it.
    */
-  warmUp(): void {
-    const { signal } = this.#stopWarming;
-    const warm = async (scanner: Scanner): Promise<void> => {
-      const scan = await scanner.before(signal);
-      scanner.remember(scan);
-      await this.#leaveToGit(scan);
-      const saved = [...scan.states].filter(([, state]) => !isUnsaved(state));
-      if (!signal.aborted) this.#openPending().log(new Map(saved), this.#resaved);
+  warmUp(): Promise<void> {
+    const snapshot = this.#snapshot;
+    const warm = async (): Promise<void> => {
+      await snapshot.scanner.update();
+      if (!snapshot.scanner.isLarge || snapshot.scanner.isClosed) return;
+      await snapshot.leaveToGit();
+      if (!snapshot.scanner.isClosed) snapshot.log(this.open());
     };
-    // A failure is ignored here, because the first checkpoint meets it again and reports it.
-    if (!signal.aborted) this.#warming ??= warm(this.#scanner).catch(() => {});
+    snapshot.warming ??= warm().catch(() => {});
+    return snapshot.warming;
   }
 
-  /** For a call that writes these files and nothing else, wherever they are. */
-  async beforeWrite(files: string[]): Promise<Checkpoint> {
-    const isGitState = (path: RawPath): boolean => path.split(/[\\/]/).includes('.git');
-    const pending = this.#openPending();
-    const raw = files.map(rawPath);
-    const paths = new Set(raw.filter((path) => !isGitState(path)));
-    for (const path of paths) if (!currentState(dirname(path))) paths.add(dirname(path));
-    const capture = async (): Promise<(PathState | undefined)[]> => {
-      const states = [...paths].map((path) => [path, currentState(path)] as const);
-      await this.#store.save(states.filter((entry): entry is FileEntry => entry[1] !== undefined));
-      return states.map(([, state]) => state);
-    };
-    const states = await capture();
-    const before = [...paths].map((path, index) => ({ path, before: states[index] }));
-    return {
-      removed: { files: 0, bytes: 0 },
-      unsaved: { named: before.filter(({ before }) => isUnsaved(before)).map(({ path }) => path), other: [] },
-      repositories: raw.filter(isGitState),
-      outside: [],
-      unscanned: undefined,
-      begin: (turn) => {
-        pending.beginWrite(turn, before);
-        return async () => {
-          const after = await capture();
-          const changes = before.map((change, index) => ({ ...change, after: after[index] }));
-          await this.#record(
-            turn,
-            changes.filter(({ before, after }) => !sameState(before, after)),
-          );
-          return [];
-        };
-      },
-    };
+  /** Saves the files for a call that writes these and nothing else, wherever they are. */
+  async prepareWrite(files: string[]): Promise<{ work: Write; coverage: Coverage }> {
+    await this.settle();
+    this.open();
+    return writeOf(files, this.store);
   }
 
-  /**
-   * Takes a checkpoint for a call that may change anything. Finding the paths that a command names takes time, so
-   * `namedPaths` is told whether they are needed: they are not if the scan has covered every file anyway.
-   */
-  async beforeCommand(namedPaths: (needed: boolean) => Promise<NamedPaths>, signal: AbortSignal): Promise<Checkpoint> {
-    const scanner = this.#scanner;
-    const ownRepository = childPath(rawPath(this.#places.project), '.git');
-    const pending = this.#openPending();
-    this.#stopWarming.abort();
-    const before = await scanner.before(signal);
-    await this.#warming;
-    this.#store.stopRelyingOnGit();
-    const unsaved = await this.#leaveToGit(before, signal);
+  /** Saves the files for something that may change any. `withCounts` asks for how much the line deletes. */
+  async prepare(activity: Activity, signal?: AbortSignal, withCounts = false): Promise<Coverage> {
+    const { foldsCase } = this.#host.platform;
+    this.open();
+    await this.#look();
+    const snapshot = this.#snapshot;
+    const { scanner } = snapshot;
+    const ownRepository = childPath(scanner.root, '.git');
+    await scanner.applyRules();
+    snapshot.stopRelyingOnGit();
+    const unsaved = await snapshot.leaveToGit();
+    // Parsing the line takes time, and is needless if every file is covered anyway.
     const coversEverything =
-      before.ignored.size + before.unseen.size === 0 &&
-      !scanner.hasRules &&
-      before.repositories.every((path) => path === ownRepository) &&
+      scanner.ignored.length + scanner.unseen.size === 0 &&
+      scanner.repositories.every((path) => path === ownRepository) &&
       unsaved.reduce((sum, [, { size }]) => sum + size, 0) < LIMITS.fileBytes;
-    const named = await namedPaths(!coversEverything);
-    const [names, removed] = [
-      namesOf(named.all, this.#platform.foldsCase),
-      namesOf(named.removed, this.#platform.foldsCase),
-    ];
-    let files = (await scanner.addNamed(before, names, signal)) ? await this.#leaveToGit(before, signal) : unsaved;
-    const repositories = before.repositories.filter(removed.covers);
-    if (repositories.includes(ownRepository)) {
-      this.#store.stopRelyingOnGit(true);
-      files = [...before.states].filter(([, state]) => isUnsaved(state));
+    const needsNames = withCounts || !activity.line || !coversEverything || BEYOND_SCAN.test(activity.line);
+    const named = needsNames ? await this.#namesIn(activity) : NOTHING_NAMED;
+    const names = namesOf(named.all, foldsCase);
+    activity.ignored = await scanNamed(scanner, names, this.#lastNamed, signal);
+    if (activity.ignored.states.size > 0) this.#lastNamed = activity.ignored;
+    if (namesOf(named.removed, foldsCase).covers(ownRepository)) snapshot.stopRelyingOnGit(true);
+    const lost = await snapshot.save(names, activity.ignored.states, signal);
+    return commandCoverage(scanner, activity.ignored, named, lost, foldsCase);
+  }
+
+  /** Call it right after the preparation. If it throws, nothing may run. */
+  async begin(work: Activity | Write): Promise<void> {
+    await this.#flush();
+    if ('line' in work) this.#activities.add(work);
+    else this.#writes.add(work);
+    try {
+      this.#logRunning();
+    } catch (error) {
+      this.#remove(work);
+      throw error;
     }
-    const lost = [...(await this.#save(files, names, signal)), ...before.unseen];
-    scanner.remember(before);
-
-    const toRemove =
-      named.removed.length > 0
-        ? [...before.states].filter(([path, { type }]) => type !== 'folder' && removed.covers(path))
-        : [];
-    return {
-      removed: { files: toRemove.length, bytes: toRemove.reduce((sum, [, { size }]) => sum + size, 0) },
-      unsaved: { named: lost.filter(names.covers), other: lost.filter((path) => !names.covers(path)) },
-      repositories,
-      outside: named.outside?.map(rawPath) ?? [],
-      unscanned: scanner.unscanned,
-      begin: (turn) => {
-        pending.log(before.states, this.#resaved);
-        pending.beginCommand(turn, before);
-        return async () => {
-          const after = await scanner.after();
-          await scanner.addNamed(after, names);
-          this.#repository.refresh();
-          await this.#save(await this.#leaveToGit(after), names);
-          scanner.remember(after);
-          const changes = this.#withoutMountPoints(changesBetween(before, after, names));
-          const fromElsewhere = movedIn(changes, turn.started, named.movesFromOutside);
-          await this.#record(
-            turn,
-            changes.filter((change) => !fromElsewhere.has(change)),
-          );
-          return [...fromElsewhere].map(({ path }) => path);
-        };
-      },
-    };
   }
 
-  /** Undoes the turn, or redoes it if it is undone. After a failure it stays to be tried again, unless `force` is set. */
-  async reverse(turn: RecordedTurn, time: number, force: boolean): Promise<Outcome> {
-    this.#openPending();
-    const outcome = await reverse(turn.changes, this.#store, turn.started);
-    const failed = new Set(outcome.failed.map(([path]) => path));
-    const changes = [...outcome.applied, ...inverse(turn.changes.filter(({ path }) => failed.has(path)))];
-    const line = { time, undone: !turn.undone, head: gitHead(this.#places.project), changes };
-    if (force || failed.size === 0) appendToTurn(this.#folder, turn, line);
-    return outcome;
+  /** Records what the work has changed. An activity that `goesOn` is recorded further, as a job. */
+  async end(work: Activity | Write, goesOn = false): Promise<void> {
+    try {
+      await this.#recordWrites();
+      if (this.#activities.size > 0) await this.#look('line' in work ? work : undefined);
+    } finally {
+      if (goesOn) Object.assign(work, { kind: 'job', ignored: emptyScan() });
+      else this.#remove(work);
+    }
+    await this.#flush();
+    this.#logRunning();
   }
 
-  read(state: PathState): Promise<Buffer | undefined> {
-    return state.content ? this.#store.read(state.content) : Promise.resolve(undefined);
+  /** Records what those that are running have changed so far. */
+  async settle(): Promise<void> {
+    if (this.#activities.size + this.#writes.size + this.#unwritten.length === 0) return;
+    await (this.#activities.size > 0 ? this.#look() : this.#recordWrites());
+    await this.#flush();
+    this.#logRunning();
   }
 
-  /**
-   * Call it between turns. It drops the copies of unchanged secret files, and cleans up if the store has grown a lot.
-   */
+  /** Call it when a turn ends. If the turn relied on the watcher, one full scan records whatever that missed. */
+  async verify(): Promise<void> {
+    const last = this.#unverified;
+    if (!last) return this.settle();
+    await this.#look();
+    this.#unverified = undefined;
+    await this.#record(await this.#snapshot.scanner.update(true), [last]);
+    await this.#flush();
+    this.#logRunning();
+  }
+
+  /** Drops the copies of unchanged secret files, and cleans up if the store has grown a lot. */
   tidy(): void {
-    this.#store.dropSecretCopies();
-    if (this.#store.grown <= CLEAN_AFTER_BYTES) return;
+    if (this.#activities.size + this.#writes.size + this.#unwritten.length > 0) return;
+    this.#snapshot.dropSecretCopies();
+    if (this.store.grown <= CLEAN_AFTER_BYTES) return;
     this.close();
-    // The stat cache may point at copies that have just gone.
-    this.#scanner = this.#newScanner();
+    this.#unverified = undefined;
+    // What was known of the files may point at copies that have just gone.
+    this.#snapshot = this.#newSnapshot();
+    this.#lastNamed = emptyScan();
   }
 
   close(): void {
-    this.#stopWarming.abort();
-    this.#store.dropSecretCopies();
-    this.#pending?.remove();
+    const isComplete = this.#unwritten.length === 0;
+    this.#snapshot.scanner.close();
+    this.#pending?.close(!isComplete);
     this.#pending = undefined;
-    cleanUp(this.#places.projectData, this.#store.grown);
-    this.#store.grown = 0;
+    if (!isComplete) return;
+    this.store.dropSecretCopies();
+    cleanUp(this.#host.places.projectData, this.store.grown);
+    this.store.grown = 0;
   }
 
-  #newStore(id: string): Store {
-    return new Store(join(this.#folder, 'objects'), this.#repository, {
-      folder: heldFolder(this.#folder, id),
-      isSecret: (path) => this.#isSecret(path) || this.#secretTargets.has(path),
-    });
-  }
-
-  #newScanner(): Scanner {
-    return new Scanner(this.#places, this.#repository);
-  }
-
-  /**
-   * The pending file must exist before anything is copied, because another weft finds the copies of a killed one
-   * through it.
-   */
-  #openPending(): Pending {
-    this.#pending ??= new Pending(this.#folder, this.#id);
+  /** Call it before anything is copied, because another weft finds the copies of a killed one through the pending file. */
+  open(): Pending {
+    this.#pending ??= new Pending(this.journal.folder, this.#id);
     return this.#pending;
   }
 
-  /** Leaves out the empty folders that the sandbox puts in place of absent protected names while a command runs. */
-  #withoutMountPoints(changes: Change[]): Change[] {
-    const empty = [...CONTROL_NAMES]
-      .map((name) => childPath(rawPath(this.#places.project), name))
-      .filter((folder) => !changes.some(({ path }) => dirname(path) === folder));
-    return changes.filter(
-      ({ path, before, after }) => !empty.includes(path) || (before && after) || (before ?? after)?.type !== 'folder',
-    );
-  }
-
-  async #record(turn: TurnHeader, changes: Change[]): Promise<void> {
-    try {
-      if (changes.length === 0) return;
-      appendToTurn(this.#folder, turn, { time: Date.now(), changes });
-      await this.#store.keep(changes);
-    } finally {
-      this.#pending?.end();
-    }
-  }
-
-  /** Marks the files that git already holds as saved, and resolves with the others, which must be copied. */
-  async #leaveToGit({ states }: Scan, signal?: AbortSignal): Promise<FileEntry[]> {
-    const files: FileEntry[] = [];
-    states.forEach((state, path) => {
-      if (isUnsaved(state)) files.push([path, state]);
-      else if (state.type === 'link' && this.#isSecret(path))
-        this.#secretTargets.add(resolve(dirname(path), state.content ?? ''));
+  #newStore(id: string): Store {
+    return new Store(join(this.journal.folder, 'objects'), this.#repository, {
+      folder: heldFolder(this.journal.folder, id),
+      isSecret: (path) => isSecretFile(path) || this.#snapshot.secretTargets.has(path),
     });
-    await this.#store.leaveToGit(
-      files.filter(([, state]) => !this.#overBudget.has(state)),
-      states.keys(),
-      signal,
-    );
-    return files.filter(([, state]) => isUnsaved(state));
   }
 
-  /**
-   * Copies the named files first and then the smallest, so that the budget covers as many as it can. Resolves with the
-   * paths that did not fit.
-   */
-  async #save(files: FileEntry[], names: Names, signal?: AbortSignal): Promise<RawPath[]> {
-    if (files.length === 0) return [];
-    files.sort(([, a], [, b]) => a.size - b.size);
-    const named = files.filter(([path]) => names.covers(path));
-    const fresh = files.filter(([path, state]) => !this.#overBudget.has(state) && !names.covers(path));
-    await this.#store.save([...named, ...fresh], signal);
-    for (const [, state] of files) {
-      if (isUnsaved(state)) this.#overBudget.add(state);
-      else if (this.#overBudget.delete(state)) this.#resaved.add(state);
+  #newSnapshot(): Snapshot {
+    return new Snapshot(new Scanner(this.#host.places, this.#repository), this.store, isSecretFile);
+  }
+
+  #remove(work: Activity | Write): void {
+    if ('line' in work) this.#activities.delete(work);
+    else this.#writes.delete(work);
+  }
+
+  async #namesIn(activity: Activity): Promise<NamedPaths> {
+    activity.named ??= activity.line ? await this.#host.namedPaths(activity.line) : NOTHING_NAMED;
+    return activity.named;
+  }
+
+  /** If the project has been moved, carries what is known of it over to the new place. */
+  #follow(): void {
+    followProject(this.#host.places);
+    const { scanner } = this.#snapshot;
+    const root = rawPath(this.#host.places.project);
+    if (root === scanner.root) return;
+    const moved = (path: RawPath): RawPath => movedPath(path, scanner.root, root);
+    const allMoved = <T>(map: Map<RawPath, T>): Map<RawPath, T> =>
+      new Map([...map].map(([path, value]) => [moved(path), value]));
+    scanner.close();
+    this.#repository.forget();
+    this.#snapshot = this.#newSnapshot();
+    this.#snapshot.scanner.restore(allMoved(scanner.states), scanner.ignored.map(moved));
+    for (const write of this.#writes) write.states = allMoved(write.states);
+    for (const activity of this.#activities) {
+      activity.ignored.states = allMoved(activity.ignored.states);
+      activity.named = undefined;
     }
-    return files.filter(([, state]) => isUnsaved(state)).map(([path]) => path);
+  }
+
+  async #recordWrites(): Promise<void> {
+    this.#follow();
+    for (const { states } of this.#writes) {
+      const changes = [...states].map(([path, before]) => ({ path, before, after: inspect(path) }));
+      await this.store.saveResults(changes);
+      for (const { path, after } of changes) states.set(path, after);
+      this.#enqueue(changes.filter(({ before, after }) => !sameState(before, after)));
+    }
+  }
+
+  /** Brings the scan up to date, and records its changes if anything is running. */
+  async #look(ending?: Activity): Promise<void> {
+    await this.#recordWrites();
+    const { scanner } = this.#snapshot;
+    const lookedAt = this.journal.latest;
+    let changes = await scanner.update();
+    if (ending && scanner.ignored.length + ending.ignored.states.size > 0) {
+      const names = namesOf((await this.#namesIn(ending)).all, this.#host.platform.foldsCase);
+      changes = withNamedChanges(changes, ending.ignored, await scanNamed(scanner, names, ending.ignored));
+    }
+    if (this.#activities.size > 0) await this.#record(changes, [...this.#activities]);
+    if (scanner.isWatching) this.#unverified = [...this.#activities].at(-1) ?? this.#unverified;
+    this.#lookedAt = lookedAt;
+  }
+
+  async #record(found: Change[], activities: Activity[]): Promise<void> {
+    if (found.length === 0) return;
+    await this.#snapshot.leaveToGit();
+    await this.store.saveResults(found);
+    const changed = found.filter(({ before, after }) => !sameState(before, after));
+    if (changed.length === 0) return;
+    const all = await Promise.all(
+      activities.map(async (one) => ({ ...one, named: await this.#namesIn(one), inBackground: one.kind !== 'call' })),
+    );
+    const causes = all.filter(({ named }) => !named.readsOnly);
+    if (causes.length === 0) return;
+    const turn = this.#host.turn();
+    // A hook is told which files the turn has changed, and a formatter goes on to change just those.
+    const isHook = causes.some(({ kind }) => kind === 'hook') && this.#own.turn === turn.id;
+    const marked = markDoubtful(
+      withoutMountPoints(changed, this.#snapshot.scanner.root),
+      causes,
+      isHook ? this.#own.paths : new Set(),
+      this.#host.platform.foldsCase,
+    );
+    const recorded = [
+      ...this.journal.changesSince(this.#lookedAt),
+      ...this.#unwritten.flatMap(({ changes }) => changes),
+    ];
+    const changes = withoutRecorded(marked, recorded);
+    const fromElsewhere = movedIn(
+      changes,
+      turn.started,
+      causes.some(({ named }) => named.movesFromOutside),
+    );
+    if (fromElsewhere.size > 0) this.#host.onMovedIn([...fromElsewhere].map(({ path }) => path));
+    const own = changes.filter((change) => !fromElsewhere.has(change));
+    for (const activity of activities) if (activity.kind === 'call') activity.changes = activity.changes.concat(own);
+    this.#enqueue(own);
+  }
+
+  #enqueue(changes: Change[]): void {
+    if (changes.length === 0) return;
+    const turn = this.#host.turn();
+    if (this.#own.turn !== turn.id) this.#own = { turn: turn.id, paths: new Set() };
+    for (const { path, during } of changes) if (!during) this.#own.paths.add(path);
+    this.#unwritten.push({ turn, changes });
+  }
+
+  async #flush(): Promise<void> {
+    for (const { turn, changes } of [...this.#unwritten]) {
+      const [isCurrent, time] = [this.journal.latest === this.#lookedAt, this.journal.next];
+      this.journal.append(turn, { time, changes });
+      this.#unwritten.shift();
+      // While anything runs, a scan has followed these changes, so the next need not read them back.
+      if (isCurrent && this.#activities.size > 0) this.#lookedAt = time;
+      await this.store.keep(changes);
+    }
+  }
+
+  #logRunning(): void {
+    const [activities, pending, { scanner }] = [[...this.#activities], this.open(), this.#snapshot];
+    if (activities.length + this.#writes.size === 0) {
+      pending.setCall(null);
+      return;
+    }
+    if (activities.length > 0) this.#snapshot.log(pending);
+    pending.setCall({
+      turn: this.#host.turn(),
+      root: scanner.root,
+      paths: [...this.#writes].flatMap(({ states }) => [...states].map(([path, before]) => ({ path, before }))),
+      since: this.journal.latest,
+      ...(activities.length > 0 && {
+        skipped: scanner.ignored,
+        commands: activities.map(({ label, kind }) => ({ label, inBackground: kind !== 'call' })),
+        named: activities.flatMap(({ ignored }) => [...ignored.states]),
+      }),
+    });
   }
 }

@@ -7,12 +7,12 @@ export const LIMITS = {
   checkpointBytes: 500_000_000,
   /** The most bytes that one checkpoint may read to find out whether git already holds them. */
   comparedBytes: 2_000_000_000,
-  /**
-   * The most paths that a scan takes beyond those in git's index. It also bounds the paths under what one command
-   * names.
-   */
+  /** The most paths that a scan takes beyond those in git's index. */
   untrackedPaths: 25_000,
+  /** The most paths in a scan, and under what one command names. */
   paths: 200_000,
+  /** An index of about 3,000 files. From there, the first scan runs while the model answers. */
+  largeIndexBytes: 250_000,
   scanMs: 10_000,
   /** The size that a clean-up cuts a project's store down to. One turn may add as much again. */
   storeBytes: 1_000_000_000,

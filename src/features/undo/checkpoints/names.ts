@@ -1,4 +1,4 @@
-/** Matches a scan's paths against those that a command names. Matching too much only costs a needless copy. */
+/** Matches a scan's paths against those that a command names. */
 
 import { sep } from 'node:path';
 import { shellNameSource } from '../../../host/globs.ts';
@@ -6,13 +6,14 @@ import type { RawPath } from './state.ts';
 import { textPath } from './state.ts';
 
 export interface Names {
+  is(path: RawPath): boolean;
   /** Whether the path is named, or lies in a named folder. */
   covers(path: RawPath): boolean;
   /** Whether something below the path may be named. */
   leadsTo(path: RawPath): boolean;
 }
 
-const NONE: Names = { covers: () => false, leadsTo: () => false };
+const NONE: Names = { is: () => false, covers: () => false, leadsTo: () => false };
 
 /** The paths are absolute, and may hold a shell's wildcards. */
 export function namesOf(absolute: string[], foldsCase: boolean): Names {
@@ -28,11 +29,6 @@ export function namesOf(absolute: string[], foldsCase: boolean): Names {
     return (path) => expression.test(textPath(path).replaceAll(sep, '/'));
   };
   const above = paths.flatMap((names) => names.map((_, count) => names.slice(0, count).join('/')));
-  return {
-    covers: test(
-      paths.map((names) => names.join('/')),
-      '(?:/|$)',
-    ),
-    leadsTo: test(above, '/?$'),
-  };
+  const whole = paths.map((names) => names.join('/'));
+  return { is: test(whole, '$'), covers: test(whole, '(?:/|$)'), leadsTo: test(above, '/?$') };
 }

@@ -1,19 +1,33 @@
-/** What a running weft knows of the tree, kept on disk so that another can finish the record of a call after a kill. */
+/**
+ * What a running weft knows of the tree, kept on disk so that another can finish the record of a call after a kill or
+ * on a disk that was full.
+ */
 
 import { closeSync, futimesSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { attempt } from '../../../core/errors.ts';
 import { claim, countClaims } from '../../../host/claims.ts';
 import { namesIn } from '../../../host/files.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../../../host/private-files.ts';
 import { jsonLine, readLines, type TurnHeader } from './journal.ts';
-import type { Scan } from './scan.ts';
 import type { Change, PathState, RawPath } from './state.ts';
 
-/**
- * The call that is running. A write lists its `paths`. For a command, the logged states are compared with the tree,
- * except for the `skipped` paths.
- */
-type Call = { turn: TurnHeader } & ({ paths: Change[] } | { skipped: RawPath[] });
+/** All that is running. */
+export interface Call {
+  turn: TurnHeader;
+  /** Where the project is. */
+  root?: RawPath;
+  /** The journal's time. What is recorded after it is not this call's. */
+  since?: number;
+  /** What file tools may write. */
+  paths?: Change[];
+  /** Set for commands, jobs and hooks. The logged states are then compared with the tree, except for these paths. */
+  skipped?: RawPath[];
+  commands?: { label: string; inBackground: boolean }[];
+  /** The ignored paths that the commands name. */
+  named?: [RawPath, PathState][];
+}
+
 type Line = { states: [RawPath, PathState | null][] } | { call: Call | null };
 
 export interface CutCall {
@@ -24,7 +38,7 @@ export interface CutCall {
 }
 
 const HEARTBEAT_MS = 100;
-const STATES_PER_LINE = 2000;
+const STATES_PER_LINE = 200;
 
 /** The folder in which the weft with this id keeps its temporary copies of secret files. */
 export function heldFolder(folder: string, id: string): string {
@@ -55,7 +69,6 @@ export class Pending {
   readonly #path: string;
   readonly #file: number;
   readonly #release: () => void;
-  #logged = new Map<RawPath, PathState>();
   #heartbeat: NodeJS.Timeout | undefined;
 
   constructor(folder: string, id: string) {
@@ -64,53 +77,29 @@ export class Pending {
     this.#file = openSync(this.#path, 'ax', PRIVATE_FILE);
   }
 
-  beginWrite(turn: TurnHeader, paths: Change[]): void {
-    this.#append({ call: { turn, paths } });
+  /** Appends the present states of the paths, and clears the set. */
+  log(paths: Set<RawPath>, states: ReadonlyMap<RawPath, PathState>): void {
+    const line: [RawPath, PathState | null][] = [];
+    for (const path of paths)
+      if (line.push([path, states.get(path) ?? null]) === STATES_PER_LINE) this.#append({ states: line.splice(0) });
+    if (line.length > 0) this.#append({ states: line });
+    paths.clear();
   }
 
-  /**
-   * Appends the states that differ from those logged before. The `resaved` states are the same objects as before, but
-   * have been given a `content` since.
-   */
-  log(states: Scan['states'], resaved: Set<PathState>): void {
-    const changed: [RawPath, PathState | null][] = [];
-    let kept = 0;
-    states.forEach((state, path) => {
-      const logged = this.#logged.get(path);
-      if (logged) kept++;
-      if (logged !== state || resaved.has(state)) changed.push([path, state]);
-    });
-    if (kept < this.#logged.size)
-      for (const path of this.#logged.keys()) if (!states.has(path)) changed.push([path, null]);
-    for (let at = 0; at < changed.length; at += STATES_PER_LINE)
-      this.#append({ states: changed.slice(at, at + STATES_PER_LINE) });
-    this.#logged = states;
-    resaved.clear();
-  }
-
-  beginCommand(turn: TurnHeader, { ignored, unseen }: Scan): void {
-    this.#append({ call: { turn, skipped: [...ignored, ...unseen] } });
-    this.#heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS).unref();
-  }
-
-  end(): void {
+  setCall(call: Call | null): void {
     clearInterval(this.#heartbeat);
-    this.#append({ call: null });
+    this.#append({ call });
+    // The only cost of a missed heartbeat is that undo leaves more files alone after a kill.
+    const beat = (): void => attempt(() => futimesSync(this.#file, new Date(), new Date()));
+    if (call?.skipped) this.#heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
   }
 
-  remove(): void {
+  /** With `keepsFile`, the next weft finishes the record of the last call. */
+  close(keepsFile: boolean): void {
     clearInterval(this.#heartbeat);
     closeSync(this.#file);
-    rmSync(this.#path, { force: true });
+    if (!keepsFile) rmSync(this.#path, { force: true });
     this.#release();
-  }
-
-  #beat(): void {
-    try {
-      futimesSync(this.#file, new Date(), new Date());
-    } catch {
-      // The only cost of a missed heartbeat is that undo leaves more files alone after a kill.
-    }
   }
 
   #append(line: Line): void {

@@ -1,46 +1,68 @@
-/** Finishes the records of calls during which weft was killed. */
+/** Finishes the records of calls during which weft was killed, or which it could not write. */
 
 import { rmSync } from 'node:fs';
 import { attempt } from '../../../core/errors.ts';
-import { appendToTurn } from './journal.ts';
+import type { NamedPaths } from '../../../shell/footprint.ts';
+import { markDoubtful, withoutRecorded } from './attribution.ts';
+import type { Journal } from './journal.ts';
+import { emptyScan, withNamedChanges } from './named-scan.ts';
 import { type CutCall, pendingFiles, readCutCall } from './pending.ts';
-import { inspect } from './restore.ts';
-import { changesBetween, type Scanner } from './scan.ts';
-import { type Change, sameState } from './state.ts';
-import type { FileEntry, Store } from './store.ts';
+import type { Scanner } from './scan.ts';
+import { type Change, inspect, movedPath, type PathState, type RawPath, sameState } from './state.ts';
+import type { Store } from './store.ts';
+
+export interface Recovery {
+  journal: Journal;
+  /** The root of records that name none. */
+  firstRoot: RawPath;
+  foldsCase: boolean;
+  storeOf(id: string): Store;
+  newScanner(): Scanner;
+  namedPaths(line: string): Promise<NamedPaths>;
+}
 
 /** A change this long after the last heartbeat may be the user's. */
 const GRACE_MS = 500;
 /** Stands for the content of such a file. It equals no real content, so undo leaves the file alone and names it. */
 const UNKNOWN_CONTENT = 'unknown';
 
-function withPresentState(change: Change): Change[] {
-  return attempt(() => [{ ...change, after: inspect(change.path) }]) ?? [];
+async function findChanges({ call, states }: CutCall, store: Store, recovery: Recovery): Promise<Change[]> {
+  const scanner = recovery.newScanner();
+  const moved = (path: RawPath): RawPath => movedPath(path, call.root ?? recovery.firstRoot, scanner.root);
+  const allMoved = (entries: Iterable<[RawPath, PathState]>): Map<RawPath, PathState> =>
+    new Map([...entries].map(([path, state]) => [moved(path), state]));
+  const written = (call.paths ?? []).flatMap(
+    ({ path, before }) => attempt(() => ({ path: moved(path), before, after: inspect(moved(path)) })) ?? [],
+  );
+  const own = new Set(written.map(({ path }) => path));
+  if (call.skipped) scanner.restore(allMoved(states), call.skipped.map(moved));
+  const scanned = call.skipped ? await scanner.update() : [];
+  scanner.close();
+  const named = { ...emptyScan(), states: allMoved(call.named ?? []) };
+  const found = [...written, ...withNamedChanges(scanned, named, emptyScan()).filter(({ path }) => !own.has(path))];
+  await store.saveResults(found);
+  const changes = found.filter(({ before, after }) => !sameState(before, after));
+  if (!call.commands) return changes;
+  const causes = await Promise.all(
+    call.commands.map(async (command) => ({ ...command, named: await recovery.namedPaths(command.label) })),
+  );
+  return markDoubtful(changes, causes, own, recovery.foldsCase);
 }
 
-async function possibleChanges({ call, states }: CutCall, scanner: Scanner): Promise<Change[]> {
-  if ('paths' in call) return call.paths.flatMap(withPresentState);
-  const before = { states, ignored: new Set(call.skipped), unseen: new Set<string>(), repositories: [] };
-  scanner.remember(before);
-  const now = await scanner.before();
-  return changesBetween(before, now).flatMap(withPresentState);
-}
-
-export async function recoverCutCalls(
-  folder: string,
-  storeOf: (id: string) => Store,
-  newScanner: () => Scanner,
-): Promise<void> {
-  for (const { id, path } of pendingFiles(folder).filter(({ abandoned }) => abandoned)) {
-    const store = storeOf(id);
+export async function recoverCutCalls(recovery: Recovery): Promise<void> {
+  const { journal } = recovery;
+  for (const { id, path } of pendingFiles(journal.folder).filter(({ abandoned }) => abandoned)) {
+    const store = recovery.storeOf(id);
     const cut = readCutCall(path);
     if (cut) {
-      const found = await possibleChanges(cut, newScanner());
-      await store.save(found.flatMap(({ path, after }): FileEntry[] => (after ? [[path, after]] : [])));
-      const changes = found.filter(({ before, after }) => !sameState(before, after));
-      for (const { after } of changes)
-        if (after && after.type !== 'folder' && after.ctime > cut.lastAlive + GRACE_MS) after.content = UNKNOWN_CONTENT;
-      if (changes.length > 0) appendToTurn(folder, cut.call.turn, { time: cut.lastAlive, changes });
+      const isLate = ({ after }: Change): boolean =>
+        after !== undefined && after.type !== 'folder' && after.ctime > cut.lastAlive + GRACE_MS;
+      const found = await findChanges(cut, store, recovery);
+      const changes = withoutRecorded(found, journal.changesSince(cut.call.since ?? Infinity)).filter(
+        (change) => !(change.during && isLate(change)),
+      );
+      for (const change of changes) if (change.after && isLate(change)) change.after.content = UNKNOWN_CONTENT;
+      if (changes.length > 0) journal.append(cut.call.turn, { time: journal.next, changes });
       await store.keep(changes);
     }
     store.dropSecretCopies();

@@ -67,6 +67,11 @@ export class Repository {
     return folder ? readGitFile(childPath(folder, name), MAX_SETTINGS_BYTES) : '';
   }
 
+  /** Call it after the project has been moved. */
+  forget(): void {
+    this.#found = this.#indexState = undefined;
+  }
+
   refresh(): void {
     try {
       const folder = this.#folders?.own;

@@ -17,9 +17,11 @@ import { codeOf, messageOf } from '../../../core/errors.ts';
 import { overwriteFile } from '../../../host/files.ts';
 import { newId, PRIVATE_FILE } from '../../../host/private-files.ts';
 import {
+  byPath,
   type Change,
   childPath,
-  currentState,
+  inspect,
+  isBlocked,
   isUnsaved,
   nativePath,
   type PathState,
@@ -49,19 +51,6 @@ interface Step extends Change {
 }
 
 const OWNER_ALL = 0o700;
-
-/** Whether a link or a file now stands where one of the path's folders was. */
-function isBlocked(path: RawPath): boolean {
-  const folder = dirname(path);
-  return folder !== path && (isBlocked(folder) || (currentState(folder)?.type ?? 'folder') !== 'folder');
-}
-
-/**
- * The path's state, or nothing if a link now replaces one of its folders: what lies behind that link is another file.
- */
-export function inspect(path: RawPath): PathState | undefined {
-  return isBlocked(path) ? undefined : currentState(path);
-}
 
 /**
  * Works out the state to restore. It follows the path's changes backwards, and stops where one did not end in the state
@@ -167,16 +156,18 @@ class Reversal {
 
 /** `started` is when the changes began. Safe to repeat after a failure or a kill. */
 export async function reverse(changes: Change[], store: Store, started: number): Promise<Outcome> {
-  const histories = new Map<RawPath, Change[]>();
-  for (const change of changes) histories.get(change.path)?.push(change) ?? histories.set(change.path, [change]);
+  const histories = byPath(changes);
   const paths = [...histories.keys()].sort();
   await store.keep(changes);
+  const duringOf = (path: RawPath): string | undefined => histories.get(path)?.find(({ during }) => during)?.during;
 
   // A new file that is too large to copy may be deleted only if no other uncopied file has changed, because it may be
-  // that file, moved or packed.
+  // that file, moved or packed. One that may be the user's is never deleted without a copy.
   const nothingLost = !changes.some(({ path, before }) => isUnsaved(before) && histories.get(path)?.[0]?.before);
   const mayDiscard = ({ path, before, after }: Change): boolean =>
-    nothingLost && (before?.inode === after?.inode || lstatSync(nativePath(path)).birthtimeMs >= started - 1000);
+    nothingLost &&
+    !duringOf(path) &&
+    (before?.inode === after?.inode || lstatSync(nativePath(path)).birthtimeMs >= started - 1000);
   const run = new Reversal(store, mayDiscard);
   const steps = new Map<RawPath, Step>();
   const folderModes = new Map<RawPath, number>();
@@ -209,7 +200,8 @@ export async function reverse(changes: Change[], store: Store, started: number):
       if (moves && step.after?.type === 'folder') folderModes.set(path, step.after.mode);
       // A path that was restored already is recorded too, so that a redo after an interrupted undo misses nothing.
       const before = moves || step.stopped ? step.before : histories.get(path)?.at(-1)?.after;
-      if (!sameState(before, step.after)) run.outcome.applied.push({ path, before, after: step.after });
+      if (!sameState(before, step.after))
+        run.outcome.applied.push({ path, before, after: step.after, during: duringOf(path) });
       return step.stopped ? 'kept' : undefined;
     });
   }

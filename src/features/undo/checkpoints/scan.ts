@@ -1,239 +1,251 @@
-/** A stat cache of the project. A scan reads only the folders that changed, and never follows a link. */
+/** The state of every covered path in the project, brought up to date on request. It never follows a link. */
 
-import { lstatSync, readdirSync } from 'node:fs';
-import { basename, sep } from 'node:path';
-import { attempt } from '../../../core/errors.ts';
-import type { IgnoreRules } from '../../../host/ignore-rules.ts';
-import { isIgnored, repositoryRules, rulesInside, withIgnoreFiles } from '../../../host/ignore-rules.ts';
+import { basename, dirname } from 'node:path';
+import { type IgnoreRules, repositoryRules, rulesInside, withIgnoreFiles } from '../../../host/ignore-rules.ts';
 import { paced } from '../../../host/pace.ts';
 import { isInside, type Places } from '../../../host/paths.ts';
 import { LIMITS } from './limits.ts';
-import type { Names } from './names.ts';
+import { type Coverage, isIgnoredFolder, type Listing, list } from './listing.ts';
 import type { Repository } from './repository.ts';
 import {
   type Change,
-  CLOCK_TICK_MS,
   childPath,
   currentState,
-  isUnder,
-  nativePath,
+  NOT_LOOKED_AT,
   type PathState,
   type RawPath,
   rawPath,
-  sameState,
   textPath,
 } from './state.ts';
+import { Watcher } from './watcher.ts';
 
-export interface Scan {
-  states: Map<RawPath, PathState>;
-  /** The ignored paths. They are not scanned unless a command names them. */
-  ignored: Set<RawPath>;
-  /** The paths whose state is unknown, because they are unreadable or past the limits. */
-  unseen: Set<RawPath>;
-  /** The `.git` folders and those of other version control systems, which are never entered. */
-  repositories: RawPath[];
+/** A folder to look into. */
+interface Visit {
+  folder: RawPath;
+  /** Which of its entries to look at, besides those that came or went. Absent for all, at every depth. */
+  names?: ReadonlySet<string>;
+  /** What it holds was not known before, so finding it is no change. */
+  isFirstLook?: boolean;
+  /** The watcher may not have this folder yet. */
+  rewatch?: boolean;
 }
 
-interface Listing {
-  state: PathState;
-  rules: IgnoreRules | undefined;
-  tracked: Repository['tracked'];
-  covered: RawPath[];
-  ignored: RawPath[];
-  repositories: RawPath[];
-}
-
-const REPOSITORY_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj']);
-const CHECK_EVERY = 1000;
-
-/** What differs between two scans, leaving out whatever either could not see. */
-export function changesBetween(before: Scan, after: Scan, names?: Names): Change[] {
-  const changes: Change[] = [];
-  let kept = 0;
-  before.states.forEach((state, path) => {
-    const now = after.states.get(path);
-    if (now) kept++;
-    if (now ? !sameState(state, now) : !isUnder(after.unseen, path)) changes.push({ path, before: state, after: now });
-  });
-  if (kept === after.states.size) return changes;
-  for (const [path, state] of after.states) {
-    if (before.states.has(path) || isUnder(before.unseen, path)) continue;
-    if (!isUnder(before.ignored, path) || names?.covers(path) || names?.leadsTo(path))
-      changes.push({ path, after: state });
-  }
-  return changes;
-}
-
-/**
- * New files that are older than the turn, so were moved in from where no scan sees. Undo must not delete what may be
- * the only copy. Only Linux keeps a birth time that `cp -p` and `tar` leave alone.
- */
-export function movedIn(changes: Change[], turnStarted: number, movesFromOutside = false): Set<Change> {
-  const isOld = (time = 0): boolean => time > 0 && time < turnStarted - CLOCK_TICK_MS;
-  const created = changes.filter(({ before, after }) => !before && after?.type === 'file' && !after.links);
-  if (created.length === 0) return new Set();
-  const inodes = new Set(changes.map(({ before }) => before?.inode));
-  const born = (path: RawPath): number | undefined =>
-    lstatSync(nativePath(path), { throwIfNoEntry: false })?.birthtimeMs;
-  const isOlder = ({ path, after }: Change): boolean =>
-    (movesFromOutside && isOld(after?.mtime)) || (process.platform === 'linux' && isOld(born(path)));
-  // On a drive whose clock is behind, everything looks old.
-  const sameClock = changes.some(({ after }) => after && !isOld(after.ctime));
-  return new Set(created.filter((change) => sameClock && !inodes.has(change.after?.inode) && isOlder(change)));
-}
+/** From this many paths, watching is cheaper than scanning. */
+const LARGE_PATHS = 1000;
+const NO_NAMES: ReadonlySet<string> = new Set();
 
 export class Scanner {
   /** Why the tree is not scanned, if it is not. Undo then covers only the paths that a command names. */
   unscanned: 'home' | 'giant' | undefined;
-  readonly #root: RawPath;
-  readonly #weftHome: RawPath;
+  isClosed = false;
+  readonly root: RawPath;
+  readonly weftHome: RawPath;
+  readonly states = new Map<RawPath, PathState>();
+  /** The paths whose state is unknown, because they are unreadable or past the limits. */
+  readonly unseen = new Set<RawPath>();
+  /** The paths whose entry in `states` has been set or removed since the owner last cleared this. */
+  readonly touched = new Set<RawPath>();
   readonly #repository: Repository;
-  #listings = new Map<RawPath, Listing>();
-  #known = new Map<RawPath, PathState>();
+  readonly #coverage: Coverage;
+  readonly #listings = new Map<RawPath, Listing>();
   #excludes: IgnoreRules | undefined;
+  #listedIndex: Repository['tracked'] | undefined;
+  #watcher: Watcher | undefined;
+  #queue: Visit[] = [];
+  #changes: Change[] = [];
+  #isFull = (): boolean => false;
 
   constructor({ project, home, userHome }: Places, repository: Repository) {
-    this.#root = rawPath(project);
-    this.#weftHome = rawPath(home);
+    this.root = rawPath(project);
+    this.weftHome = rawPath(home);
     this.#repository = repository;
+    // A covered path stays covered, so that a command which starts to ignore a folder cannot hide what it does there.
+    const includes = (path: RawPath): boolean => this.states.has(path) || repository.tracked.has(path);
+    this.#coverage = { includes, ignoredFiles: true, weftHome: this.weftHome };
     if (isInside(project, userHome)) this.unscanned = 'home';
   }
 
-  /** Whether any path is ignored, or could be once it is made. */
-  get hasRules(): boolean {
-    return [...this.#listings.values()].some(({ rules }) => rules);
+  get isLarge(): boolean {
+    return Math.max(this.states.size, this.#repository.files) > LARGE_PATHS;
   }
 
-  /** The scan before a command. It rereads the ignore rules and the index. */
-  async before(signal?: AbortSignal): Promise<Scan> {
-    this.#repository.refresh();
-    if (!this.unscanned) {
-      this.#excludes = repositoryRules(textPath(this.#root), this.#excludes);
-      const limit = Math.min(LIMITS.paths, this.#repository.tracked.size + LIMITS.untrackedPaths);
-      const deadline = Date.now() + LIMITS.scanMs;
-      const isFull = ({ states }: Scan): boolean => states.size > limit || Date.now() > deadline;
-      const scan = await this.#walk(true, isFull, signal);
-      if (!isFull(scan)) return scan;
-      this.unscanned = 'giant';
-      this.#listings.clear();
+  get isWatching(): boolean {
+    return this.#watcher !== undefined;
+  }
+
+  get ignored(): RawPath[] {
+    return this.unscanned ? [this.root] : [...this.#listings.values()].flatMap(({ ignored }) => ignored);
+  }
+
+  get repositories(): RawPath[] {
+    return [...this.#listings.values()].flatMap(({ repositories }) => repositories);
+  }
+
+  /** Starts from what another scanner knew, so that the first `update` finds what has changed since. */
+  restore(states: Iterable<[RawPath, PathState]>, ignored: RawPath[]): void {
+    for (const [path, state] of states) {
+      this.#set(path, state);
+      if (state.type === 'folder')
+        this.#listings.set(path, { rules: undefined, excluded: false, covered: [], ignored: [], repositories: [] });
     }
-    return this.after();
+    for (const path of this.states.keys()) this.#listings.get(dirname(path))?.covered.push(path);
+    for (const path of ignored) this.#listings.get(dirname(path))?.ignored.push(path);
+    this.#repository.refresh();
+    this.#rereadRules();
+    this.#queue = [];
   }
 
   /**
-   * The scan after a command. It keeps the earlier rules, so that a file which the command stops ignoring is not taken
-   * for one that it created.
+   * Resolves with what has changed since the last update. A file is listed even if only its times differ. `thorough`
+   * looks at every path, and so also finds what a watcher misses: writes through a memory map or a link from outside.
    */
-  async after(): Promise<Scan> {
-    if (this.unscanned)
-      return { states: new Map(), ignored: new Set([this.#root]), unseen: new Set(), repositories: [] };
-    const limit = this.#known.size + LIMITS.paths;
-    return this.#walk(false, ({ states }) => states.size > limit);
+  async update(thorough = false): Promise<Change[]> {
+    if (this.unscanned) return [];
+    this.#repository.refresh();
+    if (process.platform === 'linux' && this.isLarge) this.#watcher ??= new Watcher();
+    const changed = await this.#watcher?.take();
+    if (!this.states.has(this.root)) return this.#scanFirst();
+    const limit = this.states.size + LIMITS.paths;
+    this.#isFull = () => this.states.size > limit;
+    // Parents come first, so that a folder which is gone has been forgotten by its turn.
+    const visits = thorough || !changed ? [] : [...changed].sort(([a], [b]) => a.length - b.length);
+    this.#queue = visits.map(([folder, names]) => ({ folder, names }));
+    this.#look(this.root, { folder: this.root, rewatch: !changed, names: changed && !thorough ? NO_NAMES : undefined });
+    const changes = await this.#drain();
+    // A watcher reports a write only under the name that it went through.
+    const hasTwins = visits.length > 0 && changes.some(({ before, after }) => before?.links || after?.links);
+    return hasTwins ? [...changes, ...(await this.update(true))] : changes;
   }
 
-  /** Adds the ignored paths that a command names, and resolves with whether there were any. */
-  async addNamed(scan: Scan, names: Names, signal?: AbortSignal): Promise<boolean> {
-    const limit = scan.states.size + LIMITS.untrackedPaths;
-    const isWanted = (path: RawPath): boolean => names.covers(path) || names.leadsTo(path);
-    const queue = [...scan.ignored].filter(isWanted);
-    const visit = (path: RawPath): void => {
-      if (REPOSITORY_FOLDERS.has(basename(path))) return void scan.repositories.push(path);
-      if (scan.states.size > limit) return void scan.unseen.add(path);
-      if (this.#add(scan, path)?.type !== 'folder') return;
-      for (const child of this.#children(scan, path) ?? []) if (isWanted(child)) queue.push(child);
-    };
-    await paced(queue, visit, signal);
-    return queue.length > 0;
+  /**
+   * Applies the present ignore rules and index. `update` keeps the earlier ones, so that a folder which a command stops
+   * ignoring is not taken for one that it created.
+   */
+  async applyRules(): Promise<void> {
+    if (this.unscanned) return;
+    this.#rereadRules();
+    await this.#drain(true);
   }
 
-  /** Makes the scan the cache for the next one. */
-  remember(scan: Scan): void {
-    this.#known = scan.states;
+  /** Also cuts short a scan that is running. */
+  close(): void {
+    this.isClosed = true;
+    this.#watcher?.close();
   }
 
-  #add(scan: Scan, path: RawPath): PathState | undefined {
-    try {
-      const state = currentState(path, this.#known.get(path));
-      if (state) scan.states.set(path, state);
-      return state;
-    } catch {
-      scan.unseen.add(path);
-      return undefined;
-    }
+  async #scanFirst(): Promise<Change[]> {
+    this.#excludes = repositoryRules(textPath(this.root));
+    this.#listedIndex = this.#repository.tracked;
+    const limit = Math.min(LIMITS.paths, this.#repository.tracked.size + LIMITS.untrackedPaths);
+    const deadline = performance.now() + LIMITS.scanMs;
+    this.#isFull = () => this.states.size > limit || performance.now() > deadline;
+    this.#look(this.root, { folder: this.root, isFirstLook: true, rewatch: true });
+    await this.#drain(true);
+    if (!this.#isFull()) return [];
+    this.#forget(this.root, false);
+    for (const paths of [this.unseen, this.touched]) paths.clear();
+    // The excess may be ignored files, such as object files beside their sources.
+    if (!this.#coverage.ignoredFiles) this.unscanned = 'giant';
+    this.#coverage.ignoredFiles = false;
+    return this.update();
   }
 
-  #children(scan: Scan, folder: RawPath): RawPath[] | undefined {
-    try {
-      const paths = readdirSync(nativePath(folder), 'latin1').map((name) => childPath(folder, name));
-      return paths.filter((path) => path !== this.#weftHome);
-    } catch {
-      scan.unseen.add(folder);
-      return undefined;
-    }
-  }
-
-  async #walk(rereadRules: boolean, isFull: (scan: Scan) => boolean, signal?: AbortSignal): Promise<Scan> {
-    const scan: Scan = { states: new Map(), ignored: new Set(), unseen: new Set(), repositories: [] };
-    const listings = new Map<RawPath, Listing>();
-    const queue: [RawPath, PathState, IgnoreRules | undefined][] = [];
-    const enter = (path: RawPath, rules: IgnoreRules | undefined): void => {
-      const state = this.#add(scan, path);
-      if (state?.type !== 'folder') return;
-      // An ignored folder is entered for its tracked files, and its other files stay ignored.
-      const keepsRules = path === this.#root || isIgnored(rules, textPath(path), true);
-      queue.push([path, state, keepsRules ? rules : rulesInside(rules, textPath(path))]);
-    };
-    const visit = ([folder, state, outer]: (typeof queue)[number]): void => {
-      if (isFull(scan)) return void scan.unseen.add(folder);
-      const known = this.#listings.get(folder);
-      const rules = rereadRules ? this.#rules(folder, state, outer, known) : known ? known.rules : outer;
-      const holds = known?.state === state && known.rules === rules && known.tracked === this.#repository.tracked;
-      const listing = holds ? known : this.#list(scan, folder, state, rules);
-      if (!listing) return;
-      listings.set(folder, listing);
-      scan.repositories.push(...listing.repositories);
-      let count = 0;
-      for (const path of listing.covered) {
-        if (++count % CHECK_EVERY === 0 && isFull(scan)) return void scan.unseen.add(folder);
-        enter(path, rules);
-      }
-      for (const path of listing.ignored) scan.ignored.add(path);
-    };
-    enter(this.#root, this.#excludes);
-    await paced(queue, visit, signal);
-    this.#listings = listings;
-    return scan;
-  }
-
-  #rules(
-    folder: RawPath,
-    state: PathState,
-    outer: IgnoreRules | undefined,
-    known: Listing | undefined,
-  ): IgnoreRules | undefined {
-    const file = childPath(folder, '.gitignore');
-    if (known?.state === state && !this.#known.has(file) && known.ignored.length === 0) return outer;
-    return withIgnoreFiles(outer, textPath(folder), ['.gitignore'], known?.rules);
-  }
-
-  #list(scan: Scan, folder: RawPath, state: PathState, rules: IgnoreRules | undefined): Listing | undefined {
-    const children = this.#children(scan, folder);
-    if (!children) return undefined;
+  /** Queues the folders in which a path that was ignored may be covered now. */
+  #rereadRules(): void {
     const { tracked } = this.#repository;
-    const listing: Listing = { state, rules, tracked, covered: [], ignored: [], repositories: [] };
-    const inModules = folder.slice(this.#root.length).split(sep).includes('node_modules');
-    const nameStart = childPath(folder, '').length;
-    for (const path of children) {
-      const name = path.slice(nameStart);
-      const ignored =
-        !tracked.has(path) &&
-        (inModules || name === 'node_modules' || (rules && isIgnored(rules, textPath(path), this.#isFolder(path))));
-      listing[REPOSITORY_FOLDERS.has(name) ? 'repositories' : ignored ? 'ignored' : 'covered'].push(path);
+    this.#excludes = repositoryRules(textPath(this.root), this.#excludes);
+    // A folder is listed before those inside it, so its rules are new by the time that they need them.
+    for (const [folder, listing] of this.#listings) {
+      const { rules, excluded } = this.#rulesFor(folder, this.states.has(childPath(folder, '.gitignore')));
+      if (listing.ignored.length > 0 && (rules !== listing.rules || tracked !== this.#listedIndex))
+        this.#queue.push({ folder, names: NO_NAMES });
+      // The files that are covered there show that the folder was not ignored when it was first seen.
+      Object.assign(listing, { rules, excluded: excluded && listing.ignored.length > 0 });
     }
-    return listing;
+    this.#listedIndex = tracked;
   }
 
-  #isFolder(path: RawPath): boolean {
-    return attempt(() => currentState(path, this.#known.get(path))?.type === 'folder') ?? false;
+  #rulesFor(folder: RawPath, readsOwnFile: boolean): Pick<Listing, 'rules' | 'excluded'> {
+    const parent = folder === this.root ? undefined : this.#listings.get(dirname(folder));
+    const isIgnored = parent !== undefined && (parent.excluded || isIgnoredFolder(parent.rules, folder));
+    const outer = parent ? (isIgnored ? parent.rules : rulesInside(parent.rules, textPath(folder))) : this.#excludes;
+    const known = this.#listings.get(folder)?.rules;
+    return {
+      rules: readsOwnFile ? withIgnoreFiles(outer, textPath(folder), ['.gitignore'], known) : outer,
+      excluded: isIgnored && this.#repository.tracked.has(folder),
+    };
+  }
+
+  async #drain(hasNewRules = false): Promise<Change[]> {
+    await paced(this.#queue, (visit) => this.#visit(visit, hasNewRules));
+    this.#queue = [];
+    return this.#changes.splice(0);
+  }
+
+  #visit(visit: Visit, hasNewRules: boolean): void {
+    const { folder, names, rewatch } = visit;
+    const known = this.#listings.get(folder);
+    // A report may be about a folder that has gone since, or that is queued for its first listing.
+    if (this.isClosed || (names ? !known : this.states.get(folder)?.type !== 'folder')) return;
+    if (rewatch) this.#watcher?.watch(folder);
+    const rules = known ?? this.#rulesFor(folder, hasNewRules);
+    const listing = this.#isFull() ? undefined : list(folder, rules, this.#coverage);
+    if (!listing) return void this.unseen.add(folder);
+    const isFirstLook = (this.unseen.delete(folder) && !known) || visit.isFirstLook;
+    this.#listings.set(folder, listing);
+
+    const wasIgnored = new Set(known?.ignored);
+    for (const path of listing.ignored) wasIgnored.delete(path);
+    for (const path of listing.covered) {
+      const isUncovered = wasIgnored.has(path) && (hasNewRules || this.#repository.tracked.has(path));
+      if (isUncovered) wasIgnored.delete(path);
+      if (names && this.states.has(path) && !names.has(basename(path))) continue;
+      this.#look(path, { folder: path, isFirstLook: isFirstLook || isUncovered, rewatch: rewatch || !!names });
+    }
+    if (!known) return;
+    const present = new Set(listing.covered);
+    for (const path of known.covered) if (!present.has(path)) this.#forget(path, true);
+    for (const path of wasIgnored) this.#changes.push({ path, before: NOT_LOOKED_AT });
+  }
+
+  /** Brings one path up to date. If it is a folder, `visit` is queued. */
+  #look(path: RawPath, visit: Visit): void {
+    const before = this.states.get(path);
+    let after: PathState | undefined;
+    try {
+      after = currentState(path, before);
+    } catch {
+      return void this.unseen.add(path);
+    }
+    if (after !== before) {
+      if (after?.type !== 'folder') this.#forgetInside(path, true);
+      this.#set(path, after);
+      const wasUnseen = after?.type !== 'folder' && this.unseen.delete(path) && !before;
+      if (!visit.isFirstLook && !wasUnseen) this.#changes.push({ path, before, after });
+    }
+    if (after?.type === 'folder') this.#queue.push(before?.type === 'folder' ? visit : { ...visit, rewatch: true });
+  }
+
+  #forget(path: RawPath, isChange: boolean): void {
+    const before = this.states.get(path);
+    if (before && isChange) this.#changes.push({ path, before });
+    this.#forgetInside(path, isChange);
+    this.#set(path, undefined);
+    this.unseen.delete(path);
+  }
+
+  #forgetInside(folder: RawPath, isChange: boolean): void {
+    const listing = this.#listings.get(folder);
+    if (!listing) return;
+    for (const path of listing.covered) this.#forget(path, isChange);
+    if (isChange) for (const path of listing.ignored) this.#changes.push({ path, before: NOT_LOOKED_AT });
+    this.#listings.delete(folder);
+    this.#watcher?.forget(folder);
+  }
+
+  #set(path: RawPath, state: PathState | undefined): void {
+    if (state) this.states.set(path, state);
+    else this.states.delete(path);
+    this.touched.add(path);
   }
 }

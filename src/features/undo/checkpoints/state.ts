@@ -26,12 +26,17 @@ export interface Change {
   path: RawPath;
   before?: PathState;
   after?: PathState;
+  /** Set if the change may be the user's: it names the command, job or hook that was running. */
+  during?: string;
 }
+
+/** Stands for what was at an ignored path that no scan had looked into. It cannot be restored. */
+export const NOT_LOOKED_AT: PathState = { type: 'special', mode: 0, size: 0, inode: 0, mtime: 0, ctime: 0 };
 
 const BEYOND_ASCII = /[^\0-\x7f]/;
 export const CLOCK_TICK_MS = 20;
 /** FAT keeps times to two seconds, HFS+ and ext3 to one. */
-const COARSE_TICK_MS = 2100;
+export const COARSE_TICK_MS = 2100;
 
 export function rawPath(path: string): RawPath {
   return Buffer.from(path).toString('latin1');
@@ -49,6 +54,11 @@ export function textPath(path: RawPath): string {
 /** Like `join`, for paths that need no normalising. It is much cheaper, and a scan calls it for every file. */
 export function childPath(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+/** Where the path is once the folder `from` has been moved to `to`. */
+export function movedPath(path: RawPath, from: RawPath, to: RawPath): RawPath {
+  return from !== to && (path === from || path.startsWith(from + sep)) ? to + path.slice(from.length) : path;
 }
 
 /** Whether the path or a folder above it is in the set. */
@@ -79,11 +89,24 @@ export function currentState(path: RawPath, known?: PathState): PathState | unde
   const unchanged = known?.ctime === ctime && known.mtime === mtime && known.size === size && known.inode === inode;
   if (unchanged && known.mode === mode && !known.racy) return known;
 
-  const state: PathState = { type: typeOf(stats), mode, size, inode, mtime, ctime };
+  const state: PathState = { type: typeOf(stats), mode, size, inode, mtime, ctime, content: undefined };
   if (state.type === 'file' && stats.nlink > 1) state.links = stats.nlink;
   if (state.type === 'link') state.content = readlinkSync(nativePath(path), 'latin1');
-  if (Date.now() - ctime < (mtime % 1000 === 0 ? COARSE_TICK_MS : CLOCK_TICK_MS)) state.racy = true;
+  if (Math.abs(Date.now() - ctime) < (mtime % 1000 === 0 ? COARSE_TICK_MS : CLOCK_TICK_MS)) state.racy = true;
   return state;
+}
+
+/** Whether a link or a file now stands where one of the path's folders was. */
+export function isBlocked(path: RawPath): boolean {
+  const folder = dirname(path);
+  return folder !== path && (isBlocked(folder) || (currentState(folder)?.type ?? 'folder') !== 'folder');
+}
+
+/**
+ * The path's state, or nothing if a link now replaces one of its folders: what lies behind that link is another file.
+ */
+export function inspect(path: RawPath): PathState | undefined {
+  return isBlocked(path) ? undefined : currentState(path);
 }
 
 export function isUnsaved(state: PathState | undefined): boolean {
@@ -101,7 +124,14 @@ export function sameState(a: PathState | undefined, b: PathState | undefined): b
 }
 
 export function inverse(changes: readonly Change[]): Change[] {
-  return changes.toReversed().map(({ path, before, after }) => ({ path, before: after, after: before }));
+  return changes.toReversed().map((change) => ({ ...change, before: change.after, after: change.before }));
+}
+
+/** Each path's changes, in their order. */
+export function byPath(changes: readonly Change[]): Map<RawPath, Change[]> {
+  const histories = new Map<RawPath, Change[]>();
+  for (const change of changes) histories.get(change.path)?.push(change) ?? histories.set(change.path, [change]);
+  return histories;
 }
 
 /** One change per path, from its first state to its last, without the paths that ended as they began. */

@@ -76,9 +76,10 @@ export class Store {
   readonly #folder: string;
   readonly #repository: Repository;
   readonly #holding: Holding;
-  readonly #held: PathState[] = [];
+  readonly #held: FileEntry[] = [];
   readonly #heldIds: Set<string>;
-  #leftToGit: FileEntry[] = [];
+  /** The contents that this run has copied. Any other that a scan knows was left to git. */
+  readonly #copied = new Set<string>();
   #checkedIndex: Repository['tracked'] | undefined;
 
   constructor(folder: string, repository: Repository, holding: Holding) {
@@ -97,52 +98,63 @@ export class Store {
       const isSecret = this.#holding.isSecret(path);
       state.content = bytes && this.#put(bytes, isSecret ? this.#holding.folder : this.#folder);
       room -= diskBytes(state.size);
+      if (state.content) this.#copied.add(state.content);
       if (!isSecret || !state.content) return;
-      this.#held.push(state);
+      this.#held.push([path, state]);
       this.#heldIds.add(state.content);
     };
     await paced(files, copy, signal);
   }
 
-  /** Sets the `content` of the files that git holds byte for byte, without copying them. */
-  async leaveToGit(files: FileEntry[], allPaths: Iterable<RawPath>, signal?: AbortSignal): Promise<void> {
+  /** Copies the files that the changes ended in, the smallest first. */
+  saveResults(changes: Change[]): Promise<void> {
+    const files = changes.flatMap(({ path, after }): FileEntry[] => (after && isUnsaved(after) ? [[path, after]] : []));
+    return this.save(files.sort(([, a], [, b]) => a.size - b.size));
+  }
+
+  /** Sets the `content` of those of the files that git holds byte for byte, without copying them. */
+  async leaveToGit(files: RawPath[], states: ReadonlyMap<RawPath, PathState>): Promise<void> {
     const repository = this.#repository;
     if (files.length === 0 || (repository.files <= SMALL.files && repository.bytes <= SMALL.bytes)) return;
-    const tracked = files.filter(([path, { size }]) => size <= LIMITS.fileBytes && repository.tracked.has(path));
-    const plain = tracked.length > SMALL.files && repository.storesPlainly(allPaths);
+    const plain = files.length > SMALL.files && repository.storesPlainly(states.keys());
     let room = LIMITS.comparedBytes;
-    const candidates: [string, FileEntry][] = [];
-    const identify = (entry: FileEntry): void => {
-      const [path, state] = entry;
-      const id = repository.indexedId(path);
-      if (!id) return;
-      if (plain && repository.isUntouched(path, state)) return void candidates.push([id, entry]);
-      if (state.size > room) return;
-      room -= state.size;
-      const bytes = readFile(path);
-      if (bytes && this.#idOf(bytes) === id) candidates.push([id, entry]);
+    const ids: string[] = [];
+    const candidates: PathState[] = [];
+    const identify = (path: RawPath): void => {
+      const [id, state] = [repository.indexedId(path), states.get(path)];
+      if (!id || !state || state.size > LIMITS.fileBytes) return;
+      if (!plain || !repository.isUntouched(path, state)) {
+        if (state.size > room) return;
+        room -= state.size;
+        const bytes = readFile(path);
+        if (!bytes || this.#idOf(bytes) !== id) return;
+      }
+      ids.push(id);
+      candidates.push(state);
     };
-    await paced(tracked, identify, signal);
+    await paced(files, identify);
     // A blob whose line endings git has converted differs in size from its file.
-    const sizes = await repository.sizes(candidates.map(([id]) => id));
-    candidates.forEach(([id, entry], index) => {
-      if (sizes[index] !== entry[1].size) return;
-      entry[1].content = id;
-      this.#leftToGit.push(entry);
+    const sizes = await repository.sizes(ids);
+    candidates.forEach((state, index) => {
+      if (sizes[index] === state.size) state.content = ids[index];
     });
   }
 
   /**
-   * Marks as unsaved the files that were left to git and that its index no longer lists. With `all`, as when the
-   * repository is about to be deleted, it marks every such file.
+   * Marks as unsaved the files that were left to git and that its index no longer lists, and returns them. With `all`,
+   * as when the repository is about to be deleted, it marks every such file.
    */
-  stopRelyingOnGit(all = false): void {
-    if (!all && this.#checkedIndex === this.#repository.tracked) return;
+  stopRelyingOnGit(states: ReadonlyMap<RawPath, PathState>, all: boolean): RawPath[] {
+    const paths: RawPath[] = [];
+    if (!all && this.#checkedIndex === this.#repository.tracked) return paths;
     this.#checkedIndex = this.#repository.tracked;
-    this.#leftToGit = this.#leftToGit.filter(([path, state]) => {
-      if (all || this.#repository.indexedId(path) !== state.content) state.content = undefined;
-      return state.content;
+    states.forEach((state, path) => {
+      if (state.type !== 'file' || !state.content || this.#copied.has(state.content)) return;
+      if (!all && this.#repository.indexedId(path) === state.content) return;
+      state.content = undefined;
+      paths.push(path);
     });
+    return paths;
   }
 
   /**
@@ -158,11 +170,12 @@ export class Store {
     await this.#copyOutOfGit(replaced.map(({ before }) => before));
   }
 
-  /** Deletes the temporary copies of secret files. The next checkpoint copies them again. */
-  dropSecretCopies(): void {
-    for (const state of this.#held.splice(0)) state.content = undefined;
+  /** Deletes the temporary copies of secret files, and returns the paths, which the next checkpoint must copy again. */
+  dropSecretCopies(): RawPath[] {
+    for (const [, state] of this.#held) state.content = undefined;
     this.#heldIds.clear();
     rmSync(this.#holding.folder, { recursive: true, force: true });
+    return this.#held.splice(0).map(([path]) => path);
   }
 
   /** Copies contents that only git holds into the store. */

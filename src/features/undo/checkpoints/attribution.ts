@@ -1,0 +1,100 @@
+/** Decides whose a change is. A change that may be the user's gets `during`, and undo asks about it. */
+
+import { lstatSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { CONTROL_NAMES } from '../../../policy/sensitive.ts';
+import type { NamedPaths } from '../../../shell/footprint.ts';
+import { namesOf } from './names.ts';
+import {
+  byPath,
+  type Change,
+  CLOCK_TICK_MS,
+  childPath,
+  isUnder,
+  nativePath,
+  type RawPath,
+  sameContent,
+  sameState,
+} from './state.ts';
+
+/** Something that may change any file while it runs. */
+export interface Cause {
+  /** For people, with secrets masked. */
+  label: string;
+  named: NamedPaths;
+  /** A job or a hook runs while the user works, so a path that it merely mentions is not taken for its own. */
+  inBackground: boolean;
+}
+
+/** The changes that the cause's own words account for. */
+function accountedFor({ named, inBackground }: Cause, changes: Change[], foldsCase: boolean): Change[] {
+  const names = namesOf(inBackground ? named.written : named.all, foldsCase);
+  const [trees, swept] = [namesOf(named.trees, foldsCase), namesOf(named.swept, foldsCase)];
+  // `npm test` does not name what is in `test/`. But a named folder that came or went did so with all that it holds.
+  const wholes = new Set(
+    changes.flatMap(({ path, before, after }) => ((!before || !after) && names.is(path) ? path : [])),
+  );
+  return changes.filter(({ path, before, after }) => {
+    if (names.is(path) || trees.covers(path) || isUnder(wholes, path)) return true;
+    if (after?.type === 'folder' && names.leadsTo(path)) return true;
+    return before !== undefined && (!after || sameContent(before, after)) && swept.covers(path);
+  });
+}
+
+/** Marks the changes that none of the causes accounts for, apart from those to the `own` paths. */
+export function markDoubtful(
+  changes: Change[],
+  causes: Cause[],
+  own: ReadonlySet<RawPath>,
+  foldsCase: boolean,
+): Change[] {
+  const sure = new Set(causes.flatMap((cause) => accountedFor(cause, changes, foldsCase)));
+  const linked = new Set([...sure].flatMap(({ before }) => (before?.links ? before.inode : [])));
+  const during = [...new Set(causes.map(({ label }) => label))].join('; ');
+  return changes.map((change) =>
+    sure.has(change) || own.has(change.path) || linked.has(change.before?.inode ?? -1) ? change : { ...change, during },
+  );
+}
+
+/** Takes out of a scan's changes those that were `recorded` meanwhile: by another weft, by a file tool or by an undo. */
+export function withoutRecorded(changes: Change[], recorded: Change[]): Change[] {
+  const histories = byPath(recorded);
+  return changes.flatMap((change) => {
+    const parts: Change[] = [];
+    let { before } = change;
+    for (const other of histories.get(change.path) ?? []) {
+      if ((other.during && !change.during) || sameState(before, other.after)) continue;
+      if (!other.during) parts.push({ ...change, before, after: other.before });
+      before = other.after;
+    }
+    return [...parts, { ...change, before }].filter((part) => !sameState(part.before, part.after));
+  });
+}
+
+/**
+ * New files that are older than the turn, so were moved in from where no scan sees. Undo must not delete what may be
+ * the only copy. Only Linux keeps a birth time that `cp -p` and `tar` leave alone.
+ */
+export function movedIn(changes: Change[], turnStarted: number, movesFromOutside = false): Set<Change> {
+  const isOld = (time = 0): boolean => time > 0 && time < turnStarted - CLOCK_TICK_MS;
+  const created = changes.filter(({ before, after }) => !before && after?.type === 'file' && !after.links);
+  if (created.length === 0) return new Set();
+  const inodes = new Set(changes.map(({ before }) => before?.inode));
+  const born = (path: RawPath): number | undefined =>
+    lstatSync(nativePath(path), { throwIfNoEntry: false })?.birthtimeMs;
+  const isOlder = ({ path, after }: Change): boolean =>
+    (movesFromOutside && isOld(after?.mtime)) || (process.platform === 'linux' && isOld(born(path)));
+  // On a drive whose clock is behind, everything looks old.
+  const sameClock = changes.some(({ after }) => after && !isOld(after.ctime));
+  return new Set(created.filter((change) => sameClock && !inodes.has(change.after?.inode) && isOlder(change)));
+}
+
+/** Leaves out the empty folders that the sandbox puts in place of absent protected names while a command runs. */
+export function withoutMountPoints(changes: Change[], root: RawPath): Change[] {
+  const empty = [...CONTROL_NAMES]
+    .map((name) => childPath(root, name))
+    .filter((folder) => !changes.some(({ path }) => dirname(path) === folder));
+  return changes.filter(
+    ({ path, before, after }) => !empty.includes(path) || (before && after) || (before ?? after)?.type !== 'folder',
+  );
+}

@@ -1,0 +1,65 @@
+/** Sorts the entries of a folder into those that a scan covers and those that it leaves out. */
+
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import { attempt } from '../../../core/errors.ts';
+import { type IgnoreRules, isIgnored } from '../../../host/ignore-rules.ts';
+import { childPath, currentState, nativePath, type RawPath, textPath } from './state.ts';
+
+export interface Listing {
+  /** The ignore rules for its entries. */
+  rules: IgnoreRules | undefined;
+  /** The folder is ignored, and is entered only for the files that git tracks in it. */
+  excluded: boolean;
+  covered: RawPath[];
+  /** They are looked at only when a command names them. */
+  ignored: RawPath[];
+  /** The `.git` folders and those of other version control systems, which are never entered. */
+  repositories: RawPath[];
+}
+
+export interface Coverage {
+  /** Whether the path is covered whatever the rules say. */
+  includes(path: RawPath): boolean;
+  /** Whether ignored files are covered where their folder is not ignored. */
+  ignoredFiles: boolean;
+  weftHome: RawPath;
+}
+
+const REPOSITORY_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj']);
+
+export function isRepositoryFolder(path: RawPath): boolean {
+  return REPOSITORY_FOLDERS.has(basename(path));
+}
+
+/** Whether the path would be ignored if it were a folder. */
+export function isIgnoredFolder(rules: IgnoreRules | undefined, path: RawPath): boolean {
+  return basename(path) === 'node_modules' || isIgnored(rules, textPath(path), true);
+}
+
+/** Nothing if the folder cannot be read. */
+export function childrenOf(folder: RawPath, weftHome: RawPath): RawPath[] | undefined {
+  return attempt(() => readdirSync(nativePath(folder), 'latin1'))
+    ?.map((name) => childPath(folder, name))
+    .filter((path) => path !== weftHome);
+}
+
+export function list(
+  folder: RawPath,
+  { rules, excluded }: Pick<Listing, 'rules' | 'excluded'>,
+  { includes, ignoredFiles, weftHome }: Coverage,
+): Listing | undefined {
+  const children = childrenOf(folder, weftHome);
+  if (!children) return undefined;
+  const isLeftOut = (path: RawPath): boolean => {
+    if (excluded || !isIgnoredFolder(rules, path)) return excluded;
+    const isFolder = attempt(() => currentState(path)?.type === 'folder') ?? false;
+    return isFolder || (!ignoredFiles && isIgnored(rules, textPath(path), false));
+  };
+  const listing: Listing = { rules, excluded, covered: [], ignored: [], repositories: [] };
+  for (const path of children) {
+    if (isRepositoryFolder(path)) listing.repositories.push(path);
+    else listing[!includes(path) && isLeftOut(path) ? 'ignored' : 'covered'].push(path);
+  }
+  return listing;
+}

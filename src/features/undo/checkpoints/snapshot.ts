@@ -1,0 +1,83 @@
+/** Keeps a saved copy of every file that a scan covers, as far as the budget goes. */
+
+import { dirname, resolve } from 'node:path';
+import type { Names } from './names.ts';
+import type { Pending } from './pending.ts';
+import type { Scanner } from './scan.ts';
+import { isUnsaved, type PathState, type RawPath } from './state.ts';
+import type { FileEntry, Store } from './store.ts';
+
+export class Snapshot {
+  /** The targets of links that are named like a secret file. They are secret too. */
+  readonly secretTargets = new Set<RawPath>();
+  readonly scanner: Scanner;
+  /** The first scan, once it has begun. */
+  warming: Promise<void> | undefined;
+  readonly #store: Store;
+  readonly #isSecret: (path: string) => boolean;
+  /** Files that did not fit the budget. They are tried again only when a command names them. */
+  readonly #overBudget = new WeakSet<PathState>();
+  /** The files that had no copy when the scanner's `touched` was last cleared. */
+  #unsaved: RawPath[] = [];
+
+  constructor(scanner: Scanner, store: Store, isSecret: (path: string) => boolean) {
+    this.scanner = scanner;
+    this.#store = store;
+    this.#isSecret = isSecret;
+  }
+
+  /** Marks the files that git already holds as saved, and resolves with the others, which must be copied. */
+  async leaveToGit(): Promise<FileEntry[]> {
+    const { states, touched } = this.scanner;
+    for (const path of this.#unsaved.splice(0)) touched.add(path);
+    const files: RawPath[] = [];
+    for (const path of touched) {
+      const state = states.get(path);
+      if (state && isUnsaved(state) && !this.#overBudget.has(state)) files.push(path);
+      else if (state?.type === 'link' && this.#isSecret(path))
+        this.secretTargets.add(resolve(dirname(path), state.content ?? ''));
+    }
+    await this.#store.leaveToGit(files, states);
+    return this.#withoutCopy(touched);
+  }
+
+  /** Stops counting on git for the files that its index no longer lists or, with `all`, for any. */
+  stopRelyingOnGit(all = false): void {
+    for (const path of this.#store.stopRelyingOnGit(this.scanner.states, all)) this.scanner.touched.add(path);
+  }
+
+  dropSecretCopies(): void {
+    this.#unsaved.push(...this.#store.dropSecretCopies());
+  }
+
+  /**
+   * Copies the named files first and then the smallest, so that the budget covers as many as it can. `ignored` are
+   * further files to copy. Resolves with the paths that did not fit.
+   */
+  async save(names: Names, ignored: Iterable<FileEntry> = [], signal?: AbortSignal): Promise<RawPath[]> {
+    const files = [...this.#withoutCopy(this.scanner.touched), ...[...ignored].filter(([, state]) => isUnsaved(state))];
+    files.sort(([, a], [, b]) => a.size - b.size);
+    const named = files.filter(([path]) => names.covers(path));
+    const fresh = files.filter(([path, state]) => !this.#overBudget.has(state) && !names.covers(path));
+    await this.#store.save([...named, ...fresh], signal);
+    const lost = files.filter(([, state]) => isUnsaved(state));
+    for (const [, state] of lost) this.#overBudget.add(state);
+    return lost.map(([path]) => path);
+  }
+
+  /** Writes the states that have changed to the pending file. */
+  log(pending: Pending): void {
+    const { touched, states } = this.scanner;
+    for (const [path] of this.#withoutCopy(touched)) this.#unsaved.push(path);
+    pending.log(touched, states);
+  }
+
+  #withoutCopy(paths: Iterable<RawPath>): FileEntry[] {
+    const files: FileEntry[] = [];
+    for (const path of paths) {
+      const state = this.scanner.states.get(path);
+      if (state && isUnsaved(state)) files.push([path, state]);
+    }
+    return files;
+  }
+}

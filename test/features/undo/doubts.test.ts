@@ -1,0 +1,117 @@
+/** Changes that may be the user's or another weft's. */
+import { expect, test } from 'vitest';
+import { openEditor } from '../../support/editor.ts';
+import { model, workspace } from '../../support/index.ts';
+import { openTerminal } from '../../support/terminal.ts';
+import { edit, shell, slowCommand, turn } from './helpers.ts';
+
+/** The agent edits `a`, and the user saves `test/mine.js` and creates `notes.md` while a command that mentions `test` runs. */
+function savingUser() {
+  const project = workspace({ a: 'old', 'test/mine.js': 'one' });
+  const slow = slowCommand(project);
+  const saved = slow.meanwhile(() => project.write({ 'test/mine.js': 'two', 'notes.md': 'notes' }));
+  const files = () => ['a', 'test/mine.js', 'notes.md'].map((name) => project.exists(name) && project.read(name));
+  return { project, saved, files, steps: [edit('a', 'old', 'new'), shell(`${slow.line} test`)] };
+}
+
+test('with nobody to ask, undo shows them apart with their command, changes nothing and exits 4', async () => {
+  const { project, steps, files } = savingUser();
+  await turn(project, steps);
+  expect(await project.run(['undo'])).toMatchObject({
+    code: 4,
+    stderr: expect.stringMatching(/restored +a\n.*sh \.\.\/slow\.sh test\n(?=.*notes\.md)(?=.*mine\.js).*--yes/s),
+  });
+  expect(files()).toEqual(['new', 'two', 'notes']);
+});
+
+test('--yes takes them all, and what it replaced can be had back after later edits', async () => {
+  const { project, steps, files } = savingUser();
+  await turn(project, steps);
+  expect(await project.run(['undo', '--yes'])).toMatchObject({ code: 0, stdout: expect.stringContaining('recover') });
+  expect(files()).toEqual(['old', 'one', false]);
+
+  project.write({ 'test/mine.js': 'three' });
+  const number = (await project.run(['recover'])).stdout.match(/(\d+)\. notes\.md/)?.[1];
+  await project.run(['recover', `${number}`]);
+  await project.run(['recover', 'test/mine.js']);
+  expect(files()).toEqual(['old', 'two', 'notes']);
+  await project.run(['undo']);
+  expect(project.read('test/mine.js')).toBe('three');
+});
+
+test('in the terminal, Enter keeps them and undoes the rest', async () => {
+  const { project, steps, files } = savingUser();
+  const terminal = openTerminal(project, [...(await model([...steps, 'Finished.'])).flags(), '--mode', 'full']);
+  await terminal.ready();
+  terminal.send('go');
+  await terminal.waitFor('Finished.');
+  terminal.send('/undo');
+  await terminal.waitFor('Pick by file');
+  await terminal.answer('\r');
+  await terminal.waitFor('Undid 1');
+  expect(files()).toEqual(['old', 'two', 'notes']);
+  expect(await project.run(['undo'])).toMatchObject({ code: 0, stdout: 'Nothing to undo.\n' });
+});
+
+test('in an editor, the user picks by file', async () => {
+  const { project, steps, files } = savingUser();
+  const flags = [...(await model([...steps, 'Finished.'])).flags(), '--mode', 'full'];
+  const editor = await openEditor(project, flags, ({ toolCall, options }) => {
+    const wanted = toolCall.title?.includes('notes.md') ? /^Undo it$/ : /^(Pick by file|Keep it)$/;
+    return options.find(({ name }) => wanted.test(name))?.optionId;
+  });
+  const { sessionId } = await editor.newSession();
+  await editor.prompt(sessionId, 'go');
+  await editor.prompt(sessionId, '/undo');
+  expect(files()).toEqual(['old', 'two', false]);
+});
+
+test.each([
+  'rm -r dir',
+  'mv dir moved',
+  'cp -r dir copy',
+  'mkdir -p x/y && echo > x/y/z',
+  'sed -i.bak s/f/g/ dir/f && rm dir/f.bak',
+  'find . -name f -delete',
+])('undo is sure of the paths that `%s` names', async (line) => {
+  const project = workspace({ 'dir/f': 'f' });
+  await turn(project, [shell(line)]);
+  expect(await project.run(['undo'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Undid [1-9]/) });
+});
+
+test.each([
+  ['an edit', edit('b.js', 'old', 'new')],
+  ['a script', shell('sh ../change.sh')],
+])('what a second weft changes by %s stays, even with --yes', async (_name, step) => {
+  const project = workspace({ 'a.js': 'old', 'b.js': 'old', '../change.sh': 'printf new > b.js' });
+  const slow = slowCommand(project);
+  await Promise.all([
+    turn(project, [shell(`printf new > a.js; ${slow.line}`)]),
+    slow.meanwhile(() => turn(project, [step])),
+  ]);
+  expect((await project.run(['undo', '--yes'])).code).toBe(0);
+  expect([project.read('a.js'), project.read('b.js')]).toEqual(['old', 'new']);
+});
+
+test('what a second weft names stays, also when that weft records it last', async () => {
+  const project = workspace({ 'a.js': 'old', 'b.js': 'old' });
+  const [first, second] = [slowCommand(project, 'first'), slowCommand(project, 'second')];
+  const scripted = await model([shell(`printf new > a.js; ${first.line}`), 'Done.']);
+  const editor = await openEditor(project, [...scripted.flags(), '--mode', 'full']);
+  const { sessionId } = await editor.newSession();
+  const prompted = editor.prompt(sessionId, 'go');
+  let other: Promise<unknown> | undefined;
+  await first.meanwhile(
+    () =>
+      new Promise<void>((started) => {
+        other = turn(project, [shell(`printf new > b.js; ${second.line}`)]);
+        void second.meanwhile(() => {
+          started();
+          return prompted;
+        });
+      }),
+  );
+  await other;
+  await editor.prompt(sessionId, '/undo --yes');
+  expect([project.read('a.js'), project.read('b.js')]).toEqual(['old', 'new']);
+});
