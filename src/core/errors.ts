@@ -75,6 +75,11 @@ export interface ProviderFault {
   retryAfterMs?: number;
 }
 
+/** Whether no request to this model would get through now, whatever it held. */
+export function isDown({ failure }: ProviderFault): boolean {
+  return ['busy', 'unreachable', 'dropped', 'quota'].includes(failure);
+}
+
 export class ProviderError extends WeftError {
   readonly fault: ProviderFault;
 

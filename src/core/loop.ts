@@ -133,8 +133,9 @@ async function deliverInbox(scope: Scope): Promise<void> {
 async function nextReply(scope: Scope): Promise<AssistantMessage> {
   const { agent } = scope;
   for (;;) {
-    for (const hooks of agent.hooks) await hooks.beforeRequest?.(scope);
     try {
+      // A compaction asks the provider too, and its failure may have the same remedy.
+      for (const hooks of agent.hooks) await hooks.beforeRequest?.(scope);
       let reply = await stream(scope);
       for (const hooks of agent.hooks) reply = (await hooks.shapeReply?.(scope, reply)) ?? reply;
       return reply;

@@ -13,6 +13,7 @@ import {
 } from '../core/messages.ts';
 import type { StreamEvent } from '../core/model.ts';
 import { portableId } from './hand-off.ts';
+import { type Split, thinkSplitter } from './think-tags.ts';
 
 export interface OpenCall {
   type: 'open-call';
@@ -47,6 +48,9 @@ export class Draft {
   /** Body fields with which the same request must be sent again to get the rest of this reply. */
   continuation: JsonObject | undefined;
   #discarded = false;
+  readonly #split = thinkSplitter();
+  /** The reply's first text, and the reasoning that is taken out of it. */
+  #opening: { text: TextPart; reasoning: ReasoningPart } | undefined;
   readonly #listen: (event: StreamEvent) => void;
 
   constructor(listen: (event: StreamEvent) => void) {
@@ -67,6 +71,25 @@ export class Draft {
 
   write(part: TextPart | ReasoningPart, delta: unknown): void {
     if (typeof delta !== 'string' || !delta) return;
+    if (part.type === 'text' && !this.#opening) {
+      this.#opening = { text: part, reasoning: { type: 'reasoning', text: '' } };
+      this.parts.splice(this.parts.indexOf(part), 0, this.#opening.reasoning);
+    }
+    if (part === this.#opening?.text) this.#appendOpening(this.#split(delta));
+    else {
+      if (part.type === 'text') this.#appendOpening(this.#split('', true));
+      this.#append(part, delta);
+    }
+  }
+
+  #appendOpening({ reasoning, text }: Split): void {
+    if (!this.#opening) return;
+    this.#append(this.#opening.reasoning, reasoning);
+    this.#append(this.#opening.text, text);
+  }
+
+  #append(part: TextPart | ReasoningPart, delta: string): void {
+    if (!delta) return;
     part.text += delta;
     this.#listen({ type: part.type, delta });
   }
@@ -85,6 +108,7 @@ export class Draft {
 
   /** `taken` tells whether the history already holds a call id. */
   finish(origin: Origin, taken: (id: string) => boolean): AssistantMessage {
+    this.#appendOpening(this.#split('', true));
     const stop = this.stop ?? 'end';
     const parts: Part[] = [];
     const lastCall = this.parts.findLast((part) => part.type === 'open-call');

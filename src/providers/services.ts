@@ -22,7 +22,7 @@ export interface Quirks {
   nineCharacterIds?: true;
   /** How thinking is requested, where not by `reasoning_effort` alone. */
   thinkingField?: 'thinking' | 'enable_thinking' | 'reasoning.effort' | 'reasoning.enabled';
-  /** Models under these prefixes cache only what carries Anthropic's marks. */
+  /** Besides Claude, models under these prefixes cache only what carries Anthropic's marks. */
   cacheMarksFor?: string[];
   /** Caches only requests that carry a `prompt_cache_key`. */
   needsCacheKey?: true;
@@ -140,7 +140,7 @@ export const SERVICES: Record<string, Service> = {
     model: 'anthropic/claude-sonnet-5.6',
     fastModel: 'anthropic/claude-haiku-5.5',
     window: 128_000,
-    quirks: { thinkingField: 'reasoning.effort', cacheMarksFor: ['anthropic/', 'qwen/'] },
+    quirks: { thinkingField: 'reasoning.effort', cacheMarksFor: ['qwen/'] },
   },
   groq: {
     display: 'Groq',

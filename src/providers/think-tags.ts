@@ -1,18 +1,24 @@
 /** Some servers leave a model's reasoning in the text, as a `<think>` block at its start. */
-import type { Draft } from './draft.ts';
 
 const [OPEN, CLOSE] = ['<think>', '</think>'];
 
+export interface Split {
+  reasoning: string;
+  text: string;
+}
+
 /** Returns the function that takes the text's pieces. With `last` it holds nothing back for a tag that may follow. */
-export function textWriter(draft: Draft): (piece: string, last?: boolean) => void {
+export function thinkSplitter(): (piece: string, last?: boolean) => Split {
   let place: 'start' | 'inside' | 'after' | 'text' = 'start';
   let held = '';
-  const flush = (type: 'text' | 'reasoning', length = held.length): void => {
-    if (length > 0) draft.write(draft.current(type), held.slice(0, length));
+  const take = (length: number): string => {
+    const taken = held.slice(0, length);
     held = held.slice(length);
+    return taken;
   };
 
   return (piece, last = false) => {
+    let reasoning = '';
     held += piece;
     if (place === 'start') {
       const opening = held.trimStart();
@@ -23,13 +29,13 @@ export function textWriter(draft: Draft): (piece: string, last?: boolean) => voi
       const end = held.indexOf(CLOSE);
       const tag = held.lastIndexOf('<');
       const mayClose = !last && tag >= 0 && CLOSE.startsWith(held.slice(tag));
-      flush('reasoning', end >= 0 ? end : mayClose ? tag : held.length);
+      reasoning = take(end >= 0 ? end : mayClose ? tag : held.length);
       if (end >= 0) [place, held] = ['after', held.slice(CLOSE.length)];
     }
     if (place === 'after') {
       held = held.trimStart();
       if (held) place = 'text';
     }
-    if (place === 'text') flush('text');
+    return { reasoning, text: place === 'text' ? take(held.length) : '' };
   };
 }

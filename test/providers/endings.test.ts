@@ -99,8 +99,11 @@ test.each([
   ['<thi', '', '<thi'],
   ['Use <think>x</think>', '', 'Use <think>x</think>'],
 ])('%j is split into reasoning and text however it is streamed', async (whole, reasoning, text) => {
-  for (const pieces of [[whole], [...whole]]) {
-    const { parts } = await client('groq', (await model([{ text: pieces }])).url).ask();
+  const ways = ['groq', 'ollama', 'xai', 'anthropic', 'google'].flatMap((provider) =>
+    [[whole], [...whole]].map((pieces) => ({ provider, pieces })),
+  );
+  for (const { provider, pieces } of ways) {
+    const { parts } = await client(provider, (await model([{ text: pieces }])).url).ask();
     const of = (type: string) => parts.map((part) => (part.type === type ? (part as any).text : '')).join('');
     expect([of('reasoning'), of('text')]).toEqual([reasoning, text]);
   }

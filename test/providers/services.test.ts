@@ -188,6 +188,12 @@ test.each([
   ['openai', {}, undefined, { reasoning: { summary: 'auto' } }],
   ['ollama', { model: 'gpt-oss:20b' }, 'medium', { think: 'medium' }],
   ['zai', {}, 'high', { thinking: { type: 'enabled', clear_thinking: false }, tool_stream: true }],
+  [
+    'together',
+    { model: 'claude-behind-a-gateway' },
+    undefined,
+    { messages: [{}, { content: [{ cache_control: {} }] }] },
+  ],
   ['qwen', {}, 'low', { enable_thinking: true }],
   ['mistral', {}, undefined, { prompt_cache_key: 'session', model: 'mistral-medium-latest' }],
   ['openrouter', { model: 'qwen/qwen4-max' }, undefined, { messages: [{}, { content: [{ cache_control: {} }] }] }],

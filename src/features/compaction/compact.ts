@@ -1,7 +1,7 @@
 /** Makes room in three layers: clear old results, summarise the older part, and trim if that fails. */
 
 import type { Scope } from '../../core/agent.ts';
-import { ProviderError } from '../../core/errors.ts';
+import { isDown, ProviderError } from '../../core/errors.ts';
 import { missingFacts } from '../../core/facts.ts';
 import { type Message, note, type UserMessage } from '../../core/messages.ts';
 import type { Model, StreamEvent } from '../../core/model.ts';
@@ -41,6 +41,8 @@ export interface Compaction {
   model: Model;
   window: number;
   save: SaveOutput;
+  /** A model that is down is neither waited for nor a reason to trim: its error is thrown, and another takes over. */
+  impatient?: boolean;
   /** Set when the user asks: go straight to the summary. */
   byHand?: { keep: number; focus?: string };
 }
@@ -61,7 +63,7 @@ async function trySummary(scope: Scope, older: Message[], job: Compaction, lengt
     const summary = await summarise(older, { ...job, length, focus: job.byHand?.focus, signal: turn.signal, listen });
     if (summary) return summary;
   } catch (error) {
-    if (turn.signal.aborted || !(error instanceof ProviderError)) throw error;
+    if (turn.signal.aborted || !(error instanceof ProviderError) || (job.impatient && isDown(error.fault))) throw error;
     detail = error.phrase;
   } finally {
     agent.emit({ type: 'activity' });

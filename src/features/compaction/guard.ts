@@ -31,6 +31,8 @@ interface Attempts {
 
 export interface Summariser {
   model(agent: Agent): Model;
+  /** Whether another model takes over if the request for a summary fails. */
+  canSwitch?(agent: Agent): boolean;
   save: SaveOutput;
 }
 
@@ -109,7 +111,11 @@ export function contextGuard(summariser: Summariser): Hooks {
         throw new WeftError(phrase('context.stuck', { tokens: used, threshold }), 'limit');
       }
       // A recovery has just compacted, and only the provider can say whether that was enough.
-      if (attempts.overflows === 0 && (await compactNow(scope, summariser))) attempts.awaitsReport = true;
+      if (
+        attempts.overflows === 0 &&
+        (await compactNow(scope, summariser, { impatient: summariser.canSwitch?.(agent) }))
+      )
+        attempts.awaitsReport = true;
     },
 
     shapeRequest({ agent }, request) {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { makePrivateFolder, newId, PRIVATE_FILE } from '../../host/private-files.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
+import { fallback } from '../fallback/index.ts';
 import type { Summariser } from './guard.ts';
 import { contextGuard, windowOf } from './guard.ts';
 import { tally } from './tally.ts';
@@ -28,6 +29,7 @@ export function contextUsage(context: FeatureContext): { used: number; window: n
 export function summariserOf(context: FeatureContext): Summariser {
   return {
     model: (agent) => context.modelFor('compaction', agent.model),
+    canSwitch: (agent) => context.feature(fallback).canSwitch(agent),
     save(text) {
       try {
         const path = join(makePrivateFolder(context.session.outputsFolder), `${newId()}.txt`);

@@ -30,6 +30,7 @@ export interface SummaryJob {
   length: number;
   focus?: string;
   signal: AbortSignal;
+  impatient?: boolean;
   listen?(event: StreamEvent): void;
 }
 
@@ -65,7 +66,7 @@ export async function summarise(messages: readonly Message[], job: SummaryJob): 
     const text = `<transcript>\n${transcript}\n</transcript>\n\n${task}`;
     try {
       const request = { system: SYSTEM, tools: [], messages: [{ role: 'user' as const, text }], maxOutput };
-      const reply = await job.model.reply(request, job.signal, job.listen);
+      const reply = await job.model.reply({ ...request, impatient: job.impatient }, job.signal, job.listen);
       return reply.stop === 'refusal' ? '' : clip(textOf(reply).trim(), job.length);
     } catch (error) {
       if (!(error instanceof ProviderError && error.fault.failure === 'overflow') || attempt === ATTEMPTS) throw error;

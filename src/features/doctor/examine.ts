@@ -152,6 +152,7 @@ export async function examine(context: OpenedContext, settingsError: unknown): P
   await check('key', () => ['ok', source ? phrase('doctor.key', { source }) : phrase('doctor.noKey')]);
   const proxy = proxyFor(new URL(baseUrl), platform.env);
   if (proxy) await check('proxy', () => ['ok', `${originOf(proxy.address)} (${proxy.variable})`]);
-  await check('network', () => reach(context, endpoint.provider));
+  // A cloud has no list of models to ask for.
+  if (!endpoint.service?.apis) await check('network', () => reach(context, endpoint.provider));
   return findings;
 }

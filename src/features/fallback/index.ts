@@ -1,6 +1,6 @@
 /** When an agent's model is down or out of quota, the next one in the `fallback` setting takes over until the turn ends. */
 import type { Agent } from '../../core/agent.ts';
-import { type ProviderFault, phraseOf } from '../../core/errors.ts';
+import { isDown, phraseOf } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
@@ -16,7 +16,10 @@ interface Relay {
   waiting?: true;
 }
 
-const DOWN: ProviderFault['failure'][] = ['busy', 'unreachable', 'dropped', 'quota'];
+interface Fallback extends Feature {
+  /** Whether another model may take over, so that an outage need not be waited out. */
+  canSwitch(agent: Agent): boolean;
+}
 
 const nameOf = ({ info }: Model): string => `${info.provider}/${info.id}`;
 
@@ -26,11 +29,12 @@ function choiceOf(entry: string): { provider: string; model?: string } {
   return { provider, model: rest.join('/') || undefined };
 }
 
-function createFallback(context: FeatureContext): Feature {
+function createFallback(context: FeatureContext): Fallback {
   const relays = new WeakMap<Agent, Relay>();
   /** Kept, so that what a model has turned out to lack is remembered from turn to turn. */
   const opened = new Map<string, Promise<Model | undefined>>();
   const entries = (): string[] => context.settings.fallback ?? [];
+  const canSwitch = (agent: Agent): boolean => entries().length > 0 && !relays.get(agent)?.waiting;
 
   function open(entry: string): Promise<Model | undefined> {
     const unusable = (error: unknown): undefined => {
@@ -61,14 +65,14 @@ function createFallback(context: FeatureContext): Feature {
         if (!opened.has(entry) && !context.models.isSetUp(provider)) void open(entry);
       }
     },
-    shapeRequest: ({ agent }, request) =>
-      entries().length > 0 && !relays.get(agent)?.waiting ? { ...request, impatient: true } : request,
+    canSwitch,
+    shapeRequest: ({ agent }, request) => (canSwitch(agent) ? { ...request, impatient: true } : request),
     async recover({ agent }, { fault }) {
       const failed = agent.model;
       const begun = relays.get(agent);
       // A stand-in with a wrong key or name is passed over, while the first model's is for the user to correct.
       const passOver = begun && failed !== begun.first && (fault.failure === 'auth' || fault.status === 404);
-      if (entries().length === 0 || begun?.waiting || !(DOWN.includes(fault.failure) || passOver)) return false;
+      if (!canSwitch(agent) || !(isDown(fault) || passOver)) return false;
       const relay = begun ?? { first: failed, current: failed, untried: [...entries()] };
       relays.set(agent, relay);
       if (fault.retryable) relay.awaited ??= failed;
@@ -99,4 +103,4 @@ function createFallback(context: FeatureContext): Feature {
   };
 }
 
-export const fallback: FeatureModule = { create: createFallback };
+export const fallback: FeatureModule<Fallback> = { create: createFallback };

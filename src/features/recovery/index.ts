@@ -4,7 +4,7 @@
  */
 import type { Agent } from '../../core/agent.ts';
 import type { ProviderFault } from '../../core/errors.ts';
-import { imagesOf } from '../../core/messages.ts';
+import { imagesOf, type Message } from '../../core/messages.ts';
 import type { ModelInfo } from '../../core/model.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
@@ -16,9 +16,13 @@ function mayBeContent({ failure, status }: ProviderFault): boolean {
   return (failure === 'auth' && status === 403) || (failure === 'busy' && status === 500);
 }
 
+const holdsImages = (messages: readonly Message[]): boolean => messages.some((message) => imagesOf(message).length > 0);
+
 function createRecovery(context: FeatureContext): Feature {
   const ladders = new WeakMap<Agent, Ladder>();
   const accepted = new WeakMap<ModelInfo, Accepted>();
+  /** Set while a request holds the first image that its model gets. */
+  const trials = new WeakMap<Agent, 'running' | 'failed'>();
   const abandon = (agent: Agent): void => {
     ladders.get(agent)?.restore();
     ladders.delete(agent);
@@ -29,26 +33,43 @@ function createRecovery(context: FeatureContext): Feature {
       // A fallback has taken over, and may accept everything.
       if (ladders.get(agent)?.info !== agent.model.info) abandon(agent);
     },
-    shapeRequest: ({ agent }, request) => ladders.get(agent)?.shape(request) ?? request,
+    shapeRequest({ agent }, request) {
+      const ladder = ladders.get(agent);
+      if (ladder) return ladder.shape(request);
+      // A server that fails on images would otherwise be waited for as if it were down.
+      if (trials.has(agent) || accepted.get(agent.model.info)?.images || !holdsImages(request.messages)) return request;
+      trials.set(agent, 'running');
+      return { ...request, impatient: true };
+    },
     async recover(scope, error) {
-      if (!mayBeContent(error.fault)) return false;
       const { agent } = scope;
-      const before = accepted.get(agent.model.info);
-      const ladder = ladders.get(agent) ?? new (await import('./ladder.ts')).Ladder(context, scope, error, before);
-      ladders.set(agent, ladder);
-      await ladder.descend();
+      if (mayBeContent(error.fault) && !(error.fault.retryable && trials.get(agent) === 'failed')) {
+        const ladder =
+          ladders.get(agent) ??
+          new (await import('./ladder.ts')).Ladder(context, scope, error, accepted.get(agent.model.info));
+        ladders.set(agent, ladder);
+        if (await ladder.descend()) return true;
+        if (!error.fault.retryable) throw ladder.failure();
+      }
+      if (!error.fault.retryable || trials.get(agent) !== 'running') return false;
+      // It is an outage after all, so the whole request is sent again and waited for.
+      abandon(agent);
+      trials.set(agent, 'failed');
       return true;
     },
     shapeReply({ agent }, reply) {
       ladders.get(agent)?.settle();
       ladders.delete(agent);
+      trials.delete(agent);
       const { model, transcript } = agent;
-      const images =
-        accepted.get(model.info)?.images || transcript.messages.some((message) => imagesOf(message).length > 0);
+      const images = accepted.get(model.info)?.images || holdsImages(transcript.messages);
       accepted.set(model.info, { tools: transcript.prefix?.tools ?? [], images });
       return reply;
     },
-    turnEnd: ({ agent }) => abandon(agent),
+    turnEnd({ agent }) {
+      abandon(agent);
+      trials.delete(agent);
+    },
   };
 }
 

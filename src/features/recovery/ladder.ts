@@ -44,22 +44,26 @@ export class Ladder {
     this.#refused = { messages: [...transcript.messages], tools: transcript.prefix?.tools ?? [] };
   }
 
-  /** Moves to the next remedy. Throws, with advice, if there is none. */
-  async descend(): Promise<void> {
+  /** Moves to the next remedy, if there is one. */
+  async descend(): Promise<boolean> {
     this.#rungs ??= await this.#plan();
     for (let rung = this.#rungs.shift(); rung !== undefined; rung = this.#rungs.shift()) {
       this.#remedy = typeof rung === 'number' ? undefined : rung;
-      if (typeof rung !== 'number') return this.restore();
-      if (await this.#compact(rung)) return;
+      if (this.#remedy) this.restore();
+      if (typeof rung !== 'number' || (await this.#compact(rung))) return true;
     }
+    return false;
+  }
+
+  /** The first refusal, with advice that fits it. Once a model has answered, its name and address are not the cause. */
+  failure(): ProviderError {
     const { fault } = this.#refusal;
-    // Once a model has answered, its name and address are not the cause.
-    if (!this.#accepted || fault.failure !== 'request') throw this.#refusal;
-    throw new ProviderError(phrase('recovery.failed', { provider: this.info.provider, detail: fault.detail }), fault);
+    if (!this.#accepted || fault.failure !== 'request') return this.#refusal;
+    return new ProviderError(phrase('recovery.failed', { provider: this.info.provider, detail: fault.detail }), fault);
   }
 
   shape(request: ModelRequest): ModelRequest {
-    // A failing server has been waited for already.
+    // A remedy is not worth a wait for a server that keeps failing.
     const impatient = request.impatient || this.#refusal.fault.status === 500;
     return { ...request, ...this.#remedy?.apply(request), impatient };
   }
@@ -85,8 +89,9 @@ export class Ladder {
     const kept = remedy.apply({ messages: transcript.messages, tools });
     transcript.replace(kept.messages.map(withoutUsage));
     if (kept.tools !== tools) transcript.setPrefix({ system: transcript.prefix?.system ?? '', tools: kept.tools });
-    if (remedy.removesImages && !this.#accepted?.images && status !== 413 && !ABOUT_ONE_IMAGE.test(detail))
-      this.info.images = false;
+    // A 413 is about size, and a 500 may have passed by itself.
+    const takesNoImages = !this.#accepted?.images && status !== 413 && status !== 500 && !ABOUT_ONE_IMAGE.test(detail);
+    if (remedy.removesImages && takesNoImages) this.info.images = false;
     say(remedy.loss);
   }
 

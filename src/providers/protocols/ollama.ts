@@ -2,10 +2,9 @@
 import { callsOf, type Image, type JsonObject, textOf } from '../../core/messages.ts';
 import type { Thinking } from '../../core/model.ts';
 import { type Group, wireItem } from '../body.ts';
-import { type Draft, stringOf, usageFromTotal } from '../draft.ts';
+import { type Draft, usageFromTotal } from '../draft.ts';
 import { UnfinishedReply } from '../failures.ts';
 import { bearer, type Protocol } from '../protocol.ts';
-import { textWriter } from '../think-tags.ts';
 
 interface WireMessage {
   role: 'system' | 'user' | 'assistant' | 'tool';
@@ -63,10 +62,9 @@ function toWire(group: Group): WireMessage[] {
 }
 
 function decoder(draft: Draft): (line: Line) => void {
-  const writeText = textWriter(draft);
   return ({ message, done, done_reason, prompt_eval_count, eval_count }) => {
     if (message?.thinking) draft.write(draft.current('reasoning'), message.thinking);
-    writeText(stringOf(message?.content), done || Boolean(message?.tool_calls));
+    if (message?.content) draft.write(draft.current('text'), message.content);
     for (const { id, function: called } of message?.tool_calls ?? []) {
       const args: unknown = called.arguments ?? {};
       draft.openCall(id, called.name, typeof args === 'string' ? args : JSON.stringify(args));

@@ -19,7 +19,6 @@ import { StreamFailure, UnfinishedReply } from '../failures.ts';
 import { portableId } from '../hand-off.ts';
 import { bearer, dataUrl, type Protocol } from '../protocol.ts';
 import type { Quirks } from '../services.ts';
-import { textWriter } from '../think-tags.ts';
 
 interface ReasoningDetail extends JsonObject {
   type?: string;
@@ -180,7 +179,6 @@ function decoder(draft: Draft): (chunk: Chunk) => void {
   const replay: ReasoningReplay = {};
   let reasoning: ReasoningPart | undefined;
   let latest: OpenCall | undefined;
-  const writeText = textWriter(draft);
 
   function think(field: ReasoningReplay['field'], text: string | undefined): void {
     reasoning ??= draft.open('reasoning', replay) as ReasoningPart;
@@ -188,8 +186,8 @@ function decoder(draft: Draft): (chunk: Chunk) => void {
     draft.write(reasoning, text);
   }
 
-  function say(text: unknown): void {
-    if (typeof text === 'string') writeText(text);
+  function say(text: string | null | undefined): void {
+    if (text) draft.write(draft.current('text'), text);
   }
 
   function extendCall({ id, index, function: named, extra_content }: CallDelta): void {
@@ -221,7 +219,6 @@ function decoder(draft: Draft): (chunk: Chunk) => void {
       else say(part.text);
     }
     say(delta.refusal);
-    if (delta.tool_calls?.length) writeText('', true);
     for (const call of delta.tool_calls ?? []) extendCall(call);
   }
 
@@ -237,7 +234,6 @@ function decoder(draft: Draft): (chunk: Chunk) => void {
     if (native && NATIVE_FAILURE.test(native)) throw new UnfinishedReply(native);
     if (delta) apply(delta);
     if (reason || chunk === DONE) {
-      writeText('', true);
       // Some hosts give no reason at all.
       draft.stop = reason ? STOPS.get(reason.toLowerCase()) : (draft.stop ?? 'end');
       if (!draft.stop) throw new UnfinishedReply(reason);
@@ -280,8 +276,10 @@ export const protocol: Protocol = {
       messagesOf(group, quirks, without).map((message, index, all) =>
         marked && index === all.length - 1 ? withCacheMark(message) : message,
       );
+    // Claude caches only what is marked, behind whichever gateway.
     const marks =
-      !without.includes('cache_control') && quirks.cacheMarksFor?.some((prefix) => info.id.includes(prefix));
+      !without.includes('cache_control') &&
+      ['claude', ...(quirks.cacheMarksFor ?? [])].some((word) => info.id.includes(word));
     const system = request.system ? [wireItem({ role: 'system', content: request.system })] : [];
     return {
       path: '/chat/completions',

@@ -88,12 +88,10 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
       call.json = stringOf(item.arguments) || call.json;
       call.replay = { id: item.id, ...(item.namespace && { namespace: item.namespace }) };
     } else if (item.type === 'message') {
+      const whole = item.content?.map((piece) => (piece.type === 'refusal' ? piece.refusal : piece.text)).join('');
+      const streamed = parts.has(`text${key}`);
       const part = partAt(key, 'text');
-      if (!part.text)
-        draft.write(
-          part,
-          item.content?.map((piece) => (piece.type === 'refusal' ? piece.refusal : piece.text)).join(''),
-        );
+      if (!streamed) draft.write(part, whole);
       if (part.text) part.replay = { id: item.id, phase: item.phase };
     } else if (item.type === 'reasoning') {
       const part = partAt(key, 'reasoning');
@@ -130,6 +128,7 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
     switch (event.type) {
       case 'response.output_text.delta':
       case 'response.refusal.delta':
+        if (!event.delta) return;
         return draft.write(partAt(keyOf(event.output_index, event.item_id), 'text'), event.delta);
       case 'response.reasoning_summary_text.delta':
       case 'response.reasoning_text.delta':

@@ -44,6 +44,20 @@ test('a compaction during a fallback is made by the model that took over', async
   expect([scripted.sideRequests.length, spare.sideRequests.length]).toEqual([0, 1]);
 });
 
+test('a summary that finds the first model out of quota is made by the next, and nothing is trimmed', async () => {
+  const steps = Array.from({ length: 10 }, (_, n) => ({
+    text: 'Thinking. '.repeat(300),
+    calls: [call('list', { depth: n + 1 })],
+  }));
+  const first = await model([...steps, { calls: [call('list')], inputTokens: 127_000 }], { side: BROKE });
+  const spare = await model('Spare', { side: 'A summary.' });
+  const project = workspace({
+    '~/.weft/config.json': { fallback: ['spare'], providers: { spare: { baseUrl: spare.url, model: 'm' } } },
+  });
+  const { events } = await project.run(['-p', 'x', '--json', ...first.flags()]);
+  expect(events.filter(({ type }) => type === 'compaction')).toMatchObject([{ method: 'summary' }]);
+});
+
 test('when every model fails, the first is waited for', async () => {
   const { app } = await withSpare([...Array(5).fill(DOWN), 'Back'], failure(401));
   expect((await app.send('go')).text).toBe('Back');

@@ -31,6 +31,27 @@ test('an image that a server refuses becomes a note, and no other is sent to it'
   expect(project.read(`${project.home}/${log}`)).toContain(png().toString('base64'));
 });
 
+const failing = (status: number) => ({ raw: { status, headers: { 'retry-after-ms': '1' }, body: 'Oops' } });
+
+test('a server that fails on an image is not waited for', async () => {
+  const { app } = await startApp(
+    ({ raw, results }) => (raw.includes('image_url') ? failing(500) : results.length > 0 ? 'Fine' : read('a.png')),
+    { 'a.png': png() },
+  );
+  expect((await app.send('look')).text).toBe('Fine');
+});
+
+test.each([500, 503])(
+  'an outage with %i that meets a first image is waited out, and the image is kept',
+  async (status) => {
+    const { app, scripted } = await startApp([read('a.png'), ...Array(7).fill(failing(status)), 'Fine'], {
+      'a.png': png(),
+    });
+    expect((await app.send('look')).text).toBe('Fine');
+    expect(scripted.requests.at(-1)?.raw).toContain('image_url');
+  },
+);
+
 test('a server that takes only so many images loses the older ones', async () => {
   const steps = [read('a.png'), read('b.png')];
   const { app, scripted } = await startApp(
