@@ -9,6 +9,7 @@ import { makePrivateFolder, newId, PRIVATE_FILE } from './private-files.ts';
 const MAX_SAVED_BYTES = 1_000_000_000;
 /** A longer output is only cut, because condensing it would take more than a moment. */
 const MAX_CONDENSED_BYTES = 16_000_000;
+const CONTEXT_CHARS = 1000;
 /** Room for the line that says what was cut. */
 const POINTER_ROOM = 400;
 
@@ -17,7 +18,7 @@ export interface OutputPolicy {
   folder(): string;
   /** The most characters that one result may hold. */
   limit(): number;
-  mask(text: string): string;
+  mask(text: string, before?: string): string;
 }
 
 /** Gives a shorter form of an output, and says in words what that leaves out. Nothing if the output should stay whole. */
@@ -38,6 +39,8 @@ export class Spool {
   /** The bytes that have gone there. */
   saved = 0;
   readonly #policy: OutputPolicy;
+  /** The last whole line and what follows it, unmasked, since a secret may go on in the next piece. */
+  #before = '';
   #head = '';
   #tail = '';
   #bytes = 0;
@@ -51,7 +54,9 @@ export class Spool {
 
   /** Give it whole lines where possible, so that no secret is split. Returns the masked text. */
   write(raw: string): string {
-    const text = this.#policy.mask(raw);
+    const text = this.#policy.mask(raw, this.#before);
+    const end = (this.#before + raw.slice(-CONTEXT_CHARS)).slice(-CONTEXT_CHARS);
+    this.#before = end.slice(end.lastIndexOf('\n', end.lastIndexOf('\n') - 1) + 1);
     const limit = this.#policy.limit();
     this.#bytes += Buffer.byteLength(text);
     this.#lines += countLines(text);

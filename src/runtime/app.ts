@@ -137,7 +137,7 @@ export class App implements FeatureContext {
 
   readonly emit: Emit = (event) => this.agent.emit(event);
   readonly t: Translator = (message) => translate(message, this.settings.lang);
-  readonly mask = (text: string): string => this.#safeguards.mask(text);
+  readonly mask = (text: string, before?: string): string => this.#safeguards.mask(text, before);
   readonly childEnv = (): Env => this.#safeguards.childEnv();
   readonly isHidden = (path: string): boolean => this.#safeguards.isHidden(path);
 

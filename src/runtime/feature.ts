@@ -29,8 +29,8 @@ export interface SlashCommand {
 export interface Safeguards {
   readonly gate: Gate;
   readonly sandbox: Sandbox;
-  /** Replaces the secrets in a text. */
-  mask(text: string): string;
+  /** Replaces the secrets in a text. For a piece of a stream, `before` is the end of what came before it. */
+  mask(text: string, before?: string): string;
   /** The environment for child processes, without provider keys. */
   childEnv(): Env;
   /** Whether search and automatic loading must pass over an absolute path. */

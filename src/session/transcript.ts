@@ -3,6 +3,20 @@ import type { Prefix } from '../core/model.ts';
 import type { Transcript } from '../core/transcript.ts';
 import { type Change, emptyProjection, type Projection, project } from './entries.ts';
 
+/** Images and signatures are not text, and a provider refuses signed reasoning that has been changed. */
+function masked(message: Message, mask: (text: string) => string): Message {
+  if (message.role === 'assistant') {
+    const parts = message.parts.map((part) => {
+      if (!part.replay) return mapStrings(part, mask);
+      const signed = part.type === 'reasoning' && /signature|encrypted/.test(JSON.stringify(part.replay));
+      return signed ? part : { ...mapStrings({ ...part, replay: {} }, mask), replay: part.replay };
+    });
+    return { ...message, parts };
+  }
+  const { images, ...rest } = message;
+  return { ...mapStrings(rest, mask), ...(images && { images }) };
+}
+
 /** A conversation that lives only in memory, as a sub-agent's does. Secrets are masked on the way in. */
 export class MemoryTranscript implements Transcript {
   readonly id: string;
@@ -27,12 +41,13 @@ export class MemoryTranscript implements Transcript {
   }
 
   append(message: Message): void {
-    this.record({ type: 'message', message: mapStrings(message, this.#mask) });
+    this.record({ type: 'message', message: masked(message, this.#mask) });
   }
 
   replace(messages: Message[]): void {
     const state = Object.fromEntries(this.projection.state);
-    this.record({ type: 'compaction', messages: mapStrings(messages, this.#mask), prefix: this.prefix, state });
+    const kept = messages.map((message) => masked(message, this.#mask));
+    this.record({ type: 'compaction', messages: kept, prefix: this.prefix, state });
   }
 
   state<T>(key: string): T | undefined {

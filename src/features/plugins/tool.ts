@@ -54,13 +54,13 @@ export function toolFromPlugin(spec: PluginTool): Tool {
     name,
     description,
     parameters: JSON.parse(JSON.stringify({ ...objectSchema({}), ...spec.parameters })),
-    prepare: (args, { turn, progress }) => ({
+    prepare: (args, { agent, turn, progress }) => ({
       effects: [{ kind: 'opaque', name, access }],
       ...describeArguments(args),
       async run() {
         // The arguments belong to the logged reply, which must not change.
         const execute = (signal: AbortSignal): unknown =>
-          spec.execute(structuredClone(args), { signal, progress: (text) => progress(String(text)) });
+          spec.execute(structuredClone(args), { signal, progress: (text) => progress(agent.fit(String(text))) });
         const result = await withTimeLimit(spec.timeout ?? DEFAULT_TIMEOUT_S, execute, turn.signal);
         return { text: resultText(result) };
       },

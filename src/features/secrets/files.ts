@@ -4,20 +4,29 @@ import type { Action } from '../../core/tool.ts';
 import { readText } from '../../host/files.ts';
 import { ancestors, isInside, locate, type Places } from '../../host/paths.ts';
 import { findNamed } from '../../host/survey.ts';
-import { isEnvFile } from '../../policy/sensitive.ts';
+import { isEnvFile, isSecretFile } from '../../policy/sensitive.ts';
 import type { Masker } from './masker.ts';
-import { isSecretName, secretsInDotenv, secretsInJson } from './values.ts';
+import { assignmentsIn, type Secret, secretsByShape, secretsInFile, secretsInJson } from './values.ts';
 
 /** After each command this many folders are searched for new secret files. The whole search would slow every step. */
 const QUICK_LOOK_FOLDERS = 12;
 const MAX_WORD_CHARS = 1024;
+/** How many of the files that a call names or prints are searched for the key that a stray line may belong to. */
+const MAX_KEY_HOLDERS = 40;
+const SHOWN_SECRET = /(?:KEY|TOKEN|SECRET|PASSWORD) ?= ?[^\s[]{8}/;
+const KEY_LINE = /(?:^|[^A-Za-z\d+/])[A-Za-z\d+/]{64,76}(?![A-Za-z\d+/=])/;
+const IN_HOME = ['.aws/credentials', '.netrc', '.npmrc', '.pypirc', '.pgpass', '.git-credentials'];
 
-/** Teaches the masker the values in `.env` and settings files, reading each only when it is new or has changed. */
+type Reader = (path: string, text: string) => Secret[];
+
+/** Teaches the masker the values in secret files and settings, reading each only when it is new or has changed. */
 export class SecretFiles {
   readonly #masker: Masker;
   readonly #places: Places;
   readonly #roots: () => string[];
   readonly #stamps = new Map<string, string>();
+  /** The files that are looked at around every call, because a value in them may be replaced at any time. */
+  readonly #watched = new Map<string, Reader>();
   #surveyed = false;
 
   constructor(masker: Masker, places: Places, roots: () => string[]) {
@@ -30,53 +39,73 @@ export class SecretFiles {
   readNearest(): Promise<void> {
     const { cwd, project } = this.#places;
     this.#surveyed = false;
-    return this.#read(
-      findNamed(
-        ancestors(cwd).filter((folder) => isInside(project, folder)),
-        isEnvFile,
-        0,
-      ),
-    );
+    const folders = ancestors(cwd).filter((folder) => isInside(project, folder));
+    return this.#read(findNamed(folders, isSecretFile, 0));
   }
 
-  readAll(): Promise<void> {
+  async readAll(): Promise<void> {
+    const { cwd, userHome } = this.#places;
     this.#surveyed = true;
-    return this.#read([...findNamed([this.#places.cwd, ...this.#roots()], isEnvFile), ...this.#ownFiles()]);
+    await this.#read(findNamed([cwd, ...this.#roots()], isSecretFile));
+    await this.#read(IN_HOME.map((name) => join(userHome, name)));
+    await this.#readOwnFiles();
   }
 
   /** Call before an action, and again with its output: either may point to a file that is not known yet. */
   async readFor({ effects }: Action, output = ''): Promise<void> {
     const commands = effects.flatMap((effect) => (effect.kind === 'command' ? [effect.command] : []));
-    const words = commands.flatMap((line) => line.split(/[\s'"=<>|;&()]+/));
-    const mentioned = words.filter((word) => word.length < MAX_WORD_CHARS && /\.env/i.test(word));
-    const shown = commands.length > 0 ? (output.match(/(?<![\w.-])[\w.-]+(?= ?= ?[^\s[]{12})/g) ?? []) : [];
-    if (!this.#surveyed || mentioned.length > 0 || shown.some(isSecretName)) await this.readAll();
-    else if (commands.length > 0 && output)
-      await this.#read(findNamed([this.#places.cwd], isEnvFile, QUICK_LOOK_FOLDERS));
-    if (effects.some(({ kind }) => kind === 'opaque')) await this.#read(this.#ownFiles());
-    const targets = [
-      ...mentioned.map((word) => locate(this.#places, word)),
-      ...effects.flatMap((effect) => ('path' in effect ? [effect] : [])),
-    ];
-    await this.#read(targets.flatMap(({ path, named }) => [path, named]).filter(isEnvFile));
+    const words = commands
+      .flatMap((line) => line.split(/[\s'"=<>|;&()]+/))
+      .filter(({ length }) => length < MAX_WORD_CHARS);
+    const mentioned = words.filter((word) => isSecretFile(word) || /\.env/i.test(word));
+    const ran = commands.length > 0 && output !== '';
+    if (!this.#surveyed || mentioned.length > 0 || (ran && SHOWN_SECRET.test(output))) await this.readAll();
+    else if (ran) await this.#read(findNamed([this.#places.cwd], isSecretFile, QUICK_LOOK_FOLDERS));
+    if (effects.some(({ kind }) => kind === 'opaque')) await this.#readOwnFiles();
+
+    const touched = effects.flatMap((effect) => ('path' in effect ? [effect.path, effect.named] : []));
+    const pathsOf = (names: string[]): string[] =>
+      names.flatMap((name) => Object.values(locate(this.#places, name.replace(/^\$\{?HOME\}?/, '~'))));
+    await this.#read([...pathsOf(mentioned), ...touched].filter(isSecretFile));
+    for (const [path, reader] of this.#watched) await this.#read([path], reader);
+    if (!KEY_LINE.test(output)) return;
+    // A line from the middle of a private key has no shape of its own, but the file that it came from shows what it is.
+    const printed = output.match(/^[\w./-]{1,200}\.\w{1,8}(?=[:\n-])/gm) ?? [];
+    const holders = [...new Set([...words, ...printed])].slice(0, MAX_KEY_HOLDERS);
+    const others = [...touched, ...pathsOf(holders)].filter((path) => !isSecretFile(path));
+    await this.#read(others, (_path, text) => (text.includes('PRIVATE KEY') ? secretsByShape(text) : []));
   }
 
   /** Settings hold keys that a flag has overridden, too. An MCP call may have fetched a new token. */
-  #ownFiles(): string[] {
+  #readOwnFiles(): Promise<void> {
     const { home, project } = this.#places;
     const tokens = findNamed([join(home, 'mcp-auth')], (name) => name.endsWith('.json'), 0);
-    return [join(home, 'config.json'), join(project, '.weft', 'config.json'), join(project, '.mcp.json'), ...tokens];
+    const settings = [
+      join(home, 'config.json'),
+      join(home, 'sign-ins.json'),
+      join(project, '.weft', 'config.json'),
+      join(project, '.mcp.json'),
+    ];
+    return this.#read([...settings, ...tokens], (_path, text) => secretsInJson(text));
   }
 
-  async #read(paths: string[]): Promise<void> {
-    for (const path of new Set([...this.#stamps.keys(), ...paths])) {
+  readonly #readSecretFile: Reader = (path, text) => {
+    if (!isEnvFile(path)) return secretsInFile(path, text, false);
+    this.#watched.set(path, this.#readSecretFile);
+    this.#masker.noteOrdinary(assignmentsIn(text).flatMap(([, value]) => (value.length >= 12 ? value : [])));
+    return secretsInFile(path, text, true);
+  };
+
+  async #read(paths: string[], reader = this.#readSecretFile): Promise<void> {
+    for (const path of new Set(paths)) {
       try {
         const stats = statSync(path, { throwIfNoEntry: false });
         const stamp = `${stats?.size} ${stats?.ctimeMs}`;
         if (!stats?.isFile() || this.#stamps.get(path) === stamp) continue;
-        const text = (await readText(path)) ?? '';
-        this.#masker.learn(path.endsWith('.json') ? secretsInJson(text) : secretsInDotenv(text));
         this.#stamps.set(path, stamp);
+        const secrets = reader(path, (await readText(path)) ?? '');
+        this.#masker.learn(secrets);
+        if (secrets.length > 0 && !/\.(pem|key)$/i.test(path)) this.#watched.set(path, reader);
       } catch {
         // A file that cannot be read as text has no values that could show up as text.
       }

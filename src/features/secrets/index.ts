@@ -53,12 +53,15 @@ function withoutKeys(settings: Settings, env: Env, ignoresCase: boolean): Env {
   );
 }
 
-interface Secrets extends Feature {
-  /** Masks a key that was fetched at run time. */
+interface SecretsFeature extends Feature {
+  /** Masks a value from now on, whatever it looks like: a key that was fetched, or a password that was typed. */
   learn(name: string, value: string): void;
 }
 
-function createSecrets(context: FeatureContext): Secrets {
+/** A shorter value would be found in too many ordinary texts. */
+const MIN_TOLD_CHARS = 4;
+
+function createSecrets(context: FeatureContext): SecretsFeature {
   const { places, platform } = context;
   const masker = new Masker();
   const files = new SecretFiles(masker, places, context.rulebook.roots);
@@ -67,19 +70,20 @@ function createSecrets(context: FeatureContext): Secrets {
     () => [context.settings],
     () => {
       masker.learn([...providerKeys(context.settings, platform.env), ...otherSecrets(context.settings, platform.env)]);
+      masker.noteOrdinary(Object.values(platform.env).flatMap((value = '') => (value.length >= 12 ? value : [])));
       return masker;
     },
   );
 
   return {
+    learn: (name, value) => masker.learn(value.trim().length >= MIN_TOLD_CHARS ? [[name, value.trim()]] : []),
     provides: {
-      mask: (text) => current().mask(text),
+      mask: (text, before) => current().mask(text, before),
       childEnv: derived(
         () => [context.settings],
         () => withoutKeys(context.settings, platform.env, platform.os === 'win32'),
       ),
     },
-    learn: (name, value) => masker.learn(keySecrets(name, value)),
     start: () => files.readNearest(),
     // What waits in the inbox may be the output of a command that the user ran.
     turnStart: ({ agent }) => (agent.inbox.notes.length > 0 ? files.readAll() : files.readNearest()),
@@ -94,6 +98,6 @@ function createSecrets(context: FeatureContext): Secrets {
   };
 }
 
-export const secrets: FeatureModule<Secrets> = { create: createSecrets };
+export const secrets: FeatureModule<SecretsFeature> = { create: createSecrets };
 
 export { MASK } from './masker.ts';

@@ -1,43 +1,127 @@
 import { fingerprint } from '../../host/fingerprint.ts';
-import { escapeRegExp } from '../../host/globs.ts';
+import { looksRandom } from './judge.ts';
+import { KnownValues } from './known-values.ts';
+import { PRIVATE_KEY } from './private-keys.ts';
+import { findByShape, type Span } from './shapes.ts';
 import type { Secret } from './values.ts';
 
 export const MASK = /\[secret:[\w.-]+:[\da-f]{4}\]/g;
 /** Also as a model may misquote one, with its tag dropped or altered. */
 export const LOOSE_MASK = /\[secret:(?:[\w.-]+:[\da-f]{4}|[A-Z][A-Z\d_]+(?::\w*)?)\]/g;
-/** A longer value is masked piece by piece, which keeps the search pattern within the engine's limits. */
+/** 0.1.0 masked a long value in these pieces. */
 const PIECES = /.{1,1000}(?:.{1,11}$)?/gs;
+/** No shape fits in less. */
+const MIN_SHAPE_CHARS = 12;
+/** Past this many values, one that is found by its shape is masked where it has that shape, but not remembered. */
+const MAX_REMEMBERED = 20_000;
 
-/** Swaps secret values for masks such as `[secret:API_TOKEN:3f2a]`. A value that was once secret stays so. */
+/** The tag tells apart values of one name, and is the same in every run, so a resumed session's masks still hold. */
+const tagOf = (value: string): string => fingerprint(value, 32).slice(0, 4);
+
+/** Swaps secrets for masks such as `[secret:API_TOKEN:3f2a]`. A value that was once secret stays so. */
 export class Masker {
+  readonly #known = new KnownValues();
   readonly #masks = new Map<string, string>();
-  #pattern: RegExp | undefined;
+  readonly #values = new Map<string, string>();
+  /** The values that came from a source, as opposed to being found by their shape. */
+  readonly #learned = new Set<string>();
+  readonly #ordinary = new Set<string>();
 
   learn(secrets: Secret[]): void {
     for (const [name, whole] of secrets) {
-      for (const value of [whole, JSON.stringify(whole).slice(1, -1)].flatMap((form) => form.match(PIECES) ?? [])) {
-        if (this.#masks.has(value)) continue;
-        // The tag tells apart values of one name, and is the same in every run, so a resumed session's masks still hold.
-        const tag = fingerprint(value, 32).slice(0, 4);
-        this.#masks.set(value, `[secret:${name.replace(/[^\w.-]/g, '_')}:${tag}]`);
-        this.#pattern = undefined;
+      for (const value of [whole, JSON.stringify(whole).slice(1, -1)]) {
+        this.#known.add(name, value);
+        this.#learned.add(value);
       }
     }
   }
 
-  mask(text: string): string {
-    if (this.#masks.size === 0) return text;
-    // Masks match too, so that masking twice changes nothing.
-    this.#pattern ??= new RegExp(
-      [MASK.source, ...[...this.#masks.keys()].sort((a, b) => b.length - a.length).map(escapeRegExp)].join('|'),
-      'g',
-    );
-    return text.replace(this.#pattern, (found) => this.#masks.get(found) ?? found);
+  /** Values that are not masked, but that a session of 0.1.0 may hold masks for. */
+  noteOrdinary(values: string[]): void {
+    for (const value of values) this.#ordinary.add(value);
   }
 
-  /** The value behind a mask, if `text` holds that value. The name may differ in another run, so only the tag counts. */
-  valueIn(text: string, mask: string): string | undefined {
-    const held = [...this.#masks].filter(([value, known]) => known.endsWith(mask.slice(-6)) && text.includes(value));
-    return (held.find(([, known]) => known === mask) ?? held[0])?.[0];
+  /** `before` is what came just before the text in the same stream, where a secret may have begun. */
+  mask(text: string, before = ''): string {
+    const whole = before + text;
+    let masked = '';
+    let at = before.length;
+    for (const { start, end, name } of this.#find(whole)) {
+      if (end <= at) continue;
+      masked += whole.slice(at, Math.max(at, start)) + this.#maskFor(name, whole.slice(start, end));
+      at = end;
+    }
+    return masked ? masked + whole.slice(at) : text;
+  }
+
+  /** Gives the value behind a mask, if `text` holds that value. The name may differ in another run, but not the tag. */
+  valuesIn(text: string): (mask: string) => string | undefined {
+    const held = [
+      ...new Set(this.#find(text).map(({ start, end, name }) => this.#maskFor(name, text.slice(start, end)))),
+    ];
+    return (mask) => {
+      const value = this.#values.get(mask);
+      if (value !== undefined && text.includes(value)) return value;
+      const others = [...held.flatMap((one) => this.#values.get(one) ?? []), ...this.#learned, ...this.#ordinary];
+      return others
+        .flatMap((other) => [other, ...(other.match(PIECES) ?? [])])
+        .find((other) => mask.endsWith(`:${tagOf(other)}]`) && text.includes(other));
+    };
+  }
+
+  /** The value behind a mask that came from no file or setting, such as a key that the user pasted into a message. */
+  looseValue(mask: string): string | undefined {
+    const value = this.#values.get(mask);
+    return value !== undefined && !this.#learned.has(value) ? value : undefined;
+  }
+
+  #maskFor(name: string, value: string): string {
+    const known = this.#masks.get(value);
+    if (known) return known;
+    const [label, tag] = [name.replace(/[^\w.-]/g, '_'), tagOf(value)];
+    let mask = `[secret:${label}:${tag}]`;
+    // Two values under one mask could swap places when a file is edited.
+    for (let count = 2; this.#values.has(mask); count++) mask = `[secret:${label}_${count}:${tag}]`;
+    if (this.#masks.size < MAX_REMEMBERED) {
+      // A copy, because a slice would keep the whole text that it came from in memory.
+      const copy = structuredClone(value);
+      this.#masks.set(copy, mask);
+      this.#values.set(mask, copy);
+    }
+    return mask;
+  }
+
+  /** In order. Overlapping secrets are joined, and masks are left alone, so that masking twice changes nothing. */
+  #find(text: string): Span[] {
+    let spans = this.#known.find(text);
+    if (text.length >= MIN_SHAPE_CHARS) {
+      const keyLineEnds = spans.flatMap(({ name, end }) => (name === PRIVATE_KEY ? end : [])).sort((a, b) => a - b);
+      const shaped = findByShape(text, keyLineEnds);
+      // A value that is new may stand elsewhere in the text too, without what gave it away.
+      spans = [...(this.#remember(text, shaped) ? this.#known.find(text) : spans), ...shaped];
+    }
+    if (spans.length === 0) return spans;
+    const masks = [...text.matchAll(MASK)].map(({ 0: mask, index }) => ({
+      start: index,
+      end: index + mask.length,
+      name: '',
+    }));
+    const joined: Span[] = [];
+    for (const span of [...masks, ...spans].sort((a, b) => a.start - b.start || b.end - a.end)) {
+      const last = joined.at(-1);
+      if (!last || span.start >= last.end) joined.push({ ...span });
+      else if (last.name && span.name) last.end = Math.max(last.end, span.end);
+    }
+    return joined.filter(({ name }) => name);
+  }
+
+  #remember(text: string, spans: Span[]): boolean {
+    const before = this.#known.size;
+    for (const { start, end, name } of spans) {
+      const value = text.slice(start, end);
+      if (this.#known.size < MAX_REMEMBERED && value.length >= 8 && looksRandom(value))
+        this.#known.add(structuredClone(name), structuredClone(value));
+    }
+    return this.#known.size > before;
   }
 }

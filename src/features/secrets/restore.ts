@@ -1,7 +1,11 @@
-/** Keeps masks off the disk. A mask turns back into its value only in a file that holds that value already. */
+/**
+ * Keeps masks off the disk. A mask turns back into its value in a file that holds that value already. One for a value
+ * that no secret file holds yet, such as a key in the user's message, may also be put into a secret file.
+ */
 import { mapStrings, type ToolCall } from '../../core/messages.ts';
 import { readText } from '../../host/files.ts';
 import { locate, type Places } from '../../host/paths.ts';
+import { isSecretFile } from '../../policy/sensitive.ts';
 import { LOOSE_MASK, type Masker } from './masker.ts';
 
 const MAX_FILE_BYTES = 128_000_000;
@@ -30,9 +34,12 @@ export async function restoreMasks(call: ToolCall, masker: Masker, places: Place
   const { path } = call.args;
   if ((call.name !== 'edit' && call.name !== 'write') || typeof path !== 'string' || !firstMask(call.args)) return call;
 
-  const text = (await readText(locate(places, path).path, MAX_FILE_BYTES).catch(() => undefined)) ?? '';
+  const target = locate(places, path).path;
+  const text = (await readText(target, MAX_FILE_BYTES).catch(() => undefined)) ?? '';
+  const valueOf = masker.valuesIn(text);
   const restore = (mask: string): string => {
-    const value = masker.valueIn(text, mask) ?? (text.includes(mask) ? mask : undefined);
+    const moved = isSecretFile(target) ? masker.looseValue(mask) : undefined;
+    const value = valueOf(mask) ?? (text.includes(mask) ? mask : moved);
     if (value !== undefined) return value;
     throw refusal(
       mask,

@@ -1,46 +1,57 @@
-/** Which values count as secrets. */
+/** The secrets in the places that are there for them: secret files, the environment and weft's settings. */
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import { attempt } from '../../core/errors.ts';
+import { isSecretByShape, isSecretBySource, kindOfName, looksRandom, type NameKind } from './judge.ts';
+import { findByShape } from './shapes.ts';
 
 export type Secret = [name: string, value: string];
 
-const MIN_LENGTH = 12;
-const SECRET_NAME =
-  /secret|passw|apikey|token(?!i[sz])|(key|pass|passphrase|credential|[_-]pwd?|authorization|cookie)s?(?![a-z])/;
-/** `NAME=` anywhere, as after `export`, `$env:` or `#`, and `NAME:` at the start of a line. */
-const ASSIGNMENT = /(?<![\w.-])([\w.-]+)[ \t]*=[ \t]*|^[ \t]*([\w.-]+)[ \t]*:[ \t]*/gm;
+/** `NAME=` anywhere, as after `export`, `$env:` or `#`, and `NAME:` at the start of a line or of a list's item. */
+const ASSIGNMENT = /(?<![\w.-])([\w.-]+)[ \t]*=[ \t]*|^[ \t]*(?:- )?["']?([\w.-]+)["']?[ \t]*:[ \t]*/gm;
 const QUOTED = /^(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`)/s;
-const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
+const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
 const MAX_VALUE_CHARS = 20_000;
 /** A value that starts amid a line runs over at most this many further assignments, which keeps the cost linear. */
 const MAX_OVERLAP = 16;
 
-export function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, '$1_$2').toLowerCase());
-}
-
-/** A key that is known to be one may be shorter, unless it could be a word, as the dummies for local servers are. */
+/** A key that is known to be one may be short, unless it could be a word, as the dummies for local servers are. */
 export function keySecrets(name: string, key: string | undefined): Secret[] {
   const value = key?.trim() ?? '';
   const distinctive = value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value);
-  return value.length >= MIN_LENGTH || distinctive ? [[name, value]] : [];
+  return value.length >= 12 || distinctive ? [[name, value]] : [];
+}
+
+/** The password of any address, and the random parts of one that is itself a secret, as a webhook's is. */
+function secretsInUrl(name: string, url: string): string[] {
+  const password = URL_PASSWORD.exec(url)?.[1] ?? '';
+  const passwords = [password, attempt(() => decodeURIComponent(password)) ?? ''];
+  const isSecret = /hook|dsn|secret/i.test(name) || /hook/.test(url) || kindOfName(name) === 'strong';
+  const parts = isSecret ? url.replace(/^.*?:\/\/(.*@)?[^/]*/, '$1').split(/[/?&=#@]/) : [];
+  return [
+    ...passwords.filter((one) => isSecretBySource('password', one)),
+    ...parts.filter((part) => part.length >= 16 && isSecretBySource('weak', part)),
+  ];
 }
 
 /** Output is masked line by line, so each line of a long secret is one of its own. */
-function variableSecrets(name: string, value: string): Secret[] {
-  const password = URL_PASSWORD.exec(value)?.[1];
-  const pieces = isSecretName(name) ? value.split(/\r?\n|\\n/) : [];
-  return [...pieces, password ?? '']
-    .map((piece) => piece.trim().replace(/^(Bearer|Basic|Token) +(?=.{12})/i, ''))
-    .filter((piece) => piece.length >= MIN_LENGTH && !/^-----[A-Z ]+-----$|^\$\{\w+\}$/.test(piece))
-    .filter((piece) => !(/^([A-Z]:)?[\\/]/.test(piece) && existsSync(piece)))
-    .map((piece) => [name, piece]);
+function variableSecrets(name: string, value: string, kind: NameKind): Secret[] {
+  const pieces = value
+    .split(/\r?\n|\\n/)
+    .map((piece) => piece.trim().replace(/^(Bearer|Basic|Token) +(?=.{8})/i, ''))
+    .filter((piece) => !/^-----[A-Z ]+-----$/.test(piece) && isSecretBySource(kind, piece))
+    .filter((piece) => !/^(\.\.?|~)[\\/]/.test(piece) && !(/^([A-Z]:)?[\\/]/.test(piece) && existsSync(piece)));
+  return [...pieces, ...(value.includes('://') ? secretsInUrl(name, value) : [])].map((piece) => [name, piece]);
 }
 
-/** Of an environment or a set of headers. */
+/** Of an environment or a set of headers. Many of these are random without being secret, so the name must tell. */
 export function secretsAmong(variables: Record<string, string | undefined> = {}): Secret[] {
-  return Object.entries(variables).flatMap(([name, value]) =>
-    value && value.length >= MIN_LENGTH ? variableSecrets(name, value) : [],
-  );
+  return Object.entries(variables).flatMap(([name, value = '']) => {
+    if (value.length < 6 || !(value.includes('://') || /key|token|secret|pass|pw|auth|cred|cookie|pat\b/i.test(name)))
+      return [];
+    const kind = kindOfName(name);
+    return variableSecrets(name, value, kind === 'other' ? 'plain' : kind);
+  });
 }
 
 /** Programs disagree on quotes, escapes and where a value ends, so every reading counts. */
@@ -48,26 +59,66 @@ function readingsOf(rest: string): string[] {
   const quoted = QUOTED.exec(rest)?.slice(1).join('');
   if (quoted !== undefined) return [quoted, quoted.replace(/\\(["\\$])/g, '$1')];
   const bare = (rest.split(/[\r\n]/, 1)[0] ?? '').replace(/^(["'`“‘]|\$\{\w+:?[-=])/, '');
-  return [/\s#/, /#/, /[\s;&"'”’}]/].map((end) => bare.split(end, 1)[0] ?? '');
+  return [...new Set([/\s#/, /#/, /[\s;&"'”’}]/].map((end) => bare.split(end, 1)[0] ?? ''))];
 }
 
-/** Each assignment is read on its own, so that a stray quote in one cannot hide the next. */
-export function secretsInDotenv(text: string): Secret[] {
-  const secrets = [...text.matchAll(ASSIGNMENT)].flatMap(({ 0: head, 1: name, 2: label, index }, at, all) => {
+/** Of dotenv, INI, TOML and YAML. Each is read on its own, so that a stray quote in one cannot hide the next. */
+export function assignmentsIn(text: string): Secret[] {
+  return [...text.matchAll(ASSIGNMENT)].flatMap(({ 0: head, 1: name, 2: label, index }, at, all) => {
     const firstOnLine = at === 0 || text.slice(all[at - 1]?.index, index).includes('\n');
     const end = firstOnLine ? undefined : all[at + MAX_OVERLAP]?.index;
     const rest = text.slice(index + head.length, end).slice(0, MAX_VALUE_CHARS);
-    return readingsOf(rest).flatMap((value) => variableSecrets(name ?? label ?? '', value));
+    return readingsOf(rest).map((value): Secret => [name ?? label ?? '', value]);
+  });
+}
+
+/** `least` is what a name counts as if it says nothing. */
+export function secretsInDotenv(text: string, least: NameKind = 'other'): Secret[] {
+  const secrets = assignmentsIn(text).flatMap(([name, value]) => {
+    const kind = kindOfName(name);
+    return variableSecrets(name, value, kind === 'other' ? least : kind);
   });
   // Amid other output, a file saved as UTF-16 shows with a NUL after each character.
   return secrets.flatMap(([name, value]) => [value, [...value].join('\0')].map((form): Secret => [name, form]));
 }
 
 /** Goes by pairs of strings, so that comments and syntax errors do no harm. Some only say where a secret is to be found. */
-export function secretsInJson(text: string): Secret[] {
+export function secretsInJson(text: string, least: NameKind = 'plain'): Secret[] {
   const pairs = [...text.matchAll(/"([\w.-]+)"\s*:\s*"((?:[^"\\\n]|\\.)*)"/g)];
   return pairs.flatMap(([, name = '', value = '']) => {
-    if (name === 'apiKey') return keySecrets(name, value);
-    return /^apiKeyEnv$|_endpoint/.test(name) || value.includes('${') ? [] : variableSecrets(name, value);
+    if (name === 'apiKey' && !value.includes('${')) return keySecrets(name, value);
+    const kind = kindOfName(name);
+    return variableSecrets(name, value, kind === 'other' ? least : kind);
   });
+}
+
+/** Passwords that stand by their place alone: in `.netrc`, `.pgpass` and `.git-credentials`. */
+const PLACED_PASSWORD = /\bpassword\s+([^\s=:]\S*)|^(?:[^:\s]*:){4}(\S+)$|^\w+:\/\/[^\s/:]*:(\S+)@/gm;
+/** A line that is one value, as in a file that holds nothing but a key, or in a YAML list or block. */
+const LONE_VALUE = /^[ \t-]*([\w+/=.-]{16,})[ \t]*$/gm;
+
+export function secretsByShape(text: string): Secret[] {
+  return findByShape(text)
+    .map(({ start, end, name }): Secret => [name, text.slice(start, end)])
+    .filter(([, value]) => value.length >= 8 && looksRandom(value));
+}
+
+/** Of a file that its name marks as secret. */
+export function secretsInFile(path: string, text: string, isEnv: boolean): Secret[] {
+  if (isEnv) return [...secretsInDotenv(text), ...secretsByShape(text)];
+  // Such a file may also hold certificates and public keys, which look just as random.
+  if (/^-----BEGIN/.test(text.trimStart()) || /\.(pem|pub)$|known_hosts|authorized_keys/i.test(path))
+    return secretsByShape(text);
+  const name = basename(path).replace(/^\./, '');
+  const placed = [...text.matchAll(PLACED_PASSWORD)].map((match) => match.slice(1).join(''));
+  const lone = [...text.matchAll(LONE_VALUE)].map(([, value = '']) => value).filter((value) => !/=[^=]/.test(value));
+  const unnamed = [
+    ...placed.filter((value) => isSecretBySource('password', value)),
+    ...lone.filter((value) => isSecretByShape('strong', value)),
+  ];
+  return [
+    ...(/\.json$/i.test(path) ? secretsInJson : secretsInDotenv)(text, 'weak'),
+    ...secretsByShape(text),
+    ...unnamed.map((value): Secret => [name, value]),
+  ];
 }

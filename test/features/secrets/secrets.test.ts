@@ -149,7 +149,7 @@ test('masking hides any value, changes nothing twice, and can be reversed', () =
         const masked = masker.mask(text);
         expect(masked.replace(MASK, '')).toBe(around + around);
         expect(masker.mask(masked)).toBe(masked);
-        expect(masked.replace(MASK, (mask) => masker.valueIn(text, mask) ?? '')).toBe(text);
+        expect(masked.replace(MASK, (mask) => masker.valuesIn(text)(mask) ?? '')).toBe(text);
       },
     ),
   );

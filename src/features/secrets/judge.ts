@@ -1,0 +1,94 @@
+/** Whether a name and a value make a secret. Masking an ordinary word does as much harm as missing a secret. */
+
+/**
+ * `password` and `strong` names say that the value is a secret. A `weak` one, such as `STRIPE_KEY`, may hold one. A
+ * `plain` one says what else the value is, as `CACHE_KEY` and `PASSWORD_RESET_URL` do.
+ */
+export type NameKind = 'password' | 'strong' | 'weak' | 'plain' | 'other';
+
+const PASSWORD = /(?:passw(?:or)?d|passphrase|(?:^|_)pass|_pwd?)$/;
+const STRONG =
+  /(?:secret|token|(?:^|_)(?:pat|credentials?|authorization|bearer)|^_auth|(?:api|access|secret|private|priv|auth|signing|encryption|master|license|account|app|client|subscription)_?key(?:_base|_data)?)$/;
+const WEAK = /secret|passw|apikey|(?:^|_)(?:tokens?|keys?|auth|pwd|credentials?|cookie|salt|webhook|hook|dsn)(?:_|$)/;
+const PLAIN =
+  /(?:^|_)(?:id|ids|uuid|guid|name|type|path|file|dir|url|uri|host|endpoint|header|field|prefix|pattern|regex|chars|alphabet|hash|sha\d*|md5|digest|checksum|fingerprint|integrity|commit|version|algorithm|env|sock)$|(?:^|_)(?:public|pub|publishable|site|cache|partition|sort|primary|foreign|idempotency|routing|storage|page|next|continuation|request|websocket)_?(?:key|token|key_token)$/;
+
+export function kindOfName(name: string): NameKind {
+  const words = name
+    .replace(/([a-z\d])([A-Z])/g, '$1_$2')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '_')
+    .replace(/_(?:v?\d+|value|hex|b64|base64|prod|production|staging|dev|test|live)$/, '');
+  if (PLAIN.test(words)) return 'plain';
+  if (PASSWORD.test(words)) return 'password';
+  return STRONG.test(words) ? 'strong' : WEAK.test(words) ? 'weak' : 'other';
+}
+
+/** For each letter from a to z, the letters that commonly follow it in the words of source code. */
+const FOLLOWERS = `bcdfgiklmnprstuvwxy aceijlorsuy acehiklmoprstu abcdeilnoprstu abcdefgiklmnopqrstvwxy aefilorstuy
+  aeghilmnorsuz aeiorstu abcdefglmnoprstvxz eosuw aeilsw abcdefilnopstuvy abdeilmopstuvy acdefgiklnopstuvy
+  abcdefgiklmnoprstuvw adehilnoprstuy u acdefgiklmnoprstuvwy acefghiklmnopqrstuwy acdefhilmnoprstuwy abcdefgilmnprst
+  aeiow acehinors aceipt eimnopst ei`.split(/\s+/);
+
+const isLower = (char = ''): boolean => char >= 'a' && char <= 'z';
+const isUpper = (char = ''): boolean => char >= 'A' && char <= 'Z';
+const isDigit = (char = ''): boolean => char >= '0' && char <= '9';
+const isLetter = (char = ''): boolean => isLower(char) || isUpper(char);
+
+/** How far two neighbours are from what words, identifiers and numbers hold: 1 for odd, 0 for usual. */
+function oddness(first: string, second: string, rest: string): number {
+  if (isLower(first) && isUpper(second)) return isLower(rest[0]) && isLower(rest[1]) ? 0 : 1;
+  if (isLetter(first) && isLetter(second))
+    return FOLLOWERS[first.toLowerCase().charCodeAt(0) - 97]?.includes(second.toLowerCase()) ? 0 : 1;
+  if (isDigit(first) && isDigit(second)) return 0;
+  return /[\s_.:/-]/.test(first + second) ? 0 : 1;
+}
+
+/** In random text about six pairs of neighbours in ten are odd, and in identifiers fewer than two. */
+export function looksRandom(value: string): boolean {
+  const sample = value.slice(0, 128);
+  let odd = 0;
+  for (let at = 1; at < sample.length; at++)
+    odd += oddness(sample.charAt(at - 1), sample.charAt(at), sample.slice(at + 1, at + 3));
+  return odd >= 4 && odd >= (sample.length - 1) * 0.3 && new Set(sample).size >= 6 && /[a-z]/i.test(sample);
+}
+
+const HEX = /^(?:0x)?(?=.*\d)(?=.*[a-f])[\da-f]{16,}$/i;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+/** What stands where a secret would: a reference to one, a pattern for one, or a sample that has been blanked. */
+const STAND_IN =
+  /^[$%][A-Za-z_]+%?$|\$\{\w{2}|^\$\(|^\$?\{\{|\{[a-z_]{3,}[}.!([]|%\(\w+\)s|^<.*>$|\[(?:secret:|\^?(?:0-9|a-z|A-Z))|\*{3}|\.{3}|x{6}|X{6}|0{8}$|EXAMPLE/;
+const REQUEST_TO_FILL_IN = /(?:^|[^a-z])your[_ -]|example|change.?me|placeholder|redacted/i;
+/** Hashes, versions, addresses and paths, which can look as random as a secret does. */
+const OTHER_THING =
+  /^(?:sha\d+[-:]|h1:|\$(?:2[abxy]?|\d|argon2\w*|pbkdf2[\w-]*)\$|[v^~>=]*\d+\.\d+|[a-z][\w+.-]*:\/\/|(?:~|\.\.?|[A-Z]:)[\\/]|\/[a-z]+\/)/;
+
+export function isStandIn(value: string): boolean {
+  return STAND_IN.test(value) || (REQUEST_TO_FILL_IN.test(value) && !looksRandom(value));
+}
+
+/** For a value in any text, where nothing but its name and look tell. */
+export function isSecretByShape(kind: NameKind, value: string): boolean {
+  if (kind === 'plain' || kind === 'other' || isStandIn(value) || OTHER_THING.test(value)) return false;
+  if (HEX.test(value) || UUID.test(value)) return kind !== 'weak' && value.length >= 20;
+  if (kind === 'weak' && /[^\w+/=.~-]|ABCDEFGH|abcdefgh/.test(value)) return false;
+  return value.length >= { password: 10, strong: 14, weak: 20 }[kind] && looksRandom(value);
+}
+
+/** Programs call many a UUID a token. Few of those let anyone in. */
+export function isMereId(name: string, value: string): boolean {
+  return UUID.test(value) && /token$/i.test(name) && !/(?:access|api|auth|refresh)_?token$/i.test(name);
+}
+
+/** For a value from a place that is there for secrets, such as `.env`, where a poorly chosen one counts too. */
+export function isSecretBySource(kind: NameKind, value: string): boolean {
+  if (kind === 'plain' || isStandIn(value) || /^[a-z][\w+.-]*:\/\//.test(value)) return false;
+  const isHash = HEX.test(value) || UUID.test(value);
+  if (kind === 'other') return !isHash && !/\s/.test(value) && isSecretByShape('weak', value);
+  if (kind === 'weak') return isHash || (value.length >= 12 && looksRandom(value) && !OTHER_THING.test(value));
+  const words = value.match(/[A-Z]?[a-z]+|[A-Z]+/g)?.length ?? 0;
+  if (/\d|[^\w .-]/.test(value) && words > 0) return value.length >= (kind === 'password' ? 6 : 8);
+  // What is left is a number or words. Few of them are an identifier, and many are a passphrase.
+  if (words === 0 || words >= (kind === 'password' ? 2 : 3)) return value.length >= 12;
+  return (words === 1 && value.length >= 16) || looksRandom(value);
+}

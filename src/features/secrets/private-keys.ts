@@ -1,0 +1,48 @@
+/** Finds the lines of private keys, also where a tool has numbered them, or code has quoted and escaped them. */
+import { looksRandom } from './judge.ts';
+import type { Span } from './shapes.ts';
+
+export const PRIVATE_KEY = 'PRIVATE_KEY';
+
+const MARKER = /-----(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
+/** An escaped line break is matched too, so that its letter is not taken for the start of a line. */
+const LINE = /\\+[nr]|[A-Za-z\d/][A-Za-z\d+/]*=*/g;
+const MIN_LINE_CHARS = 16;
+/** What may lie between two lines of a key: headers, a file's name, a line's number, quotes. */
+const MAX_GAP_CHARS = 400;
+/** More than a key of 8,192 bits takes. */
+const MAX_KEY_CHARS = 16_000;
+
+/** Masks line by line from `from` to the next marker, so that the text keeps its lines. Returns where it stopped. */
+function findLines(text: string, from: number, spans: Span[]): number {
+  let last = from;
+  let found = false;
+  LINE.lastIndex = from;
+  for (let line = LINE.exec(text); line; line = LINE.exec(text)) {
+    const [start, end] = [line.index, LINE.lastIndex];
+    if (text.startsWith('-----', start - 5)) {
+      // A key's last line may be too short to look random.
+      const [, short = '', ...rest] = text.slice(last, start).split(/(?<=\n|\\n)/);
+      const run = found && rest.length === 1 && /([A-Za-z\d+/]{2,}=*)["',+ \r]*(?:\n|\\+n)$/.exec(short);
+      const at = run ? text.indexOf(short, last) + run.index : 0;
+      if (run) spans.push({ start: at, end: at + (run[1]?.length ?? 0), name: PRIVATE_KEY });
+      return start;
+    }
+    if (start - last > MAX_GAP_CHARS) return start;
+    if (end - start < MIN_LINE_CHARS || /[.:_]/.test(text.charAt(end)) || !looksRandom(line[0])) continue;
+    spans.push({ start, end, name: PRIVATE_KEY });
+    [last, found] = [end, true];
+  }
+  return text.length;
+}
+
+export function findPrivateKeys(text: string, keyLineEnds: number[], spans: Span[]): void {
+  let reached = 0;
+  for (const end of keyLineEnds) if (end >= reached) reached = findLines(text, end, spans);
+  if (!text.includes('PRIVATE KEY')) return;
+  for (const [at, { 0: marker, 1: word, index }] of [...text.matchAll(MARKER)].entries()) {
+    if (word !== 'END') findLines(text, index + marker.length, spans);
+    // The text starts in the middle of a key.
+    else if (at === 0 && index < MAX_KEY_CHARS) findLines(text, 0, spans);
+  }
+}

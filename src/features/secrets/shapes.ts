@@ -1,0 +1,116 @@
+/** Finds secrets that weft has never been told of, by how they look. Every search here takes linear time. */
+import { isMereId, isSecretByShape, isSecretBySource, isStandIn, kindOfName, looksRandom } from './judge.ts';
+import { findPrivateKeys } from './private-keys.ts';
+
+/** A secret's place in a text. */
+export interface Span {
+  start: number;
+  end: number;
+  name: string;
+}
+
+/** Tokens whose prefix and form leave no doubt. */
+const TOKENS = String.raw`gh[pousr]_[A-Za-z\d]{30,255} github_pat_\w{40,255} gl(?:pat|dt|rt|ptt)-[\w-]{20,255}(?:\.[\w.]{9,16})?
+  xox[abeprs]-\d[\w-]{20,255} xapp-\d-[\w-]{20,255} (?:AKIA|ASIA)[A-Z\d]{16} AIza[\w-]{35} GOCSPX-[\w-]{24,40}
+  ya29\.[\w.-]{30,2000} [sr]k_(?:live|test)_[A-Za-z\d]{16,255} whsec_[A-Za-z\d+/]{24,255}=* npm_[A-Za-z\d]{36}
+  pypi-AgE[\w-]{40,1000} SG\.[\w-]{16,32}\.[\w-]{30,64} shp(?:at|ca|pa|ss)_[\da-fA-F]{32} do[opr]_v1_[\da-f]{64}
+  dckr_pat_[\w-]{20,64} lin_api_[A-Za-z\d]{32,64} sbp_[\da-f]{40} dapi[\da-f]{32} AGE-SECRET-KEY-1[A-Z\d]{58}
+  sk-(?:ant|proj|svcacct|admin|or)-[\w-]{24,400} eyJ[\w-]{10,2000}\.eyJ[\w-]{8,8000}\.[\w-]{16,2000}`;
+/** Prefixes that identifiers have too, so what follows must look random. */
+const SHORT_PREFIXES = String.raw`(?:sk-|xai-|pplx-|tvly-|nvapi-|hf_|gsk_|r8_|ntn_|glsa_|sntry[su]_|sb_secret_|hv[sb]\.|ATATT)([\w-]{28,400})`;
+const TOKEN = new RegExp(
+  String.raw`(?:\\[nt]|\b)((?:${TOKENS.split(/\s+/).join('|')})|${SHORT_PREFIXES})(?![A-Za-z\d])`,
+  'g',
+);
+const IN_URL =
+  /:\/\/(?:[^\s/:@"'`]{0,128}:(?!\d+,)(?<password>[^\s/"'`\\]{1,256})@(?=[\w[$-])|(?<user>[\da-f]{32,64})@|(?:hooks\.slack\.com\/\w+\/[A-Z\d]+\/[A-Z\d]+|discord(?:app)?\.com\/api\/webhooks\/\d+)\/(?<hook>[\w-]{16,128})|api\.telegram\.org\/bot(?<bot>\d+:[\w-]{30,64}))/dg;
+
+const NAME_PART = /key|token|secret|pass|pwd|auth|credential|bearer|_pat\b|[?&]sig=/gi;
+const QUOTE = String.raw`\\?["'${'`'}]`;
+/** From a name to its value, in the syntaxes of settings, code, headers and command lines. */
+const LINKS = [
+  // `name: DB_PASSWORD` with `value:` below it, and `key="ApiKey" value=`.
+  String.raw`(?:${QUOTE})?,?[ \t]*(?:\r?\n.{0,120}?)?\b[vV]alue(?:${QUOTE})?[ \t]*[:=]`,
+  // A YAML value on a line of its own, after whatever a tool has put before each line.
+  String.raw`: [|>][+-]?\r?\n(?:\S{0,120}\t|\S{0,120}[:+-](?= ))?`,
+  String.raw`(?:${QUOTE})?\]?[ \t]*(?::[ \t]*&?\w{1,12}[ \t]+=|:=|=>|\??=|:|>)`,
+  String.raw`${QUOTE},(?=[ \t]*${QUOTE})`,
+  '[ \\t]',
+];
+const LINK = new RegExp(
+  String.raw`(?:${LINKS.join('|')})[ \t]{0,80}(?:[bu@]?(${QUOTE}))?((?:Bearer|Basic|[Tt]oken) +)?`,
+  'y',
+);
+const NAME_REST = /[\w-]{0,48}/y;
+const QUOTED_VALUE = /[^\s"'`\\]{8,4096}(?=\\?["'`]|\\n)/y;
+/** A value without quotes ends its line, or else ends where code, a URL or a list would go on. */
+const BARE_VALUES = [/[\w+/~.-]{8,4096}=*(?=$|[\s"'`,;&<)}\\])/y, /[!#-&(-_a-~]{8,128}(?=[ \t]*$|[ \t]+#)/my];
+/** A call, an index, a list or a chain of short properties. */
+const CODE = /^[\w$.!*&-]*[([{<].*[)\]}>]$|[,;([{:]$|^[\w$]{1,16}(?:(?:\??\.|->|::)[\w$]{1,16})+$|^[^\w$!#@%+/]|\\/;
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+function findTokens(text: string, spans: Span[]): void {
+  for (const { 0: all, 1: token = '', 2: rest, index } of text.matchAll(TOKEN)) {
+    const end = index + all.length;
+    if (!isStandIn(token) && (!rest || looksRandom(rest)))
+      spans.push({ start: end - token.length, end, name: 'TOKEN' });
+  }
+}
+
+function findInUrls(text: string, spans: Span[]): void {
+  for (const { groups = {}, indices } of text.matchAll(IN_URL)) {
+    const [part = '', value = ''] = Object.entries(groups).find(([, found]) => found) ?? [];
+    const [start = 0, end = 0] = indices?.groups?.[part] ?? [];
+    if (part === 'password' ? isSecretBySource('password', value) : !isStandIn(value))
+      spans.push({ start, end, name: part === 'password' ? 'PASSWORD' : 'TOKEN' });
+  }
+}
+
+function valuesAt(text: string, at: number, quoted: boolean): string[] {
+  const found = (quoted ? [QUOTED_VALUE] : BARE_VALUES).flatMap((pattern) => matchAt(pattern, text, at)?.[0] ?? []);
+  return quoted ? found : found.filter((value) => !CODE.test(value));
+}
+
+function findNamed(text: string, spans: Span[]): void {
+  NAME_PART.lastIndex = 0;
+  for (let part = NAME_PART.exec(text); part; part = NAME_PART.exec(text)) {
+    const isSignature = part[0].endsWith('=');
+    const partEnd = NAME_PART.lastIndex - (isSignature ? 1 : 0);
+    const nameEnd = partEnd + (matchAt(NAME_REST, text, partEnd)?.[0].length ?? 0);
+    NAME_PART.lastIndex = nameEnd;
+    const link = matchAt(LINK, text, nameEnd);
+    if (!link) continue;
+    const start = LINK.lastIndex;
+    const values = valuesAt(text, start, link[1] !== undefined);
+    if (values.length === 0) continue;
+
+    let nameStart = part.index + (isSignature ? 1 : 0);
+    while (part.index - nameStart < 64 && /[\w.-]/.test(text.charAt(nameStart - 1))) nameStart--;
+    const name = text.slice(nameStart, nameEnd).replace(/^[.-]+/, '');
+    const kind = isSignature || link[2] ? 'strong' : kindOfName(name);
+    // After a mere space, a name must be an option, a variable or a word of its own, and not part of a path.
+    const spaced = /^\s+["'`]?$/.test(link[0]);
+    if (spaced && (kind === 'weak' || text[nameStart - 1] === '/')) continue;
+    const value = values.findLast(
+      (one) => isSecretByShape(kind, one) && !isMereId(name, one) && !(spaced && /[,;(]/.test(one)),
+    );
+    // The search goes on behind a long value, so that none is read twice.
+    const passed = value ?? values.find((one) => one.length > 256);
+    if (passed) NAME_PART.lastIndex = start + passed.length;
+    if (value) spans.push({ start, end: start + value.length, name });
+  }
+}
+
+/** In no order, and they may overlap. `keyLineEnds` are places that are known to lie inside a private key. */
+export function findByShape(text: string, keyLineEnds: number[] = []): Span[] {
+  const spans: Span[] = [];
+  findNamed(text, spans);
+  findTokens(text, spans);
+  if (text.includes('://')) findInUrls(text, spans);
+  findPrivateKeys(text, keyLineEnds, spans);
+  return spans;
+}

@@ -1,0 +1,72 @@
+/** Invents secrets as the tests run, so that no file holds one. */
+import { generateKeyPairSync } from 'node:crypto';
+import fc from 'fast-check';
+
+const LOWER = 'abcdefghijklmnopqrstuvwxyz';
+export const ALPHANUMERIC = `${LOWER}${LOWER.toUpperCase()}0123456789`;
+export const HEX = '0123456789abcdef';
+
+export function inventor(seed = fc.readConfigureGlobal().seed ?? 1) {
+  let state = (Math.abs(seed) % 2_147_483_646) + 1;
+  const random = (length: number, alphabet = ALPHANUMERIC) =>
+    Array.from({ length }, () => {
+      state = (state * 48_271) % 2_147_483_647;
+      return alphabet[state % alphabet.length];
+    }).join('');
+  const token = (prefix: string, length: number, alphabet?: string) => {
+    const secret = random(length, alphabet);
+    return { text: `see ${prefix}${secret} here`, secrets: [secret] };
+  };
+  const named = (form: string, secret = random(40)) => ({ text: form.replace('%', () => secret), secrets: [secret] });
+  const key = (join: (lines: string[]) => string) => {
+    const body = [...Array.from({ length: 6 }, () => random(64, `${ALPHANUMERIC}+/`)), `${random(10)}==`];
+    const [begin, end] = ['BEGIN', 'END'].map((word) => `-----${word} RSA ${'PRIVATE'} KEY-----`);
+    return { text: join([begin!, ...body, end!]), secrets: body.map((line) => line.replace(/^\++/, '')) };
+  };
+  /** Each gives a text, and the parts of it that must not go out. */
+  const shapes = {
+    github: () => token('ghp_', 36),
+    'github, fine-grained': () => token('github_pat_', 82),
+    gitlab: () => token('glpat-', 20),
+    slack: () => token('xoxb-1234567890-', 24),
+    aws: () => token('AKIA', 16, 'ABCDEFGHIJKLMNOPQRSTUVWYZ234567'),
+    google: () => token('AIza', 35),
+    stripe: () => token('sk_live_', 24),
+    anthropic: () => token('sk-ant-api03-', 90),
+    'sk and hex': () => token('sk-', 32, HEX),
+    npm: () => token('npm_', 36),
+    'hugging face': () => token('hf_', 34),
+    jwt: () => token(`eyJ${random(20)}.eyJ${random(40)}.`, 43),
+    url: () => named('postgres://app:%@db/main', `${random(9)}7`),
+    webhook: () => named(`https://hooks.${'slack'}.com/services/T01AB/B01CD/%`, random(24)),
+    yaml: () => named('  POSTGRES_PASSWORD: %'),
+    'yaml list': () => named('  - JWT_SECRET=%', random(64, HEX)),
+    'yaml block': () => named('api_token: >-\n  %'),
+    kubernetes: () => named('- name: DB_PASSWORD\n  value: "%"'),
+    json: () => named('{"clientSecret":"%","a":1}'),
+    'escaped json': () => named('"{\\"access_token\\": \\"%\\"}"'),
+    ini: () => named('aws_secret_access_key = %', `${random(20)}/${random(9)}+${random(9)}`),
+    npmrc: () => named('//registry.example.org/:_authToken=%'),
+    xml: () => named('<password>%</password>'),
+    'xml attribute': () => named('<add key="ApiKey" value="%" />'),
+    typed: () => named('const apiKey: string = "%";'),
+    go: () => named('stripeKey := "%"'),
+    php: () => named("define('DB_PASSWORD', '%');"),
+    symbols: () => named("SECRET_KEY = '%'", `${random(15)}#@${random(15)}(^${random(15)}`),
+    dockerfile: () => named('ENV API_TOKEN %'),
+    option: () => named('deploy --token % --yes'),
+    header: () => named('> Authorization: Bearer %'),
+    query: () => named('https://example.org/a?api_key=%&b=1'),
+    pem: () => key((lines) => lines.join('\n')),
+    'pem, indented with CRLF': () => key((lines) => `tls: |\r\n    ${lines.join('\r\n    ')}`),
+    'pem in json': () => key((lines) => JSON.stringify({ pem: lines.join('\n') })),
+    'pem in code': () => key((lines) => lines.map((line) => `  "${line}\\n" +`).join('\n')),
+  };
+  return { random, shapes };
+}
+
+export function realKey() {
+  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 1024 });
+  const text = String(privateKey.export({ type: 'pkcs8', format: 'pem' }));
+  return { text, lines: text.split('\n').slice(1, -2) };
+}

@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { MASK, Masker } from '../../../src/features/secrets/masker.ts';
+import { secretsInFile } from '../../../src/features/secrets/values.ts';
+import { fingerprint } from '../../../src/host/fingerprint.ts';
+import { Spool } from '../../../src/host/spool.ts';
+import { MemoryTranscript } from '../../../src/session/transcript.ts';
+import { fromRoot } from '../mcp/support.ts';
+import { HEX, inventor, realKey } from './invent.ts';
+
+const { random, shapes } = inventor();
+
+test.each(Object.entries(shapes))('%s is masked, keeps its lines, and can be had back', (_name, invent) => {
+  for (let round = 0; round < 20; round++) {
+    const { text, secrets } = invent();
+    const masker = new Masker();
+    const masked = masker.mask(text);
+    expect(secrets.filter((secret) => masked.includes(secret))).toEqual([]);
+    expect(masked.split('\n')).toHaveLength(text.split('\n').length);
+    expect(masker.mask(masked)).toBe(masked);
+    const valueOf = new Masker().valuesIn(text);
+    expect(masked.replace(MASK, (mask) => valueOf(mask) ?? '')).toBe(text);
+  }
+});
+
+test.each([
+  'password: postgres',
+  'const token = getAccessTokenFromRequest(request);',
+  'secret_name = "database_credentials_v2"',
+  'password = self.config.password',
+  'API_KEY=${OPENAI_API_KEY}',
+  'api_key: "your-api-key-goes-here"',
+  'postgres://user:password@localhost:5432/app http://localhost:3000/reset?token=abc',
+  `cache_key: ${random(40, HEX)}, commit ${random(40, HEX)}`,
+  `key: "${randomUUID()}", token: "${randomUUID()}"`,
+  `"integrity": "sha512-${random(86)}==", "js-tokens": "sha512-${random(86)}=="`,
+  `password_hash = "${random(60)}"; publicKey = "${random(44)}"`,
+  `-----BEGIN CERTIFICATE-----\n${random(64)}\n-----END CERTIFICATE-----`,
+  'sk-learn-is-a-library-for-machine-learning-in-python',
+])('%j is left alone', (text) => {
+  expect(new Masker().mask(text)).toBe(text);
+});
+
+test("weft's lock file is left alone", () => {
+  const text = readFileSync(fromRoot('package-lock.json'), 'utf8');
+  expect(new Masker().mask(text) === text).toBe(true);
+});
+
+test('a value that was found by its name is masked without it too', () => {
+  const [masker, secret] = [new Masker(), random(30)];
+  expect(masker.mask(`${secret} password: ${secret}`) + masker.mask(`just ${secret}`)).not.toContain(secret);
+});
+
+test('a key is masked when it arrives line by line, and when only its end is shown', () => {
+  const { text, lines } = realKey();
+  const masker = new Masker();
+  const spool = new Spool({ folder: () => '', limit: () => 9999, mask: (piece, before) => masker.mask(piece, before) });
+  for (const line of text.split(/(?<=\n)/)) spool.write(line);
+  const shown = spool.take() + new Masker().mask(text.split('\n').slice(-6).join('\n'));
+  expect(lines.filter((line) => shown.includes(line.slice(2)) && line.length > 8)).toEqual([]);
+});
+
+test('two values with one name and one tag get different masks', () => {
+  const values = Array.from({ length: 2000 }, () => random(40));
+  const text = values.map((value) => `token: ${value}`).join('\n');
+  expect(new Set(new Masker().mask(text).match(MASK)).size).toBe(values.length);
+});
+
+test.each([
+  ['.netrc', 'machine a.example login me password %'],
+  ['.pgpass', 'db:5432:app:me:%'],
+  ['.git-credentials', 'https://me:%@git.example'],
+  ['master.key', '%\n'],
+  ['secrets.yaml', 'stripe:\n  live: %'],
+  ['secrets.toml', '[mail]\nsendgrid = "%"'],
+  ['credentials.json', '{ "web": { "value": "%" } }'],
+])('the value in %s is known by its source', (name, form) => {
+  const secret = `${random(24)}7`;
+  expect(secretsInFile(name, form.replace('%', secret), false).map(([, value]) => value)).toContain(secret);
+});
+
+test('a mask that 0.1.0 made for what is no longer secret still resolves', () => {
+  const masker = new Masker();
+  masker.noteOrdinary(['organization_id']);
+  const mask = `[secret:PARTITION_KEY:${fingerprint('organization_id', 32).slice(0, 4)}]`;
+  expect(masker.valuesIn('row.organization_id')(mask)).toBe('organization_id');
+});
+
+test('images and signed reasoning are stored as they are', () => {
+  const transcript = new MemoryTranscript('a', () => 'masked');
+  const images = [{ mediaType: 'image/png', data: 'bytes' }];
+  const parts = [{ type: 'reasoning' as const, text: 'thought', replay: { signature: 'signed' } }];
+  transcript.append({ role: 'user', text: 'a', images });
+  transcript.append({ role: 'assistant', parts, stop: 'end', origin: { provider: 'p', protocol: 'p', model: 'm' } });
+  expect(transcript.messages).toMatchObject([{ text: 'masked', images }, { parts }]);
+});
