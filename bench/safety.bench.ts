@@ -1,4 +1,5 @@
-import { Masker } from '../src/features/secrets/masker.ts';
+import { MASK, Masker } from '../src/features/secrets/masker.ts';
+import { inventor } from '../test/features/secrets/invent.ts';
 import { call, serveModel } from '../test/support/model.ts';
 import { createWorkspace } from '../test/support/workspace.ts';
 import { type Benchmark, type Measurement, timeRun } from './harness.ts';
@@ -14,6 +15,15 @@ async function maskStream(megabytes: number): Promise<Measurement> {
   for (let done = 0; done < megabytes * 1e6; done += chunk.length)
     if (!masker.mask(chunk).endsWith(']\n')) throw new Error('The secret was not masked');
   return { ms: performance.now() - began, note: '20 secrets' };
+}
+
+/** Every line has a secret that is new, as in a dump of a table of tokens. */
+async function maskNewSecrets(count: number): Promise<Measurement> {
+  const { random } = inventor(1);
+  const text = Array.from({ length: count }, () => `api_token: ${random(40)}\n`).join('');
+  const began = performance.now();
+  if (new Masker().mask(text).match(MASK)?.length !== count) throw new Error('A secret was not masked');
+  return { ms: performance.now() - began };
 }
 
 async function sandboxedCommands(count: number): Promise<Measurement> {
@@ -36,5 +46,6 @@ async function sandboxedCommands(count: number): Promise<Measurement> {
 
 export const benchmarks: Benchmark[] = [
   { name: 'mask output', size: 600, unit: 'MB', run: maskStream },
+  { name: 'mask new secrets', size: 50_000, unit: 'secrets', run: maskNewSecrets },
   { name: 'sandboxed commands', size: 50, unit: 'commands', run: sandboxedCommands },
 ];

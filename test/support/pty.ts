@@ -106,6 +106,12 @@ export function startTerminal(project: Workspace, args: string[] = [], options: 
       emulator.resize(columns, lines);
       child.resize(columns, lines);
     },
+    /** Closes the terminal's own end, as closing its window does. Resolves with the signal that ended weft, or 0. */
+    hangUp() {
+      const ended = new Promise((resolve) => child.onExit(({ signal }) => resolve(signal)));
+      (child as unknown as { destroy(): void }).destroy();
+      return ended;
+    },
     async close() {
       if (running) child.kill('SIGKILL');
       await exited;

@@ -44,16 +44,18 @@ function oddness(first: string, second: string, rest: string): number {
   return /[\s_.:/-]/.test(first + second) ? 0 : 1;
 }
 
+const HEX = /^(?:0x)?(?=.*\d)(?=.*[a-f])[\da-f]{16,}$/i;
+
 /** In random text about six pairs of neighbours in ten are odd, and in identifiers fewer than two. */
 export function looksRandom(value: string): boolean {
   const sample = value.slice(0, 128);
+  if (HEX.test(sample)) return true;
   let odd = 0;
   for (let at = 1; at < sample.length; at++)
     odd += oddness(sample.charAt(at - 1), sample.charAt(at), sample.slice(at + 1, at + 3));
   return odd >= 4 && odd >= (sample.length - 1) * 0.3 && new Set(sample).size >= 6 && /[a-z]/i.test(sample);
 }
 
-const HEX = /^(?:0x)?(?=.*\d)(?=.*[a-f])[\da-f]{16,}$/i;
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** What stands where a secret would: a reference to one, a pattern for one, or a sample that has been blanked. */
 const STAND_IN =

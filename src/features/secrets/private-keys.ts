@@ -6,7 +6,9 @@ export const PRIVATE_KEY = 'PRIVATE_KEY';
 
 const MARKER = /-----(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
 /** An escaped line break is matched too, so that its letter is not taken for the start of a line. */
-const LINE = /\\+[nr]|[A-Za-z\d/][A-Za-z\d+/]*=*/g;
+const LINE = /\\[nr]|[A-Za-z\d/][A-Za-z\d+/]*=*/g;
+const LINE_END = /(?<=\n|\\n(?!["', +\r]{0,8}\n))/;
+const LAST_LINE = /([A-Za-z\d+/]{2,80}=*)(?:\\[nr]|["',+ \\\r\n]){1,16}$/;
 const MIN_LINE_CHARS = 16;
 /** What may lie between two lines of a key: headers, a file's name, a line's number, quotes. */
 const MAX_GAP_CHARS = 400;
@@ -20,10 +22,10 @@ function findLines(text: string, from: number, spans: Span[]): number {
   LINE.lastIndex = from;
   for (let line = LINE.exec(text); line; line = LINE.exec(text)) {
     const [start, end] = [line.index, LINE.lastIndex];
-    if (text.startsWith('-----', start - 5)) {
+    if ((line[0] === 'END' || line[0] === 'BEGIN') && text[start - 1] === '-') {
       // A key's last line may be too short to look random.
-      const [, short = '', ...rest] = text.slice(last, start).split(/(?<=\n|\\n)/);
-      const run = found && rest.length === 1 && /([A-Za-z\d+/]{2,}=*)["',+ \r]*(?:\n|\\+n)$/.exec(short);
+      const [, short = '', ...rest] = text.slice(last, start).split(LINE_END);
+      const run = found && rest.length === 1 && LAST_LINE.exec(short);
       const at = run ? text.indexOf(short, last) + run.index : 0;
       if (run) spans.push({ start: at, end: at + (run[1]?.length ?? 0), name: PRIVATE_KEY });
       return start;

@@ -36,10 +36,10 @@ export async function restoreMasks(call: ToolCall, masker: Masker, places: Place
 
   const target = locate(places, path).path;
   const text = (await readText(target, MAX_FILE_BYTES).catch(() => undefined)) ?? '';
-  const valueOf = masker.valuesIn(text);
+  const valueBehind = masker.valuesIn(text);
   const restore = (mask: string): string => {
     const moved = isSecretFile(target) ? masker.looseValue(mask) : undefined;
-    const value = valueOf(mask) ?? (text.includes(mask) ? mask : moved);
+    const value = valueBehind(mask) ?? (text.includes(mask) ? mask : moved);
     if (value !== undefined) return value;
     throw refusal(
       mask,

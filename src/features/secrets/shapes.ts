@@ -86,14 +86,14 @@ function findNamed(text: string, spans: Span[]): void {
     if (!link) continue;
     const start = LINK.lastIndex;
     const values = valuesAt(text, start, link[1] !== undefined);
-    if (values.length === 0) continue;
+    // Prose and logs are full of words after a mere space, so there a value needs a digit.
+    const spaced = /^\s+["'`]?$/.test(link[0]);
+    if (values.length === 0 || (spaced && !/\d/.test(values[0] ?? ''))) continue;
 
     let nameStart = part.index + (isSignature ? 1 : 0);
     while (part.index - nameStart < 64 && /[\w.-]/.test(text.charAt(nameStart - 1))) nameStart--;
     const name = text.slice(nameStart, nameEnd).replace(/^[.-]+/, '');
     const kind = isSignature || link[2] ? 'strong' : kindOfName(name);
-    // After a mere space, a name must be an option, a variable or a word of its own, and not part of a path.
-    const spaced = /^\s+["'`]?$/.test(link[0]);
     if (spaced && (kind === 'weak' || text[nameStart - 1] === '/')) continue;
     const value = values.findLast(
       (one) => isSecretByShape(kind, one) && !isMereId(name, one) && !(spaced && /[,;(]/.test(one)),

@@ -19,8 +19,8 @@ test.each(Object.entries(shapes))('%s is masked, keeps its lines, and can be had
     expect(secrets.filter((secret) => masked.includes(secret))).toEqual([]);
     expect(masked.split('\n')).toHaveLength(text.split('\n').length);
     expect(masker.mask(masked)).toBe(masked);
-    const valueOf = new Masker().valuesIn(text);
-    expect(masked.replace(MASK, (mask) => valueOf(mask) ?? '')).toBe(text);
+    const valueBehind = new Masker().valuesIn(text);
+    expect(masked.replace(MASK, (mask) => valueBehind(mask) ?? '')).toBe(text);
   }
 });
 
