@@ -16,9 +16,8 @@ const MAX_GAP_CHARS = 400;
 const MAX_KEY_CHARS = 16_000;
 
 /** Masks line by line from `from` to the next marker, so that the text keeps its lines. Returns where it stopped. */
-function findLines(text: string, from: number, spans: Span[]): number {
+function findLines(text: string, from: number, spans: Span[], found = false): number {
   let last = from;
-  let found = false;
   LINE.lastIndex = from;
   for (let line = LINE.exec(text); line; line = LINE.exec(text)) {
     const [start, end] = [line.index, LINE.lastIndex];
@@ -31,7 +30,10 @@ function findLines(text: string, from: number, spans: Span[]): number {
       return start;
     }
     if (start - last > MAX_GAP_CHARS) return start;
-    if (end - start < MIN_LINE_CHARS || /[.:_]/.test(text.charAt(end)) || !looksRandom(line[0])) continue;
+    const isLong = end - start >= MIN_LINE_CHARS && !/[.:_]/.test(text.charAt(end));
+    // In a stream, the last line comes before the marker that would show it to be one.
+    const isLast = found && (end - start) % 4 === 0 && /^\r?\n|^$/.test(text.slice(end, end + 2));
+    if (!((isLong || isLast) && looksRandom(line[0])) && !(isLast && line[0].endsWith('='))) continue;
     spans.push({ start, end, name: PRIVATE_KEY });
     [last, found] = [end, true];
   }
@@ -40,7 +42,7 @@ function findLines(text: string, from: number, spans: Span[]): number {
 
 export function findPrivateKeys(text: string, keyLineEnds: number[], spans: Span[]): void {
   let reached = 0;
-  for (const end of keyLineEnds) if (end >= reached) reached = findLines(text, end, spans);
+  for (const end of keyLineEnds) if (end >= reached) reached = findLines(text, end, spans, true);
   if (!text.includes('PRIVATE KEY')) return;
   for (const [at, { 0: marker, 1: word, index }] of [...text.matchAll(MARKER)].entries()) {
     if (word !== 'END') findLines(text, index + marker.length, spans);
