@@ -1,14 +1,14 @@
-/** Lists a folder's files as git would see them: `.gitignore`, `.ignore` and `.git/info/exclude` apply, with or without git. */
+/** Lists a folder's files as git would see them: `.gitignore`, `.ignore`, `.rgignore` and `.git/info/exclude` apply, with or without git. */
 
 import { type Dirent, readdirSync } from 'node:fs';
-import { dirname, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import type { IgnoreRules } from './ignore-rules.ts';
 import { isIgnored, repositoryRules, rulesInside, withIgnoreFiles } from './ignore-rules.ts';
 import { breather } from './pace.ts';
 import { ancestors, isInside } from './paths.ts';
 
-const IGNORE_FILES = ['.gitignore', '.ignore'];
-const NEVER_ENTERED = new Set(['.git', '.hg', '.svn', 'node_modules']);
+const IGNORE_FILES = ['.gitignore', '.ignore', '.rgignore'];
+export const NEVER_ENTERED = new Set(['.git', '.hg', '.svn', 'node_modules']);
 export interface Entry {
   /** From the walk's root, with forward slashes. */
   path: string;
@@ -36,6 +36,23 @@ function inheritedRules(root: string, project: string): IgnoreRules | undefined 
     rules = isIgnored(rules, folder, true) ? undefined : rulesInside(rules, folder);
   }
   return rules;
+}
+
+/** Tells whether a walk from `root` would pass over a file, which is given by its path from there, without walking. */
+export function ignoreTest(root: string, project: string): (path: string) => boolean {
+  const known = new Map<string, IgnoreRules | 'ignored' | undefined>();
+  known.set(root, withIgnoreFiles(inheritedRules(root, project), root, IGNORE_FILES));
+  function rulesIn(folder: string): IgnoreRules | 'ignored' | undefined {
+    if (known.has(folder)) return known.get(folder);
+    const outer = rulesIn(dirname(folder));
+    const isSkipped = outer === 'ignored' || isIgnored(outer, folder, true);
+    known.set(folder, isSkipped ? 'ignored' : withIgnoreFiles(rulesInside(outer, folder), folder, IGNORE_FILES));
+    return known.get(folder);
+  }
+  return (path) => {
+    const rules = rulesIn(dirname(join(root, path)));
+    return rules === 'ignored' || isIgnored(rules, join(root, path), false);
+  };
 }
 
 /** Calls `visit` for each entry, breadth first and by name; returning false ends the walk. Links are never followed. */
@@ -71,14 +88,4 @@ export async function walk(
         });
     }
   }
-}
-
-/** Every file and link below `root` that is not ignored. */
-export async function listFiles(root: string, options: WalkOptions): Promise<string[]> {
-  const files: string[] = [];
-  await walk(root, options, ({ path, dirent, ignored }) => {
-    if (!ignored && (dirent.isFile() || dirent.isSymbolicLink())) files.push(path);
-    return true;
-  });
-  return files;
 }

@@ -1,7 +1,8 @@
 import { countLines } from '../core/diff.ts';
 import { CallError, messageOf } from '../core/errors.ts';
 import { defineTool, objectSchema, type Tool } from '../core/tool.ts';
-import { changeAction, differs, type Outcome, splice, type TextFile, withOutcome } from './files/change.ts';
+import { UTF8 } from '../host/text.ts';
+import { changeAction, differs, type Outcome, rewrite, splice, type TextFile, withOutcome } from './files/change.ts';
 import { fromOldMac, planEdit } from './files/match.ts';
 import { missingFile } from './files/missing.ts';
 import { seenBy } from './files/seen.ts';
@@ -89,6 +90,23 @@ function applyAll(original: TextFile, edits: Edit[], shown: string): Applied {
   };
 }
 
+/** Edits a notebook by the text that `read` shows of it. Text that is in no cell, such as metadata, is edited as JSON. */
+async function notebookEditor(): Promise<typeof applyAll> {
+  const { cellsOf, editableText, withEditedCells } = await import('./documents/notebook.ts');
+  return (file, edits, shown) => {
+    const cells = cellsOf(file.text);
+    const text = cells && editableText(cells);
+    if (!cells || !text) return applyAll(file, edits, shown);
+    if (edits.every(({ old_string }) => !text.includes(old_string) && file.text.includes(old_string))) {
+      const applied = applyAll(file, edits, shown);
+      if (cellsOf(applied.text)) return applied;
+    }
+    const { text: edited, looseness } = applyAll({ text, bytes: Buffer.from(text), codec: UTF8 }, edits, shown);
+    const json = withEditedCells(file.text, cells, edited);
+    return { ...rewrite(file, json, shown), where: 'in its cells; their outputs are from before', looseness };
+  };
+}
+
 export function editTool({ places }: FileHost): Tool {
   return defineTool<EditArgs>({
     name: 'edit',
@@ -106,11 +124,12 @@ export function editTool({ places }: FileHost): Tool {
       },
       ['path'],
     ),
-    prepare(args, { agent }) {
+    async prepare(args, { agent }) {
       const edits = editsOf(args);
+      const apply = args.path.toLowerCase().endsWith('.ipynb') ? await notebookEditor() : applyAll;
       return changeAction(places, args.path, (file, { path, shown }) => {
         if (!file) throw missingFile(path, shown);
-        const { where, looseness, ...changed } = applyAll(file, edits, shown);
+        const { where, looseness, ...changed } = apply(file, edits, shown);
         if (!differs(file, changed)) throw new Error(`${shown} already has that text.`);
         const before = file.text;
         function saved(): string {

@@ -41,13 +41,14 @@ export function globTool(host: FileHost): Tool {
         async run() {
           if (!scope.stat().isDirectory()) throw new Error(`${scope.shown} is not a folder.`);
           const { findFiles } = await import('./search/files.ts');
-          const found: string[] = [];
-          const passedOver = await findFiles(host, {
+          const wanted = globMatcher(pattern, platform.foldsCase);
+          const { files, passedOver } = await findFiles(host, {
             folder: scope.path,
-            wanted: globMatcher(pattern, platform.foldsCase),
-            found: (file) => found.push(join(scope.path, file)),
+            wanted,
+            withLinks: true,
             signal: turn.signal,
           });
+          const found = Array.from(files, (file) => join(scope.path, file));
           const dated = found.map((file) => ({
             file,
             changed: lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0,

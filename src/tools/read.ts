@@ -5,13 +5,13 @@ import { formatBytes } from '../core/printable.ts';
 import { type CallContext, defineTool, objectSchema, type Tool, type ToolOutput } from '../core/tool.ts';
 import { readStart, statFile } from '../host/files.ts';
 import { fitImage, imageType, MAX_IMAGE_FILE_BYTES } from '../host/images.ts';
-import { displayPath, locate } from '../host/paths.ts';
+import { displayPath } from '../host/paths.ts';
 import { type Codec, detectCodec, UTF8 } from '../host/text.ts';
 import { languageOf } from '../syntax/languages.ts';
 import { FOOTER_ROOM, type LineWindow, OVERHANG, takeLines } from './files/line-window.ts';
 import { listing, numbered, type OpenFile } from './files/listing.ts';
 import { fromOldMac } from './files/match.ts';
-import { missingFile } from './files/missing.ts';
+import { locateAsMeant, missingFile } from './files/missing.ts';
 import type { FileHost } from './host.ts';
 import { phrase } from './phrases.ts';
 
@@ -105,6 +105,14 @@ async function read(
   const bytes = small ? readFileSync(path) : firstLines(path);
   const mediaType = imageType(bytes);
   if (mediaType) return readImage(path, stats.size, mediaType, shown, context);
+  const first = Math.max(1, args.offset ?? 1);
+  const count = args.limit || DEFAULT_LINES;
+  const isPdf = bytes.toString('latin1', 0, 5) === '%PDF-';
+  if (isPdf || path.toLowerCase().endsWith('.ipynb')) {
+    const { readNotebook, readPdf } = await import('./documents/read.ts');
+    const output = await (isPdf ? readPdf : readNotebook)(host, context, { path, shown, first, count });
+    if (output) return output;
+  }
   const codec = await detectCodec(bytes);
   if (!codec)
     return { text: `${shown} is a binary file of ${formatBytes(stats.size)}. Inspect it with a command instead.` };
@@ -116,9 +124,8 @@ async function read(
   const structured = file && (await readByStructure(host, file, args, context));
   if (structured) return structured;
 
-  const first = Math.max(1, args.offset ?? 1);
   const chunks = lined ? [lined] : streamText(path, codec, context.turn.signal);
-  const window = await takeLines(chunks, first, args.limit || DEFAULT_LINES, host.outputs.limit() - FOOTER_ROOM);
+  const window = await takeLines(chunks, first, count, host.outputs.limit() - FOOTER_ROOM);
   const { lines } = window;
   const total = file?.total ?? window.total;
   const last = first + lines.length - 1;
@@ -136,7 +143,7 @@ export function readTool(host: FileHost): Tool {
   return defineTool<ReadArgs>({
     name: 'read',
     description:
-      'Read a file or image. Long code gives its outline. symbols reads definitions by name, such as ["Parser.parse","main"].',
+      'Read a file, image or PDF. Long code gives its outline. symbols reads definitions by name, such as ["Parser.parse","main"].',
     lean: { description: 'Read a file from line offset.', arguments: ['path', 'offset'] },
     parameters: objectSchema(
       {
@@ -149,7 +156,7 @@ export function readTool(host: FileHost): Tool {
       ['path'],
     ),
     prepare(args, context) {
-      const target = locate(host.places, args.path);
+      const target = locateAsMeant(host.places, args.path);
       const subject = displayPath(host.places.cwd, target.named);
       return {
         effects: [{ kind: 'read', ...target }],

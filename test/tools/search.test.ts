@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { chmodSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { listFiles } from '../../src/host/walk.ts';
+import { ignoreTest, walk } from '../../src/host/walk.ts';
 import { requiredWords } from '../../src/tools/search/pattern.ts';
 import { call, model, play, workspace } from '../support/index.ts';
 
@@ -112,7 +112,14 @@ test('ignore files leave the same files as they do for git', async () => {
     fc.asyncProperty(rules, rules, async (outer, inner) => {
       project.write({ '.gitignore': outer, 'sub/.gitignore': inner });
       const expected = project.git('ls-files', '-o', '--exclude-standard').split('\n').filter(Boolean);
-      expect((await listFiles(project.cwd, { project: project.cwd })).sort()).toEqual(expected.sort());
+      const walked: string[] = [];
+      await walk(project.cwd, { project: project.cwd }, ({ path, dirent, ignored }) => {
+        if (!ignored && dirent.isFile()) walked.push(path);
+        return true;
+      });
+      expect(walked.sort()).toEqual(expected.sort());
+      const isIgnored = ignoreTest(project.cwd, project.cwd);
+      expect(files.filter((path) => !isIgnored(path))).toEqual(files.filter((path) => expected.includes(path)));
     }),
     { numRuns: 80, examples: [['lib/\n*.log', '!lib/']] },
   );
@@ -208,4 +215,49 @@ test('a file that git tracks is searched although a rule ignores it', async () =
   const scripted = await model([call('grep', { pattern: 'needle' }), call('glob', { pattern: '*.{txt,log}' })]);
   await project.run(['-p', 'task', ...scripted.flags()]);
   expect(scripted.results()).toEqual(['out/kept.txt:1:needle', 'out/kept.txt']);
+});
+
+test('a large tree gives the same results with ripgrep as without it', async () => {
+  const project = workspace({
+    ...Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`a/${index}.txt`, ''])),
+    'z/y/tracked.log': 'needle',
+  });
+  project.commit();
+  const hidden = ['out/a', 'z/y/a.log', 'z/y/excluded', 'z/y/skipped', 'z/node_modules/a', 'z/.env'];
+  project.write({
+    ...Object.fromEntries([...hidden, 'z/.dot', 'z/y/b.tmp', 'z/y/-kept.log'].map((name) => [name, 'a Needle.'])),
+    '.gitignore': '*.log\nout/\n*.{tmp,bak}',
+    '.git/info/exclude': 'excluded',
+    'z/y/.ignore': Buffer.from('\ufeffskipped', 'utf16le'),
+    'z/.ignore': '!-kept.log',
+    'z/binary': 'needle\0',
+    'z/late-nul': `${'hay\n'.repeat(3000)}\0\nneedle`,
+    'z/utf16.txt': Buffer.from('\ufeffneedle', 'utf16le'),
+    'z/utf32.txt': iconv.encode('needle', 'utf32le', { addBOM: true }),
+    'z/cp932.txt': iconv.encode('needle 名前はまだありません。どこで生まれたか見当がつきません。', 'cp932'),
+  });
+  const [git, rg] = ['git', 'rg'].map((name) => execFileSync('which', [name], { encoding: 'utf8' }).trim());
+  project.write({
+    '~/with/rg': `#!/bin/sh\necho >> '${project.path('~/runs')}'\nexec ${rg} "$@"\n`,
+    '~/without/a': '',
+  });
+  chmodSync(project.path('~/with/rg'), 0o755);
+  symlinkSync(git!, project.path('~/without/git'));
+  const searches = [
+    { pattern: 'NEEDLE', ignore_case: true },
+    { pattern: 'Needle\\.|ne+dle', glob: '*.{txt,log}' },
+  ];
+  async function results(...folders: string[]) {
+    const scripted = await model(searches.map((args) => call('grep', { ...args, show: 'files' })));
+    await project.run(['-p', 'task', ...scripted.flags()], { env: { PATH: folders.map(project.path).join(':') } });
+    return scripted.results();
+  }
+  const own = await results('~/without');
+  expect(own[0]?.split('\n')).toEqual(
+    ['.dot', 'cp932.txt', 'late-nul', 'utf16.txt', 'utf32.txt', 'y/-kept.log', 'y/b.tmp', 'y/tracked.log'].map(
+      (name) => `z/${name}`,
+    ),
+  );
+  expect(await results('~/with', '~/without')).toEqual(own);
+  expect(project.read('~/runs')).toBe('\n\n');
 });

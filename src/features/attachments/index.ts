@@ -6,48 +6,67 @@ import { runShown } from '../../core/calls.ts';
 import { attempt } from '../../core/errors.ts';
 import type { UserMessage } from '../../core/messages.ts';
 import { attachment } from '../../core/messages.ts';
-import { locate, type Places } from '../../host/paths.ts';
+import type { Places } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { FeatureModule } from '../../runtime/feature.ts';
+import { locateAsMeant } from '../../tools/files/missing.ts';
 import { phrase } from './phrases.ts';
 
 /** Chinese and Japanese put no space before a mention, so only an ASCII word character rules one out, as in an address. */
 const MENTION = /(?<![\w@./-])@(?:"([^"\n]+)"|([^\s"，。、；：！？（）「」]+))/g;
-/** Longer text is pasted material, whose `@` signs are not the user's own. */
+/** Lines after a path, as in `#L10-L20`, `#10` or `:10-20`. */
+const LINES = /^(.+?)(?:#L?|:(?=\d+-\d))(\d+)(?:-L?(\d+))?/;
+/** Longer text is mostly pasted material, whose `@` signs are not the user's own. They write before or after it. */
 const MAX_PROMPT_CHARS = 20_000;
+const OWN_WORDS_CHARS = 1000;
+/** How many different mentions in pasted material are looked up, to tell the user of those that name a file. */
+const MAX_PASTED_MENTIONS = 50;
 
-function kindOf(places: Places, path: string): 'read' | 'list' | undefined {
-  return attempt(() => (statSync(locate(places, path).path).isDirectory() ? 'list' : 'read'));
+interface Mention {
+  /** As the user wrote it. */
+  label: string;
+  tool: 'read' | 'list';
+  args: { path: string; offset?: number; limit?: number };
 }
 
-/** The mention as typed, then without what may trail it in a sentence. */
-function readings(mention: string): string[] {
-  return [mention, mention.replace(/[.,;:!?)\]']+$/, ''), mention.replace(/(?<=\.\w+)[^\w./-].*$/, '')];
+function kindOf(places: Places, path: string): Mention['tool'] | undefined {
+  return attempt(() => (statSync(locateAsMeant(places, path).path).isDirectory() ? 'list' : 'read'));
 }
 
-function mentionedPaths(places: Places, { text }: UserMessage): string[] {
-  const mentions = text.length > MAX_PROMPT_CHARS ? [] : [...text.matchAll(MENTION)];
-  return mentions.flatMap(
-    ([, quoted, bare]) => readings(quoted ?? bare ?? '').find((path) => path && kindOf(places, path)) ?? [],
-  );
+/** Tries the mention as typed, then as a path with lines, then without what may trail it in a sentence. */
+function resolve(places: Places, written: string): Mention | undefined {
+  const [label, file, from, to = from] = LINES.exec(written) ?? [];
+  if (label && file && !kindOf(places, written) && kindOf(places, file) === 'read') {
+    const [first, last] = [Math.min(Number(from), Number(to)), Math.max(Number(from), Number(to))];
+    return { label, tool: 'read', args: { path: file, offset: first, limit: last - first + 1 } };
+  }
+  for (const path of [written, written.replace(/[.,;:!?)\]']+$/, ''), written.replace(/(?<=\.\w+)[^\w./-].*$/, '')]) {
+    const tool = path && kindOf(places, path);
+    // The offset asks for a long file's text rather than its outline.
+    if (tool) return { label: path, tool, args: { path, ...(tool === 'read' && { offset: 1 }) } };
+  }
+  return undefined;
+}
+
+function mentionsIn(context: FeatureContext, { text }: UserMessage): Mention[] {
+  const [own, pasted] = [new Set<string>(), new Set<string>()];
+  for (const { 1: quoted, 2: bare = '', index } of text.matchAll(MENTION)) {
+    const isOwn = text.length <= MAX_PROMPT_CHARS || Math.min(index, text.length - index) < OWN_WORDS_CHARS;
+    if (isOwn || pasted.size < MAX_PASTED_MENTIONS) (isOwn ? own : pasted).add(quoted ?? bare);
+  }
+  const resolved = (all: Iterable<string>): Mention[] => [...all].flatMap((one) => resolve(context.places, one) ?? []);
+  const paths = resolved([...pasted].filter((one) => !own.has(one))).map(({ label }) => label);
+  if (paths.length > 0) context.notify(phrase('app.mentionInPaste', { paths: paths.join(', ') }), 'warning');
+  return resolved(own);
 }
 
 /** The file passes the gate like any other read. */
-async function attach(context: FeatureContext, scope: Scope, prompt: UserMessage, path: string): Promise<void> {
-  const name = kindOf(context.places, path) ?? 'read';
-  const {
-    ok = true,
-    text,
-    images,
-    brief,
-  } = await runShown(scope, {
-    type: 'call',
-    id: `attachment-${path}`,
-    name,
-    args: { path, ...(name === 'read' && { offset: 1 }) },
-  });
-  if (ok) scope.agent.inbox.add(attachment(`The user attached ${path}:\n${text}`, images), prompt);
-  else context.notify(phrase('app.notAttached', { path, detail: brief ?? text }), 'warning');
+async function attach(context: FeatureContext, scope: Scope, prompt: UserMessage, mention: Mention): Promise<void> {
+  const { label, tool, args } = mention;
+  const call = { type: 'call', id: `attachment-${label}`, name: tool, args } as const;
+  const { ok = true, text, images, brief } = await runShown(scope, call);
+  if (ok) scope.agent.inbox.add(attachment(`The user attached ${label}:\n${text}`, images), prompt);
+  else context.notify(phrase('app.notAttached', { path: label, detail: brief ?? text }), 'warning');
 }
 
 export const attachments: FeatureModule = {
@@ -55,9 +74,9 @@ export const attachments: FeatureModule = {
     async beforePrompts(scope, prompts) {
       if (scope.agent.parent) return;
       const mentions = prompts.flatMap((prompt) =>
-        mentionedPaths(context.places, prompt).map((path) => [path, prompt] as const),
+        mentionsIn(context, prompt).map((mention) => [mention.label, { mention, prompt }] as const),
       );
-      for (const [path, prompt] of new Map(mentions)) await attach(context, scope, prompt, path);
+      for (const { mention, prompt } of new Map(mentions).values()) await attach(context, scope, prompt, mention);
     },
   }),
 };

@@ -9,7 +9,7 @@ import { projectChecks } from './checks.ts';
 import { topicOf } from './topic.ts';
 
 /** The first request waits no longer than this. What is not known by then is left out. */
-const TIME_BUDGET_MS = 1500;
+const TIME_BUDGET_MS = 1000;
 
 async function briefingFor(context: FeatureContext, request: string, interrupt: AbortSignal): Promise<string> {
   const { places } = context;

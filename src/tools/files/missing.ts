@@ -1,12 +1,26 @@
-import { basename, dirname } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { CallError } from '../../core/errors.ts';
 import { namesIn } from '../../host/files.ts';
+import { locate, type Places, type Target } from '../../host/paths.ts';
 
 function stem(name: string): string {
   return name
-    .normalize()
+    .normalize('NFKC')
     .toLowerCase()
     .replace(/(?<=.)\.[^.]*$/, '');
+}
+
+/**
+ * Like `locate`, but a name that is absent stands for the one neighbour that looks the same. macOS puts a narrow
+ * no-break space in the names of screenshots, which nobody can see or type.
+ */
+export function locateAsMeant(places: Places, written: string): Target {
+  const target = locate(places, written);
+  if (existsSync(target.path)) return target;
+  const [folder, name] = [dirname(target.named), basename(target.named).normalize('NFKC')];
+  const [twin, another] = namesIn(folder).filter((one) => one.normalize('NFKC') === name);
+  return twin && !another ? locate(places, join(folder, twin)) : target;
 }
 
 /** Names neighbours that differ only in letter case or extension, which is the usual slip. */

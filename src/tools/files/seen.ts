@@ -100,7 +100,12 @@ export class Seen {
   }
 
   wrote(path: string, text: string): void {
-    this.#remember(path, { text, showings: [], whole: { text, from: [this.#latestReply()] } });
+    this.showAll(path, text, this.#latestReply());
+  }
+
+  /** The model is shown all of the file, but not as its lines. */
+  showAll(path: string, text: string, evidence: Evidence): void {
+    this.#remember(path, { text, showings: [], whole: { text, from: [evidence] } });
   }
 
   /** The model is shown how the file differs from the version that it knew in full. */

@@ -2,70 +2,119 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../core/errors.ts';
-import { gitFolder } from '../../host/git.ts';
+import { gitFolder, readGitFile } from '../../host/git.ts';
 import { queryGit } from '../../host/git-query.ts';
 import { displayPath, isInside, realPath } from '../../host/paths.ts';
-import { type Entry, walk } from '../../host/walk.ts';
+import { type Entry, ignoreTest, walk } from '../../host/walk.ts';
 import type { FileHost } from '../host.ts';
+import { filesWithWords, type Narrowing } from './ripgrep.ts';
 
 export interface FileSearch {
   folder: string;
   /** Gets a path from the folder, with forward slashes. */
   wanted(path: string): boolean;
-  /** Gets each wanted file, in no particular order. */
-  found(path: string, isLink: boolean): void;
+  /** Whether links count as files. They are never followed. */
+  withLinks?: boolean;
+  /** What the files must hold. Files that do not may be left out. */
+  content?: Pick<Narrowing, 'words' | 'ignoreCase' | 'names'>;
   signal: AbortSignal;
 }
 
+export interface FoundFiles {
+  /** Sorted paths from the folder. They are checked as they are taken, so a search that ends early pays for no more. */
+  files: Iterable<string>;
+  /** A sentence on the places that were passed over, or an empty text. */
+  passedOver(): string;
+}
+
+interface Survey {
+  files: string[];
+  ignored: Entry[];
+  links: Entry[];
+  gitignores: string[];
+  /** False if the walk ended at its limit. */
+  complete: boolean;
+}
+
 const MAX_NAMED = 6;
+/** A tree with fewer entries is searched sooner than ripgrep starts and reports. */
+const LARGE_TREE_ENTRIES = 1000;
+const MAX_GITIGNORE_BYTES = 1_000_000;
 /** What nobody means to search. */
 const UNINTERESTING = /^(\.(git|hg|svn|DS_Store|\w+_cache)|__pycache__)$/;
 
+async function survey(host: FileHost, search: FileSearch, maxEntries: number): Promise<Survey> {
+  const { folder, wanted, withLinks, signal } = search;
+  const result: Survey = { files: [], ignored: [], links: [], gitignores: [], complete: true };
+  let entries = 0;
+  await walk(folder, { project: host.places.project, signal }, (entry) => {
+    const { path, dirent, ignored } = entry;
+    if (dirent.name === '.gitignore') result.gitignores.push(join(folder, path));
+    if (ignored && !UNINTERESTING.test(dirent.name)) result.ignored.push(entry);
+    if (!ignored && dirent.isSymbolicLink()) result.links.push(entry);
+    if (!ignored && (dirent.isFile() || (withLinks && dirent.isSymbolicLink())) && wanted(path))
+      result.files.push(path);
+    result.complete = ++entries < maxEntries;
+    return result.complete;
+  });
+  return result;
+}
+
 /** The files that git tracks although an ignore rule matches them. They are part of the project all the same. */
-async function trackedButIgnored({ places, platform }: FileHost, { folder, signal }: FileSearch): Promise<string[]> {
+async function trackedButIgnored({ places, platform }: FileHost, search: FileSearch): Promise<string[]> {
+  const { folder, wanted, signal } = search;
   if (!isInside(places.project, folder) || !attempt(() => gitFolder(places.project))) return [];
   const listed = await queryGit(platform, folder, ['ls-files', '-z', '-ci', '--exclude-standard'], signal);
-  return [...new Set(listed?.split('\0'))].filter(Boolean);
+  // A folder on the way may have become a link since git listed the file.
+  const isPlainFile = (path: string): boolean =>
+    realPath(path) === path && attempt(() => lstatSync(path).isFile()) === true;
+  return (listed?.split('\0') ?? []).filter((path) => path && wanted(path) && isPlainFile(join(folder, path)));
 }
 
-function describe(kind: string, names: string[]): string[] {
-  const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
-  return names.length > 0 ? [`${kind} ${names.slice(0, MAX_NAMED).join(', ')}${more}`] : [];
-}
-
-/** Resolves with a function that gives a sentence on the places that were passed over, or an empty text. */
-export async function findFiles(host: FileHost, search: FileSearch): Promise<() => string> {
-  const { folder, wanted, found, signal } = search;
-  const [ignored, links] = [[] as Entry[], [] as Entry[]];
-  await walk(folder, { project: host.places.project, signal }, (entry) => {
-    const { path, dirent } = entry;
-    if (entry.ignored) {
-      if (!UNINTERESTING.test(dirent.name)) ignored.push(entry);
-      return true;
-    }
-    if (dirent.isSymbolicLink()) links.push(entry);
-    if ((dirent.isFile() || dirent.isSymbolicLink()) && wanted(path)) found(path, dirent.isSymbolicLink());
-    return true;
-  });
-
-  const skipped = new Set(ignored.map(({ path }) => path));
-  const wasSkipped = (path: string): boolean =>
-    skipped.has(path) || (path.includes('/') && wasSkipped(path.slice(0, path.lastIndexOf('/'))));
-  for (const path of skipped.size > 0 ? await trackedButIgnored(host, search) : []) {
-    if (!wasSkipped(path) || !wanted(path)) continue;
-    const full = join(folder, path);
-    // A folder on the way may have become a link since git listed the file.
-    if (realPath(full) === full && attempt(() => lstatSync(full).isFile())) found(path, false);
-  }
-
-  function names(entries: Entry[]): string[] {
-    return entries
+function describe(host: FileHost, { folder, wanted }: FileSearch, { ignored, links, complete }: Survey): string {
+  function listed(kind: string, entries: Entry[]): string[] {
+    const names = entries
       .filter(({ path, dirent }) => (!dirent.isFile() || wanted(path)) && !host.isHidden(join(folder, path)))
       .map(({ path, dirent }) => displayPath(host.places.cwd, join(folder, path)) + (dirent.isDirectory() ? '/' : ''));
+    const more = names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '';
+    return names.length > 0 ? [`${kind} ${names.slice(0, MAX_NAMED).join(', ')}${more}`] : [];
   }
-  return () => {
-    const leaving = links.filter(({ path }) => !isInside(folder, realPath(join(folder, path))));
-    const places = [...describe('linked', names(leaving)), ...describe('ignored', names(ignored))];
-    return places.length > 0 ? ` Not searched, unless given as path: ${places.join('; ')}.` : '';
-  };
+  const leaving = links.filter(({ path }) => !isInside(folder, realPath(join(folder, path))));
+  const deeper = complete ? [] : ['links and ignored places deep in the tree'];
+  const places = [...listed('linked', leaving), ...listed('ignored', ignored), ...deeper];
+  return places.length > 0 ? ` Not searched, unless given as path: ${places.join('; ')}.` : '';
+}
+
+/** Nothing if ripgrep failed. `start` is the part of the tree that was walked before it turned out to be large. */
+async function narrowed(host: FileHost, search: FileSearch, start: Survey): Promise<Iterable<string> | undefined> {
+  const { folder, wanted, content, signal } = search;
+  const program = host.platform.find('rg');
+  if (!program || !content) return undefined;
+  // Git takes braces literally, and ripgrep does not.
+  const trustsGitignore = !start.gitignores.some((path) =>
+    /^[^#].*\{|^\{/m.test(readGitFile(path, MAX_GITIGNORE_BYTES)),
+  );
+  const ignored = start.ignored.filter(({ dirent }) => dirent.isDirectory()).map(({ path }) => path);
+  const [found, tracked] = await Promise.all([
+    filesWithWords(program, { ...content, folder, ignored, trustsGitignore }, signal),
+    trackedButIgnored(host, search).then((paths) => new Set(paths)),
+  ]);
+  const isIgnored = ignoreTest(folder, host.places.project);
+  function* covered(paths: string[]): Generator<string> {
+    for (const path of paths) if (tracked.has(path) || (wanted(path) && !isIgnored(path))) yield path;
+  }
+  return found && covered([...new Set([...found, ...tracked])].sort());
+}
+
+export async function findFiles(host: FileHost, search: FileSearch): Promise<FoundFiles> {
+  const mayNarrow = search.content && host.platform.find('rg');
+  let seen = await survey(host, search, mayNarrow ? LARGE_TREE_ENTRIES : Infinity);
+  const passedOver = (): string => describe(host, search, seen);
+  if (!seen.complete) {
+    const files = await narrowed(host, search, seen);
+    if (files) return { files, passedOver };
+    seen = await survey(host, search, Infinity);
+  }
+  const tracked = seen.ignored.length > 0 ? await trackedButIgnored(host, search) : [];
+  return { files: (tracked.length > 0 ? [...new Set([...seen.files, ...tracked])] : seen.files).sort(), passedOver };
 }

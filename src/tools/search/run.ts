@@ -4,10 +4,10 @@ import { statFile } from '../../host/files.ts';
 import { displayPath } from '../../host/paths.ts';
 import type { FileHost } from '../host.ts';
 import { phrase } from '../phrases.ts';
-import { findFiles } from './files.ts';
+import { type FoundFiles, findFiles } from './files.ts';
 import { globMatcher } from './glob-matcher.ts';
 import { MAX_MATCHES, type Row } from './match.ts';
-import { compile } from './pattern.ts';
+import { compile, requiredWords } from './pattern.ts';
 import { Report } from './report.ts';
 import { type Hit, scan } from './scan.ts';
 import type { SearchScope } from './scope.ts';
@@ -21,27 +21,24 @@ export interface GrepArgs {
   show?: 'lines' | 'definitions' | 'files';
 }
 
-interface Candidates {
-  /** Sorted paths from the folder searched. */
-  files: string[];
-  passedOver(): string;
-}
-
 const TIME_LIMIT_S = 60;
 
-async function filesBelow(host: FileHost, folder: string, args: GrepArgs, signal: AbortSignal): Promise<Candidates> {
-  const { glob } = args;
+function filesBelow(
+  host: FileHost,
+  folder: string,
+  glob: string | undefined,
+  pattern: RegExp,
+  signal: AbortSignal,
+): Promise<FoundFiles> {
   const matchesGlob = glob ? globMatcher(glob, host.platform.foldsCase) : undefined;
   // `src/*.ts` may be meant from the folder searched or from the working one.
   const outer = glob && isAbsolute(glob) ? folder.replaceAll(sep, '/') : displayPath(host.places.cwd, folder);
-  const files: string[] = [];
-  const passedOver = await findFiles(host, {
-    folder,
-    wanted: (path) => matchesGlob?.(path, outer === '.' ? path : `${outer}/${path}`) ?? true,
-    found: (path, isLink) => isLink || files.push(path),
-    signal,
-  });
-  return { files: files.sort(), passedOver };
+  const wanted = (path: string): boolean => matchesGlob?.(path, outer === '.' ? path : `${outer}/${path}`) ?? true;
+  const words = requiredWords(pattern);
+  // Only a glob for an extension means the same to ripgrep.
+  const names = host.platform.foldsCase ? undefined : glob?.match(/^(?:\*\*\/)?(\*\.(?:\w+|\{[\w,]+\}))$/)?.[1];
+  const content = words ? { words, ignoreCase: pattern.ignoreCase, names } : undefined;
+  return findFiles(host, { folder, wanted, content, signal });
 }
 
 /** The rows before the match that would be one too many. */
@@ -88,7 +85,7 @@ export async function grep(host: FileHost, scope: SearchScope, args: GrepArgs, c
   try {
     const { files, passedOver } = single
       ? { files: [basename(scope.path)], passedOver: () => '' }
-      : await filesBelow(host, folder, args, signal);
+      : await filesBelow(host, folder, args.glob, pattern, signal);
     // A file that was asked for by name has passed the gate.
     const isHidden = (path: string): boolean => !single && host.isHidden(path);
     const hits = scan({ base: join(folder, sep), files, pattern, context: args.context ?? 0, isHidden }, signal);

@@ -12,7 +12,7 @@ import { mayBacktrack, requiredWords } from './pattern.ts';
 export interface ScanJob {
   /** Joined to each of `files` as it is. */
   base: string;
-  files: string[];
+  files: Iterable<string>;
   pattern: RegExp;
   context: number;
   /** Asked only about files that match. */
@@ -87,7 +87,16 @@ export async function* scan(job: ScanJob, signal: AbortSignal): AsyncGenerator<H
   const match = mayBacktrack(pattern) ? matchStoppably : matchTexts;
   let batch = new Map<string, string>();
   let chars = 0;
-  for (const [index, file] of files.entries()) {
+  async function* matchBatch(): AsyncGenerator<Hit> {
+    const texts = batch;
+    [batch, chars] = [new Map(), 0];
+    const found = await match({ texts: [...texts.values()], pattern, anywhere, context }, signal);
+    for (const [at, [path, text]] of [...texts].entries()) {
+      const rows = found[at];
+      if (rows?.length && !isHidden(path)) yield { path, found: { text, rows } };
+    }
+  }
+  for (const file of files) {
     const pause = breathe();
     if (pause) await pause;
     const path = base + file;
@@ -99,12 +108,7 @@ export async function* scan(job: ScanJob, signal: AbortSignal): AsyncGenerator<H
       if (text) batch.set(path, text);
       chars += text?.length ?? 0;
     }
-    if (batch.size === 0 || (chars < BATCH_CHARS && index < files.length - 1)) continue;
-    const found = await match({ texts: [...batch.values()], pattern, anywhere, context }, signal);
-    for (const [at, [matched, text]] of [...batch].entries()) {
-      const rows = found[at];
-      if (rows?.length && !isHidden(matched)) yield { path: matched, found: { text, rows } };
-    }
-    [batch, chars] = [new Map(), 0];
+    if (chars >= BATCH_CHARS) yield* matchBatch();
   }
+  if (batch.size > 0) yield* matchBatch();
 }

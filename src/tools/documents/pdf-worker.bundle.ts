@@ -1,0 +1,30 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { getDocumentProxy } from 'unpdf';
+
+export interface PdfJob {
+  bytes: Uint8Array;
+  first: number;
+  count: number;
+  /** No further page is read once the text is this long. */
+  chars: number;
+}
+
+export interface PdfPages {
+  pages: string[];
+  total: number;
+}
+
+async function extract({ bytes, first, count, chars }: PdfJob): Promise<PdfPages> {
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  const pages: string[] = [];
+  const last = Math.min(pdf.numPages, first + count - 1);
+  for (let [number, length] = [first, 0]; number <= last && length < chars; number++) {
+    const { items } = await (await pdf.getPage(number)).getTextContent();
+    const text = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
+    pages.push(text);
+    length += text.length;
+  }
+  return { pages, total: pdf.numPages };
+}
+
+void extract(workerData).then((result) => parentPort?.postMessage(result));

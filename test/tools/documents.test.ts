@@ -1,0 +1,103 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { cellsOf, editableText, withEditedCells } from '../../src/tools/documents/notebook.ts';
+import { call, play } from '../support/index.ts';
+
+const PLOT = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+const code = (source: string[], outputs: object[]) => ({ cell_type: 'code', id: 'a', outputs, source });
+const NOTEBOOK = `${JSON.stringify(
+  {
+    cells: [
+      { cell_type: 'markdown', source: '# Title' },
+      code(['x = "a"\n', 'plot(x)'], [{ data: { 'image/png': PLOT, 'text/plain': ['<Figure>'] } }]),
+      code(['1 / 0'], [{ output_type: 'error', ename: 'Zero', evalue: 'no', traceback: ['\x1b[31mat 1\x1b[0m'] }]),
+    ],
+    metadata: { scale: 'ONE' },
+    nbformat: 4,
+    nbformat_minor: 5,
+  },
+  null,
+  1,
+).replace('"ONE"', '1.0')}\n`;
+const edit = (old_string: string, new_string: string) => call('edit', { path: 'a.ipynb', old_string, new_string });
+
+/** A PDF with one line of text on each page. It has no NUL, and no table of offsets, which readers rebuild. */
+function pdf(...texts: string[]) {
+  const pages = texts.flatMap((text, index) => {
+    const content = `BT /F 12 Tf 20 100 Td (${text}) Tj ET`;
+    const font = '<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>';
+    return [
+      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 200]/Resources${font}/Contents ${4 + 2 * index} 0 R>>`,
+      `<</Length ${content.length}>>\nstream\n${content}\nendstream`,
+    ];
+  });
+  const kids = texts.map((_, index) => `${3 + 2 * index} 0 R`).join(' ');
+  const objects = ['<</Type/Catalog/Pages 2 0 R>>', `<</Type/Pages/Kids[${kids}]/Count ${texts.length}>>`, ...pages];
+  return `%PDF-1.4\n${objects.map((one, index) => `${index + 1} 0 obj\n${one}\nendobj\n`).join('')}trailer\n<</Root 1 0 R>>\n%%EOF\n`;
+}
+
+test('a notebook is read as cells, and a plot is sent only when its cell is read alone', async () => {
+  const { results, model } = await play({ 'a.ipynb': NOTEBOOK }, [
+    call('read', { path: 'a.ipynb' }),
+    call('read', { path: 'a.ipynb', offset: 2, limit: 1 }),
+  ]);
+  expect(results[0]).toContain(
+    '[cell 1: markdown]\n# Title\n[cell 2: code]\nx = "a"\nplot(x)\n[output: plot, image/png; for all of it, read offset=2 limit=1]\n<Figure>\n[cell 3: code]\n1 / 0\n[output]\nat 1\nZero: no\n',
+  );
+  expect(model.requests.slice(1).map(({ raw }) => raw.includes(PLOT))).toEqual([false, true]);
+});
+
+test.each(['\n', '\r\n'])('an edit of a cell changes only its source (%j)', async (ending) => {
+  const saved = (text: string) => text.replaceAll('\n', ending);
+  const { project } = await play({ 'a.ipynb': saved(NOTEBOOK) }, [edit('x = "a"\nplot(x)', 'x = "b"\nshow(x)')]);
+  expect(project.read('a.ipynb')).toBe(saved(NOTEBOOK.replace('\\"a\\"', '\\"b\\"').replace('plot(x)', 'show(x)')));
+});
+
+test('cells are added and removed by their headings, and metadata is edited as JSON', async () => {
+  const { project } = await play({ 'a.ipynb': NOTEBOOK }, [
+    edit('# Title', '# Title\n[cell: code]\nimport os'),
+    edit('[cell 4: code]\n1 / 0\n', ''),
+    edit('"scale": 1.0', '"scale": 2'),
+  ]);
+  expect(JSON.parse(project.read('a.ipynb'))).toMatchObject({
+    cells: [
+      { source: '# Title' },
+      { cell_type: 'code', id: expect.any(String), execution_count: null, outputs: [], source: ['import os'] },
+      JSON.parse(NOTEBOOK).cells[1],
+    ],
+    metadata: { scale: 2 },
+  });
+});
+
+test('cells that are not edited keep their JSON, whatever their text', () => {
+  const source = fc.string({ unit: fc.constantFrom('a', '\n', '\r', '"', '\\', '名', '[cell: raw]') });
+  fc.assert(
+    fc.property(fc.array(source, { minLength: 1 }), fc.nat(2), (sources, indent) => {
+      const json = JSON.stringify({ cells: sources.map((one) => code([one], [])) }, null, indent);
+      const cells = cellsOf(json)!;
+      const text = editableText(cells);
+      if (text) expect(withEditedCells(json, cells, text)).toBe(json);
+    }),
+  );
+});
+
+test('a PDF is read as text by page, and a damaged one is named as such', async () => {
+  const { results } = await play({ 'a.pdf': pdf('First words', '', 'Last words'), 'b.pdf': '%PDF-1.4 broken' }, [
+    call('read', { path: 'a.pdf', limit: 2 }),
+    call('read', { path: 'a.pdf', offset: 3 }),
+    call('read', { path: 'b.pdf' }),
+  ]);
+  expect(results).toEqual([
+    expect.stringMatching(
+      /^\[page 1\]\nFirst words\n\[page 2\]\n\(No text.*\n\[Pages 1-2 of 3. Continue with offset=3/,
+    ),
+    '[page 3]\nLast words',
+    expect.stringContaining('b.pdf could not be read as a PDF'),
+  ]);
+});
+
+test('a line that is too long is cut between characters', async () => {
+  const files = { a: `a${'𠮷'.repeat(100_000)}`, b: '𠮷'.repeat(100_000) };
+  const { results } = await play(files, [call('read', { path: 'a' }), call('read', { path: 'b' })]);
+  for (const result of results) expect(result).toMatch(/^1\ta?(𠮷)+\n\[Line 1 is too long/u);
+});
