@@ -11,7 +11,8 @@ import type { ToolSpec } from './model.ts';
 export type Effect =
   /** `path` is absolute with links resolved; `named` is the absolute path as the model gave it. */
   | { kind: 'read' | 'write'; path: string; named: string }
-  | { kind: 'command'; command: string; unsandboxed?: boolean }
+  /** With `typedInto`, `command` holds the keys for a program that is running already. */
+  | { kind: 'command'; command: string; unsandboxed?: boolean; typedInto?: { line: string; confinement: Confinement } }
   | { kind: 'host'; host: string }
   /** Code that weft cannot see into: a plugin's stated access, or `unknown` for an MCP tool. */
   | { kind: 'opaque'; name: string; access: 'read' | 'write' | 'execute' | 'unknown' }

@@ -10,6 +10,7 @@ import type { Env, Platform } from './platform.ts';
 import { adoptTree, isTreeAlive, newTreeTag, signalTree, TREE_VARIABLE, type Tree } from './process-tree.ts';
 import type { Launch } from './shell.ts';
 import type { Condenser, Spool } from './spool.ts';
+import type { TerminalScreen } from './terminal-screen.ts';
 
 /** How long output may trail the shell's exit before its source counts as a background child. */
 const LINGER_MS = 100;
@@ -24,6 +25,11 @@ const PIECE_BYTES = 1024;
 const JOB_BYTES = 32_000_000;
 /** More than a pipe can hold of what a program printed before it ended. */
 const PIPE_BYTES = 2_000_000;
+/** How much of the latest output stays at hand after it has been read. */
+const RECENT_CHARS = 50_000;
+/** After this long without output, a program counts as waiting: soon if it shows a prompt, later if not. */
+const QUIET_MS = { atPrompt: 250, elsewhere: 2000 };
+const [CTRL_C, CTRL_D] = ['\x03', '\x04'];
 
 export interface CommandOptions {
   cwd: string;
@@ -34,9 +40,13 @@ export interface CommandOptions {
   line: string;
   /** Written to its standard input, which is otherwise empty. */
   input?: string;
+  /** Who can type into it: weft through `type`, or the user at the real terminal, which then also shows its output. */
+  typist?: 'weft' | 'user';
+  /** Reads the output, for a launch that has a terminal. */
+  screen?: TerminalScreen;
 }
 
-/** A running program and everything that it starts. It has no terminal, so nothing in it can wait for a person. */
+/** A running program and everything that it starts. Unless it is given a typist, nothing in it can wait for input. */
 export class Command {
   /** The program's own exit code. Rejects if it could not start. */
   readonly exited: Promise<number>;
@@ -45,33 +55,47 @@ export class Command {
   exitCode: number | undefined;
   /** It did not end by itself. */
   wasStopped = false;
-  /** Gets masked output as it arrives. */
-  onOutput: ((text: string) => void) | undefined;
+  /** How many characters it has printed. */
+  printed = 0;
+  /** What has been typed since the last Enter. */
+  typedLine = '';
+  readonly startedAt = performance.now();
+  readonly screen: TerminalScreen | undefined;
+  readonly #typist: CommandOptions['typist'];
+  readonly #watchers = new Set<(text: string) => void>();
   readonly #child: ChildProcess;
   readonly #outputs: Socket[];
   readonly #tree: Tree | undefined;
   readonly #spool: Spool;
-  readonly #decoder: OutputDecoder;
+  readonly #decoder: Pick<OutputDecoder, 'write' | 'flush'>;
   readonly #inOrder = createQueue();
   #release = (): void => {};
   #open = true;
   #gone = false;
   #allowance = Infinity;
+  #recent = '';
+  #taken = 0;
+  /** When it last printed or was typed into. */
+  #activeAt = this.startedAt;
+  #printedSinceTyping = false;
 
   constructor(
-    { file, args, verbatim, env: extra, release }: Launch,
-    { cwd, env, spool, platform, line, input }: CommandOptions,
+    { file, args, verbatim, env: extra, extraInput, release }: Launch,
+    { cwd, env, spool, platform, line, input, typist, screen }: CommandOptions,
   ) {
     const tag = newTreeTag();
     this.#spool = spool;
-    this.#decoder = new OutputDecoder(() => legacyEncoding(platform, line));
+    this.#typist = typist;
+    this.screen = screen;
+    this.#decoder = screen ?? new OutputDecoder(() => legacyEncoding(platform, line));
     const pipe = openOutputPipe(platform);
+    const stdin = typist === 'user' ? 'inherit' : typist || input !== undefined ? 'pipe' : 'ignore';
     let child: ChildProcess;
     try {
       child = spawn(file, args, {
         cwd,
         env: { ...env, ...extra, [TREE_VARIABLE]: tag },
-        stdio: [input === undefined ? 'ignore' : 'pipe', pipe?.writer ?? 'pipe', pipe?.writer ?? 'pipe'],
+        stdio: [stdin, pipe?.writer ?? 'pipe', pipe?.writer ?? 'pipe', extraInput ? 'pipe' : 'ignore'],
         detached: process.platform !== 'win32',
         windowsHide: true,
         windowsVerbatimArguments: verbatim,
@@ -85,12 +109,19 @@ export class Command {
     const disown = this.#tree && adoptTree(this.#tree);
     this.ended = new Promise((resolve) => {
       this.#release = () => {
+        child.stdin?.destroy();
         disown?.();
         release?.();
         resolve();
       };
     });
-    child.stdin?.on('error', () => {}).end(input);
+    (child.stdio[3] as Socket | null)
+      ?.on('error', () => {})
+      .resume()
+      .end(extraInput ?? '');
+    child.stdin?.on('error', () => {});
+    if (typist) screen?.onAnswer((answer) => child.stdin?.write(answer));
+    else child.stdin?.end(input);
     const drained = Promise.all(this.#outputs.map((stream) => this.#drain(stream)));
 
     this.exited = new Promise((resolve, reject) => {
@@ -120,10 +151,70 @@ export class Command {
     return !this.#gone;
   }
 
+  get takesInput(): boolean {
+    return this.#typist === 'weft';
+  }
+
+  get hasUnread(): boolean {
+    return this.printed > this.#taken;
+  }
+
+  /** Whether it seems to have answered what was typed, and to wait for more. */
+  get isSettled(): boolean {
+    const { screen } = this;
+    const showsPrompt = screen ? screen.isFullScreen || screen.prompt !== '' : !this.#recent.endsWith('\n');
+    const quietMs = performance.now() - this.#activeAt;
+    if (!this.#printedSinceTyping) return this.#activeAt > this.startedAt && quietMs > QUIET_MS.elsewhere;
+    return quietMs > (showsPrompt ? QUIET_MS.atPrompt : QUIET_MS.elsewhere);
+  }
+
+  /** The listener gets masked output as it arrives. */
+  watch(listener: (text: string) => void): () => void {
+    this.#watchers.add(listener);
+    return () => this.#watchers.delete(listener);
+  }
+
+  /** The output from an earlier value of `printed` on, as far as it is still at hand. */
+  printedSince(mark: number): string {
+    return this.#recent.slice(Math.max(0, this.#recent.length - (this.printed - mark)));
+  }
+
+  /** What is new on its screen, not yet masked. Without a screen, a line that was left unfinished becomes output. */
+  unfinished(): Promise<string> {
+    return this.#inOrder(async () => {
+      if (this.screen) return this.screen.peek();
+      const paused = !this.running || performance.now() - this.#activeAt > LINGER_MS;
+      if (paused) this.#record(await this.#decoder.flush(this.#open));
+      return '';
+    });
+  }
+
+  /** Without a terminal, weft itself gives Ctrl+C and Ctrl+D their meaning. */
+  type(text: string): void {
+    const { stdin } = this.#child;
+    this.typedLine =
+      (this.typedLine + text)
+        .split(/[\r\n]/)
+        .at(-1)
+        ?.split(CTRL_C)
+        .at(-1) ?? '';
+    this.#activeAt = performance.now();
+    this.#printedSinceTyping = false;
+    if (this.screen) stdin?.write(this.screen.keysFor(text));
+    else if (text === CTRL_C) this.signal('SIGINT');
+    else if (text.endsWith(CTRL_D)) stdin?.end(text.slice(0, -1));
+    else stdin?.write(text);
+  }
+
+  signal(signal: NodeJS.Signals): void {
+    if (this.#tree && this.running) signalTree(this.#tree, signal);
+  }
+
   /** The output since the last call. */
   takeOutput(condense?: Condenser): Promise<string> {
     return this.#inOrder(async () => {
-      this.#spool.write(await this.#decoder.flush(this.#open));
+      this.#record(await this.#decoder.flush(this.#open));
+      this.#taken = this.printed;
       return condense ? this.#spool.takeCondensed(condense) : this.#spool.take();
     });
   }
@@ -135,10 +226,9 @@ export class Command {
 
   /** Lets it run on without keeping weft alive. */
   detach(): void {
-    this.onOutput = undefined;
     this.#allowance = JOB_BYTES;
     this.#child.unref();
-    for (const stream of this.#outputs) stream.unref();
+    for (const stream of [...this.#outputs, this.#child.stdin as Socket | null]) stream?.unref();
   }
 
   /** Asks the whole tree to end, then makes it. */
@@ -156,6 +246,15 @@ export class Command {
     if (this.running) setTimeout(() => this.#watchLeftovers(Math.min(2 * afterMs, RAREST_LOOK_MS)), afterMs).unref();
   }
 
+  #record(raw: string): void {
+    if (!raw) return;
+    const text = this.#spool.write(raw);
+    this.printed += text.length;
+    this.#recent += text;
+    if (this.#recent.length > 2 * RECENT_CHARS) this.#recent = this.#recent.slice(-RECENT_CHARS);
+    for (const watcher of this.#watchers) watcher(text);
+  }
+
   #end(): void {
     if (!this.#gone) this.#release();
     this.#gone = true;
@@ -164,13 +263,15 @@ export class Command {
   /** Resolves when the last writer has gone. */
   #drain(stream: Socket): Promise<unknown> {
     stream.on('data', (chunk: Buffer) => {
+      if (this.#typist === 'user') process.stdout.write(chunk);
       void this.#inOrder(async () => {
-        const text = this.#spool.write(await this.#decoder.write(chunk));
-        if (text) this.onOutput?.(text);
+        this.#record(await this.#decoder.write(chunk));
+        this.#activeAt = performance.now();
+        this.#printedSinceTyping = true;
       });
       // A program that prints without end must not starve the keyboard, the timers or the model's stream.
       this.#allowance -= Math.max(chunk.length, PIECE_BYTES);
-      if (chunk.length < 16_384 && this.#allowance > 0) return;
+      if (chunk.length < 16_384 && this.#allowance > 0 && !this.screen) return;
       stream.pause();
       // `read` hands all that has gathered to this listener in one piece.
       if (this.#allowance <= 0) setTimeout(() => stream.read() ?? stream.resume(), REST_MS).unref();

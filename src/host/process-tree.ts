@@ -86,7 +86,7 @@ function endWindowsTree(root: number): void {
   for (const pid of members) send(pid, 'SIGKILL');
 }
 
-export function signalTree(tree: Tree, signal: 'SIGTERM' | 'SIGKILL'): void {
+export function signalTree(tree: Tree, signal: NodeJS.Signals): void {
   if (WINDOWS) {
     if (isTreeAlive(tree)) endWindowsTree(tree.pid);
     return;

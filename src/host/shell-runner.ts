@@ -1,9 +1,12 @@
+import type { Agent } from '../core/agent.ts';
 import type { Confinement } from '../core/tool.ts';
 import type { Phrase } from '../i18n/index.ts';
-import type { Command } from './command.ts';
+import type { Command, CommandOptions } from './command.ts';
 import { type Env, type Platform, tempFolder } from './platform.ts';
+import { findScript, onTerminal, type TerminalSize } from './pseudo-terminal.ts';
 import type { Launch, Shell } from './shell.ts';
 import { type OutputPolicy, Spool } from './spool.ts';
+import { Waits } from './waits.ts';
 
 /** Nobody is there to page, edit or type a password. Git keeps its prepared message; any other editor fails at once. */
 export const UNATTENDED: Env = {
@@ -22,11 +25,33 @@ export const UNATTENDED: Env = {
   npm_config_update_notifier: 'false',
 };
 
+const MODEL_TERMINAL: TerminalSize = { rows: 40, columns: 120 };
+
+/** On a terminal the model can answer and edit. An editor that opens a window of its own is out of its reach. */
+function modelTerminalVariables(env: Env): Env {
+  const editors = ['EDITOR', 'VISUAL', 'GIT_EDITOR', 'GIT_SEQUENCE_EDITOR'].map((name) => [
+    name,
+    /\s(--wait|-w)\b/.test(env[name] ?? '') ? 'vi' : env[name],
+  ]);
+  const asking = { GIT_TERMINAL_PROMPT: undefined, DEBIAN_FRONTEND: undefined };
+  return {
+    ...UNATTENDED,
+    ...Object.fromEntries(editors),
+    ...asking,
+    TERM: 'xterm-256color',
+    LINES: undefined,
+    COLUMNS: undefined,
+  };
+}
+
 export interface Sandbox {
   /** Why commands cannot be confined, with a remedy. Nothing if they can. */
   problem(confinement: Exclude<Confinement, 'none'>): Promise<Phrase | undefined>;
-  /** The same launch, confined. Throws rather than return one that would run bare. */
-  wrap(launch: Launch, confinement: Exclude<Confinement, 'none'>): Promise<Launch>;
+  /**
+   * The same launch, confined. Throws rather than return one that would run bare. `line` is its command, if the gate has
+   * judged one: the secret files that it names stay in sight.
+   */
+  wrap(launch: Launch, confinement: Exclude<Confinement, 'none'>, line?: string): Promise<Launch>;
   /** For the model, when a confined command's output suggests that the sandbox stopped it. */
   explain(
     result: { line: string; output: string; failed: boolean },
@@ -48,12 +73,19 @@ export interface Job {
   id: string;
   line: string;
   command: Command;
+  confinement: Confinement;
+  /** The agent that started it. */
+  owner: Agent;
+  /** The command itself has ended, and the job is what it left running, whose exit code nobody learns. */
+  leftover: boolean;
 }
 
 /** Starts shell commands, and keeps those that outlive their call as jobs. */
 export class ShellRunner {
   readonly jobs = new Map<string, Job>();
   readonly host: CommandHost;
+  readonly waits = new Waits();
+  readonly #terminalListeners: ((line: string, command: Command) => Promise<void>)[] = [];
   readonly #jobListeners: ((job: Job) => void)[] = [];
 
   constructor(host: CommandHost) {
@@ -65,21 +97,44 @@ export class ShellRunner {
     return this.host.shell;
   }
 
-  async start(line: string, confinement: Confinement, extra: { input?: string; env?: Env } = {}): Promise<Command> {
+  get runningJobs(): Job[] {
+    return [...this.jobs.values()].filter(({ command }) => command.running);
+  }
+
+  /** Whether commands can be given a terminal. */
+  get hasTerminals(): boolean {
+    return findScript(this.host.platform) !== undefined;
+  }
+
+  async start(
+    line: string,
+    confinement: Confinement,
+    extra: Pick<CommandOptions, 'input' | 'typist'> & { env?: Env } = {},
+  ): Promise<Command> {
     const { cwd, platform, shell, outputs, sandbox } = this.host;
     const { Command } = await import('./command.ts');
+    const { input, typist } = extra;
+    const script = typist && findScript(platform);
+    const ownSize = typist === 'weft' ? MODEL_TERMINAL : undefined;
+    const size = ownSize ?? (typist && { rows: process.stdout.rows || 24, columns: process.stdout.columns || 80 });
+    const screen = script && size ? new (await import('./terminal-screen.ts')).TerminalScreen(size) : undefined;
     let launch = shell.launch(line);
-    if (confinement !== 'none') launch = await sandbox.wrap(launch, confinement);
+    if (script) launch = onTerminal(launch, script, platform, ownSize);
+    if (confinement !== 'none') launch = await sandbox.wrap(launch, confinement, line);
     // Leaves room for the lines that tools add about how the command ended.
     const spool = new Spool({ ...outputs, limit: () => outputs.limit() - Math.min(800, outputs.limit() / 4) });
     const temporary = platform.termux && { TMPDIR: tempFolder(platform) };
-    const env = { ...temporary, ...this.host.env(), ...UNATTENDED, PWD: cwd, ...extra.env };
-    return new Command(launch, { cwd, env, spool, platform, line, input: extra.input });
+    const inherited = this.host.env();
+    const manner = typist === 'user' ? {} : screen ? modelTerminalVariables(inherited) : UNATTENDED;
+    const env = { ...temporary, ...inherited, ...manner, PWD: cwd, ...extra.env };
+    const command = new Command(launch, { cwd, env, spool, platform, line, input, typist, screen });
+    if (screen && typist === 'weft') for (const listener of this.#terminalListeners) await listener(line, command);
+    return command;
   }
 
-  keepAsJob(line: string, command: Command): Job {
-    const job = { id: String(this.jobs.size + 1), line, command };
-    command.detach();
+  keepAsJob(started: Omit<Job, 'id'>): Job {
+    const job = { id: String(this.jobs.size + 1), ...started };
+    job.command.detach();
     this.jobs.set(job.id, job);
     for (const listener of this.#jobListeners) listener(job);
     return job;
@@ -88,6 +143,11 @@ export class ShellRunner {
   /** The listener gets each job as it becomes one. Its `command.ended` tells of its end. */
   onJob(listener: (job: Job) => void): void {
     this.#jobListeners.push(listener);
+  }
+
+  /** The listener gets each command that starts on a terminal of the model's. */
+  onTerminal(listener: (line: string, command: Command) => Promise<void>): void {
+    this.#terminalListeners.push(listener);
   }
 
   async stopAll(): Promise<void> {

@@ -14,6 +14,8 @@ export interface Launch {
   verbatim?: boolean;
   /** Added to the environment. */
   env?: Record<string, string>;
+  /** What the program reads from its file descriptor 3. */
+  extraInput?: string;
   /** Called once the program and all that it left behind have ended, or it failed to start. May be called again. */
   release?(): void;
 }

@@ -9,9 +9,11 @@ import { matchesHost, namesTool, quote, type Rule, type RuleKind } from './rules
 import { hiddenPaths } from './sensitive.ts';
 
 type CommandEffect = Extract<Effect, { kind: 'command' }>;
+type TypedInto = NonNullable<CommandEffect['typedInto']>;
 
 const PLAN_MODE: Refusal = { reason: phrase('gate.planMode'), showPreview: true };
 const MAX_REASONS = 4;
+const INTERACTIVE_SHELL = /^\s*(\S*\/)?(ba|da|z|k|a|fi)?sh(\s+-[\w-]+)*\s*$/;
 
 function refusedBy(rule: Rule): Refusal {
   return { reason: phrase('gate.denied', { rule: rule.text }) };
@@ -23,7 +25,8 @@ function denyingRuleFor(context: PolicyContext, effect: Effect): Rule | undefine
   if (effect.kind === 'host') return deny.find((rule) => matchesHost(rule, effect.host));
   if (effect.kind === 'opaque') return deny.find((rule) => namesTool(rule, effect.name));
   if (effect.kind !== 'command') return undefined;
-  return deny.find((rule) => namesTool(rule, 'shell') || (effect.unsandboxed && namesTool(rule, 'unsandboxed')));
+  const names = ['shell', effect.unsandboxed && 'unsandboxed', effect.typedInto && 'input'];
+  return deny.find((rule) => names.some((name) => name && namesTool(rule, name)));
 }
 
 async function judgeCommand(
@@ -41,7 +44,7 @@ async function judgeCommand(
   if (problem && mode === 'plan')
     return [{ reason: phrase('gate.planNeedsSandbox', { problem }), showPreview: true }, 'none'];
   const confinement = wanted && !problem ? wanted : 'none';
-  const hasDenials = deny.some(({ kind, tool }) => (kind ? kind !== 'host' : tool === 'edit'));
+  const hasDenials = deny.some(({ kind, tool }) => (kind ? kind !== 'host' && kind !== 'input' : tool === 'edit'));
   if (anyCommand && !hasDenials && mode !== 'plan') return [[], confinement];
 
   const judge = await (await import('./command-judge.ts')).CommandJudge.of(context, command);
@@ -64,6 +67,36 @@ async function judgeCommand(
   return [covered ? needs : needs.map((need) => ({ ...need, narrowest: whole ?? kind })), confinement];
 }
 
+/**
+ * Keys can do all that their program can, so the rule that let it start does not cover them. Only a shell reads them as
+ * commands, which the rules for commands can allow. Deny rules apply to whatever looks like one.
+ */
+async function judgeInput(context: PolicyContext, keys: string, { line, confinement }: TypedInto): Promise<Finding> {
+  const mode = context.mode();
+  if (mode === 'plan' && confinement !== 'read-only') return PLAN_MODE;
+  const { CommandJudge } = await import('./command-judge.ts');
+  const program = await CommandJudge.of(context, line);
+  const forbidden = program.denial(['input']);
+  if (!Array.isArray(forbidden)) return refusedBy(forbidden);
+  // A control key may erase the line or recall another, so it counts as a command that cannot be seen.
+  const typed = await CommandJudge.of(context, keys.replace(/[^\P{Cc}\n]/gu, '\n$$KEY\n'));
+  const kind: RuleKind = mode === 'auto' && confinement === 'none' ? 'unsandboxed' : 'shell';
+  const doubts = typed.denial(['shell', kind]);
+  if (!Array.isArray(doubts)) return refusedBy(doubts);
+  const intoShell = INTERACTIVE_SHELL.test(line);
+  if (intoShell && doubts.length > 0) return doubts;
+
+  const contained = confinement === 'read-only' || (confinement === 'project' && mode === 'auto');
+  const anyInput = context.rules().allow.some((rule) => namesTool(rule, kind) || namesTool(rule, 'input'));
+  if (mode === 'full' || contained || anyInput || program.isAllowedWhole('input')) return [];
+  if (program.needs('input').length === 0) return [];
+  const reason = phrase(confinement === 'none' ? 'gate.typedUnconfined' : 'gate.typed', { line });
+  if (!intoShell)
+    return [{ reason, rule: program.wholeRule('input'), narrowest: program.wholeRule('input') ?? 'input' }];
+  const needs = [...typed.needs(kind), ...typed.secretNeeds(() => true)];
+  return needs[0] ? [{ ...needs[0], reason }, ...needs] : [];
+}
+
 function judgeOther(context: PolicyContext, tool: string, effect: Exclude<Effect, CommandEffect>): Finding {
   const mode = context.mode();
   const { allow } = context.rules();
@@ -77,7 +110,9 @@ function judgeOther(context: PolicyContext, tool: string, effect: Exclude<Effect
       const allowed = allow.some(
         (rule) => namesTool(rule, tool) || (rule.tool === tool && matchesHost(rule, effect.host)),
       );
-      return allowed ? [] : [{ rule: tool === 'web_fetch' ? `web_fetch(${effect.host})` : tool }];
+      if (allowed) return [];
+      if (tool === 'network') return [{ rule: `network(${effect.host.replace(/(?<=[a-z]):(80|443)$/, '')})` }];
+      return [{ rule: tool === 'web_fetch' ? `web_fetch(${effect.host})` : tool }];
     }
     case 'opaque': {
       const { name, access } = effect;
@@ -121,7 +156,10 @@ export async function decide(context: PolicyContext, tool: string, effects: Effe
     if (effect.kind === 'read' && effects.some((other) => other.kind === 'write' && other.path === effect.path))
       continue;
     let finding: Finding;
-    if (effect.kind === 'command') [finding, confinement] = await judgeCommand(context, effect);
+    if (effect.kind === 'command' && effect.typedInto) {
+      finding = await judgeInput(context, effect.command, effect.typedInto);
+      confinement = effect.typedInto.confinement;
+    } else if (effect.kind === 'command') [finding, confinement] = await judgeCommand(context, effect);
     else finding = judgeOther(context, tool, effect);
     if (!Array.isArray(finding)) return { decision: 'deny', ...finding };
     for (const need of finding) needs.push(need);

@@ -74,6 +74,18 @@ export const messages = {
     ja: '{path} のルールを読み込めません（{detail}）。ファイルを修正するか削除してください。',
     pt: 'Não foi possível ler as regras em {path} ({detail}). Corrija ou apague o arquivo.',
   },
+  'gate.typed': {
+    en: 'It would be typed into `{line}`.',
+    zh: '这些内容将输入到 `{line}`。',
+    ja: '`{line}` に入力されます。',
+    pt: 'Isto seria digitado em `{line}`.',
+  },
+  'gate.typedUnconfined': {
+    en: 'It would be typed into `{line}`, which runs with all your rights.',
+    zh: '这些内容将输入到 `{line}`，该程序拥有你的全部权限。',
+    ja: 'あなたのすべての権限で動いている `{line}` に入力されます。',
+    pt: 'Isto seria digitado em `{line}`, que roda com todas as suas permissões.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -2,7 +2,7 @@
 import { WeftError } from '../core/errors.ts';
 import { phrase } from './phrases.ts';
 
-export type RuleKind = 'shell' | 'unsandboxed' | 'read' | 'edit' | 'host';
+export type RuleKind = 'shell' | 'unsandboxed' | 'input' | 'read' | 'edit' | 'host';
 
 export interface Rule {
   text: string;
@@ -23,6 +23,7 @@ export interface Rules {
 const KINDS = new Map<string, RuleKind>([
   ['shell', 'shell'],
   ['unsandboxed', 'unsandboxed'],
+  ['input', 'input'],
   ['read', 'read'],
   ['list', 'read'],
   ['glob', 'read'],
@@ -31,6 +32,7 @@ const KINDS = new Map<string, RuleKind>([
   ['write', 'edit'],
   ['web_fetch', 'host'],
   ['web_search', 'host'],
+  ['network', 'host'],
 ]);
 const MAX_RULE_CHARS = 10_000;
 /** The most wildcards in a path. Each one multiplies the worst time that a match can take. */
@@ -60,7 +62,7 @@ export function parseRule(written: string, base?: string): Rule | undefined {
 
   const pattern = kind === 'host' ? hostPattern(given) : given;
   if (!kind || !pattern) return undefined;
-  const isCommand = kind === 'shell' || kind === 'unsandboxed';
+  const isCommand = kind === 'shell' || kind === 'unsandboxed' || kind === 'input';
   const sound = isCommand
     ? BALANCED_QUOTES.test(pattern) && pattern.split('*').length - 1 <= MAX_COMMAND_STARS
     : (pattern.match(/\*+|\{/g)?.length ?? 0) <= MAX_WILDCARDS;

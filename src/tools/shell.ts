@@ -8,7 +8,6 @@ import {
   type Tool,
   type ToolOutput,
 } from '../core/tool.ts';
-import type { Command } from '../host/command.ts';
 import type { ShellRunner } from '../host/shell-runner.ts';
 import { condenserFor } from './output/condense.ts';
 import { phrase } from './phrases.ts';
@@ -17,90 +16,108 @@ interface ShellArgs {
   command: string;
   timeout?: number;
   background?: boolean;
+  tty?: boolean;
   unsandboxed?: boolean;
 }
 
 const DEFAULT_TIMEOUT_S = 120;
-const LONGEST_TIMEOUT_S = 24 * 3600;
+export const LONGEST_TIMEOUT_S = 24 * 3600;
 /** A background command gets this long to fail or to print its first lines. */
 const BACKGROUND_START_S = 0.3;
+/** A program that takes input gets this long to come to its next prompt. */
+export const PROMPT_PATIENCE_S = 10;
 
-async function waitFor(
-  command: Command,
-  seconds: number,
-  signal: AbortSignal,
-): Promise<number | 'timeout' | 'interrupted'> {
-  let cancel = (): void => {};
-  const cutShort = new Promise<'timeout' | 'interrupted'>((resolve) => {
-    const timer = setTimeout(resolve, seconds * 1000, 'timeout');
-    const interrupt = (): void => resolve('interrupted');
-    signal.addEventListener('abort', interrupt);
-    if (signal.aborted) interrupt();
-    cancel = () => {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', interrupt);
-    };
-  });
-  return Promise.race([command.exited, cutShort]).finally(cancel);
+export interface ShellToolOptions {
+  /** The user may send the running command to the background. A check whose exit code counts must not allow that. */
+  releasable?: boolean;
+  /** The command reads the user's keyboard and draws on their screen. */
+  onRealTerminal?: boolean;
 }
 
 async function run(
   shell: ShellRunner,
   args: ShellArgs,
   confinement: Confinement,
-  { turn, progress }: CallContext,
+  { agent, turn, progress }: CallContext,
+  { releasable, onRealTerminal }: ShellToolOptions,
 ): Promise<ToolOutput> {
   const { cwd, sandbox } = shell.host;
   const seconds = Math.min(args.timeout || DEFAULT_TIMEOUT_S, LONGEST_TIMEOUT_S);
-  const command = await shell.start(args.command, confinement).catch((error: unknown) => {
+  const typist = onRealTerminal ? 'user' : args.tty ? 'weft' : undefined;
+  const command = await shell.start(args.command, confinement, { typist }).catch((error: unknown) => {
     const tooLong = codeOf(error) === 'E2BIG' || codeOf(error) === 'ENAMETOOLONG';
     throw tooLong ? new Error('Not run: the command is too long. Write it to a script file, and run that.') : error;
   });
-  command.onOutput = progress;
-  if (args.background) command.limitSaving();
-  const ending = await waitFor(command, args.background ? BACKGROUND_START_S : seconds, turn.signal).catch(
-    (error: unknown) => {
+  const asJob = args.background || args.tty;
+  if (asJob) command.limitSaving();
+  const unwatch = command.watch(progress);
+  const resize = (): void => command.signal('SIGWINCH');
+  if (onRealTerminal) process.on('SIGWINCH', resize);
+  const ending = await shell.waits
+    .wait({
+      end: command.exited,
+      seconds: args.tty ? PROMPT_PATIENCE_S : args.background ? BACKGROUND_START_S : seconds,
+      signal: turn.signal,
+      isReady: args.tty ? () => command.unfinished().then(() => command.isSettled) : undefined,
+      releasable,
+    })
+    .catch((error: unknown) => {
       throw new Error(
         existsSync(cwd)
           ? `${shell.program.path} could not start: ${messageOf(error)}. The user can name another shell in the shell.path setting.`
           : `The working folder ${cwd} no longer exists.`,
       );
-    },
-  );
-  const inBackground = args.background && ending === 'timeout';
-  if (typeof ending !== 'number' && !inBackground) await command.stop();
+    })
+    .finally(() => {
+      unwatch();
+      if (onRealTerminal) process.off('SIGWINCH', resize);
+    });
+  const timedOut = ending === 'timeout' && !asJob;
+  if (timedOut || ending === 'interrupted') await command.stop();
 
-  const output = (await command.takeOutput(condenserFor(args.command, shell.program.syntax))).replace(/\r?\n$/, '');
+  // A command that ends while its output is gathered still becomes a job, so that its last words are not lost.
+  const goesOn = command.running;
+  const code = ending === 'ended' || !goesOn ? command.exitCode : undefined;
+  const output = (
+    await command.takeOutput(args.tty ? undefined : condenserFor(args.command, shell.program.syntax))
+  ).replace(/\r?\n$/, '');
   const result = (...lines: (string | undefined | false)[]): string => [output, ...lines].filter(Boolean).join('\n');
   if (ending === 'interrupted')
     return { ok: false, text: result('[Interrupted by the user.]'), brief: phrase('brief.interrupted') };
-  if (ending === 'timeout' && !inBackground) {
+  if (timedOut) {
     const text = result(
       `[Timed out after ${seconds} s and was stopped. Raise timeout, or set background for a server or watcher.]`,
     );
     return { ok: false, text, brief: phrase('brief.timeout', { seconds }) };
   }
 
-  const job = command.running ? shell.keepAsJob(args.command, command) : undefined;
-  const failed = typeof ending === 'number' && ending !== 0;
+  const job = goesOn
+    ? shell.keepAsJob({ line: args.command, command, confinement, owner: agent, leftover: code !== undefined })
+    : undefined;
+  const failed = code !== undefined && code !== 0;
   const text = result(
-    failed && `[exit code ${ending}]`,
-    job && `[Still running as job ${job.id}. Read or stop it with the job tool.]`,
+    failed && `[exit code ${code}]`,
+    args.tty &&
+      !command.screen &&
+      '[This system has no pseudo-terminal, so the command has pipes for its input and output.]',
+    ending === 'released' && '[The user sent this to the background.]',
+    job &&
+      `[Still running as job ${job.id}. ${args.tty ? 'Type into it with the job tool' : 'You will be told when it ends'}.]`,
     confinement !== 'none' && sandbox.explain({ line: args.command, output, failed }, confinement),
   );
   return {
     ok: !failed,
     text: text || '[exit code 0, no output]',
-    brief: job ? phrase('brief.job', { id: job.id }) : phrase('brief.exit', { code: ending }),
+    brief: job ? phrase('brief.job', { id: job.id }) : phrase('brief.exit', { code: code ?? '?' }),
   };
 }
 
-export function shellTool(shell: ShellRunner): Tool {
+export function shellTool(shell: ShellRunner, options: ShellToolOptions = {}): Tool {
   return defineTool<ShellArgs>({
     name: 'shell',
     get description() {
       const { name, advice } = shell.program;
-      return `Run a command with ${name}. Each call starts afresh in the working folder, with no terminal or input.${advice ? ` ${advice}` : ''}`;
+      return `Run a command with ${name}. Each call starts afresh in the working folder.${advice ? ` ${advice}` : ''}`;
     },
     lean: { description: 'Run a command.', arguments: ['command'] },
     parameters: objectSchema(
@@ -108,6 +125,7 @@ export function shellTool(shell: ShellRunner): Tool {
         command: { type: 'string', minLength: 1 },
         timeout: { type: 'number', minimum: 0, description: `Seconds, default ${DEFAULT_TIMEOUT_S}` },
         background: { type: 'boolean', description: 'Keep it running as a job' },
+        tty: { type: 'boolean', description: 'A job with a terminal, for input' },
         unsandboxed: { type: 'boolean', description: 'Ask to run outside the sandbox, after it blocked the command' },
       },
       ['command'],
@@ -116,7 +134,7 @@ export function shellTool(shell: ShellRunner): Tool {
       effects: [{ kind: 'command', command: args.command, unsandboxed: args.unsandboxed }],
       subject: args.command,
       preview: () => ({ type: 'command', text: args.command }),
-      run: (confinement) => run(shell, args, confinement, context),
+      run: (confinement) => run(shell, args, confinement, context, options),
     }),
   });
 }

@@ -2,7 +2,7 @@ import { badValue } from '../../config/values.ts';
 import type { Job } from '../../host/shell-runner.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { phrase } from './phrases.ts';
-import { jobLog } from './tool.ts';
+import { lastLines } from './reports.ts';
 
 const SHOWN_JOB_LINES = 40;
 
@@ -20,6 +20,5 @@ export async function jobsCommand(context: FeatureContext, argument: string): Pr
     await job.command.stop();
     return context.show(row(job));
   }
-  const lines = (await jobLog(job)).recent.trimEnd().split('\n');
-  context.show([row(job), ...lines.slice(-SHOWN_JOB_LINES)].join('\n'));
+  context.show([row(job), ...(await lastLines(context, job, SHOWN_JOB_LINES))].join('\n'));
 }

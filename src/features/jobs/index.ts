@@ -3,10 +3,17 @@
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { phrase } from './phrases.ts';
+import { JobReports } from './reports.ts';
 import { describeRunningJobs, jobTool } from './tool.ts';
 
 function createJobs(context: FeatureContext): Feature {
-  const tools = [jobTool(context.shell.jobs)];
+  const { shell } = context;
+  const reports = new JobReports(context);
+  const tools = [jobTool(context, reports)];
+  shell.onJob((job) => void reports.follow(job));
+  shell.onTerminal(async (line, command) =>
+    (await import('./passwords.ts')).answerPasswordPrompts(context, line, command),
+  );
   return {
     tools: () => tools,
     // Job ids are digits, so models often send them as numbers.
@@ -14,8 +21,9 @@ function createJobs(context: FeatureContext): Feature {
       call.name === 'job' && typeof call.args.id === 'number'
         ? { ...call, args: { ...call.args, id: String(call.args.id) } }
         : call,
-    carryOver: () => describeRunningJobs(context.shell.jobs),
-    close: () => context.shell.stopAll(),
+    beforePrompts: ({ agent }) => (agent.parent ? undefined : reports.userSpoke()),
+    carryOver: () => describeRunningJobs(shell),
+    close: () => shell.stopAll(),
     commands: () => [
       {
         name: 'jobs',

@@ -32,6 +32,42 @@ export const messages = {
     ja: '/jobs ID で出力を表示、/jobs stop ID で停止します。',
     pt: '/jobs ID mostra a saída; /jobs stop ID encerra a tarefa.',
   },
+  'jobs.exit': {
+    en: 'exit {code}',
+    zh: '退出码 {code}',
+    ja: '終了コード {code}',
+    pt: 'saída {code}',
+  },
+  'jobs.count': {
+    en: 'jobs: {count}',
+    zh: '后台任务：{count}',
+    ja: 'ジョブ: {count}',
+    pt: 'tarefas: {count}',
+  },
+  'jobs.finished': {
+    en: 'Job {id} has finished, exit code 0: {line}',
+    zh: '后台任务 {id} 已完成，退出码 0：{line}',
+    ja: 'ジョブ {id} が完了しました（終了コード 0）: {line}',
+    pt: 'A tarefa {id} terminou com o código 0: {line}',
+  },
+  'jobs.gone': {
+    en: 'Job {id} has ended: {line}',
+    zh: '后台任务 {id} 已结束：{line}',
+    ja: 'ジョブ {id} が終了しました: {line}',
+    pt: 'A tarefa {id} terminou: {line}',
+  },
+  'jobs.failed': {
+    en: 'Job {id} has failed, exit code {code}: {line}',
+    zh: '后台任务 {id} 失败，退出码 {code}：{line}',
+    ja: 'ジョブ {id} が失敗しました（終了コード {code}）: {line}',
+    pt: 'A tarefa {id} falhou com o código {code}: {line}',
+  },
+  'jobs.password': {
+    en: '`{line}` asks "{prompt}" Your answer goes to that program, not to the model.',
+    zh: '`{line}` 询问“{prompt}”。你的回答只发给该程序，不会发给模型。',
+    ja: '`{line}` が「{prompt}」と尋ねています。入力はそのプログラムにだけ渡され、モデルには送られません。',
+    pt: '`{line}` pergunta "{prompt}" Sua resposta vai para esse programa, não para o modelo.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

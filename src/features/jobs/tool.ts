@@ -1,67 +1,82 @@
-import { sleep } from '../../core/abort.ts';
-import { defineTool, objectSchema, type Tool } from '../../core/tool.ts';
-import type { Job } from '../../host/shell-runner.ts';
+import { defineTool, type Effect, objectSchema, type Tool, type ToolOutput } from '../../core/tool.ts';
+import type { Job, ShellRunner } from '../../host/shell-runner.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { type JobReports, titleOf } from './reports.ts';
 
-/** A quiet job is waited for this long, which saves the model a step of polling. */
-const PATIENCE_MS = 2000;
-const POLL_MS = 50;
-const KEPT_CHARS = 100_000;
-
-/** The model and a person read the same output, and neither takes it from the other. */
-const logs = new WeakMap<Job, { unread: string; recent: string }>();
-
-export async function jobLog(job: Job): Promise<{ unread: string; recent: string }> {
-  const log = logs.get(job) ?? { unread: '', recent: '' };
-  logs.set(job, log);
-  const fresh = await job.command.takeOutput();
-  log.unread = (log.unread + fresh).slice(-KEPT_CHARS);
-  log.recent = (log.recent + fresh).slice(-KEPT_CHARS);
-  return log;
+export interface JobArgs {
+  id: string;
+  action: 'output' | 'wait' | 'input' | 'stop';
+  text?: string;
+  until?: string;
+  timeout?: number;
 }
 
-export function describeRunningJobs(jobs: ReadonlyMap<string, Job>): string | undefined {
-  const running = [...jobs.values()].filter(({ command }) => command.running);
-  return running.length > 0
-    ? `Running jobs:\n${running.map(({ id, line }) => `${id}: ${line}`).join('\n')}`
+const CTRL_C = '\x03';
+
+export function describeRunningJobs({ runningJobs }: ShellRunner): string | undefined {
+  return runningJobs.length > 0
+    ? `Running jobs:\n${runningJobs.map(({ id, line }) => `${id}: ${line}`).join('\n')}`
     : undefined;
 }
 
-async function read(job: Job, signal: AbortSignal): Promise<string> {
-  const deadline = Date.now() + PATIENCE_MS;
-  while (!(await jobLog(job)).unread && job.command.running && Date.now() < deadline) await sleep(POLL_MS, signal);
-  const { running, exitCode } = job.command;
-  return withOutput(job, running ? 'is running' : `has ended, exit code ${exitCode ?? 'unknown'}`);
+/** Models often spell a lone control key out, as `^C`, `ctrl+d` or `\x03`. */
+function keysOf(text: string): string {
+  const [, letter, code] =
+    /^(?:(?:\^|<?(?:ctrl|c)[+-](?=[a-z]))([a-z[\\])>?|\\(?:x|u00)([01][\da-f]))$/i.exec(text) ?? [];
+  if (letter) return String.fromCharCode(letter.charCodeAt(0) & 0x1f);
+  return code ? String.fromCharCode(Number.parseInt(code, 16)) : text;
 }
 
-async function stop(job: Job): Promise<string> {
-  const state = job.command.running ? 'was stopped' : 'had already ended';
-  await job.command.stop();
-  return withOutput(job, state);
+/** Control keys as a terminal echoes them, so that a person sees all that would be typed. */
+function spelledOut(keys: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is spelled out
+  return keys
+    .replace(/\r\n?/g, '\n')
+    .replace(/[\x00-\x09\x0b-\x1f\x7f]/g, (key) => `^${String.fromCharCode(key.charCodeAt(0) ^ 0x40)}`);
 }
 
-async function withOutput(job: Job, state: string): Promise<string> {
-  const log = await jobLog(job);
-  const output = log.unread.trimEnd() || '(no new output)';
-  log.unread = '';
-  return `${output}\n[Job ${job.id} ${state}.]`;
+function inputEffect({ id, line, confinement, command }: Job, keys: string): Effect {
+  if (!keys) throw new Error('Give the text to type. \\n is Enter, and \\u0003 is Ctrl+C.');
+  if (!command.running) throw new Error(`Job ${id} has ended.`);
+  // Interrupting does no more than stopping would.
+  if (keys === CTRL_C) return { kind: 'exclusive' };
+  if (!command.takesInput) throw new Error(`Job ${id} takes no input. Start the command with tty: true.`);
+  // A line that is typed in pieces is judged as a whole.
+  const typed = (command.typedLine + keys).replace(/\r\n?/g, '\n');
+  return { kind: 'command', command: typed, typedInto: { line, confinement } };
 }
 
-export function jobTool(jobs: ReadonlyMap<string, Job>): Tool {
-  return defineTool<{ id: string; action: 'output' | 'stop' }>({
+export function jobTool(context: FeatureContext, reports: JobReports): Tool {
+  const { shell } = context;
+  return defineTool<JobArgs>({
     name: 'job',
-    description: "Read a background job's new output, or stop it.",
+    description: 'Read a job, wait for its end or the regex `until`, type `text` (\\n is Enter), or stop it.',
     lean: 'omitted',
-    parameters: objectSchema({ id: { type: 'string' }, action: { type: 'string', enum: ['output', 'stop'] } }, [
-      'id',
-      'action',
-    ]),
-    prepare({ id, action }, { turn }) {
-      const job = jobs.get(id.replace(/^\D+/, ''));
-      if (!job) throw new Error(`There is no job "${id}". ${describeRunningJobs(jobs) ?? 'None is running.'}`);
+    parameters: objectSchema(
+      {
+        id: { type: 'string' },
+        action: { type: 'string', enum: ['output', 'wait', 'input', 'stop'] },
+        text: { type: 'string' },
+        until: { type: 'string' },
+        timeout: { type: 'number' },
+      },
+      ['id', 'action'],
+    ),
+    prepare(args, call) {
+      const job = shell.jobs.get(args.id.replace(/^\D+/, ''));
+      if (!job) throw new Error(`There is no job "${args.id}". ${describeRunningJobs(shell) ?? 'None is running.'}`);
+      const { action } = args;
+      const text = keysOf(args.text ?? '');
+      const subject = `${action} ${job.id}: ${titleOf(job)}`;
+      const run = (): Promise<ToolOutput> =>
+        reports.attend(job, async () => (await import('./reader.ts')).actOnJob(context, job, { ...args, text }, call));
+      // The calls that follow a wait are meant to run after it.
+      if (action !== 'input') return { effects: action === 'output' ? [] : [{ kind: 'exclusive' }], subject, run };
       return {
-        effects: action === 'stop' ? [{ kind: 'exclusive' }] : [],
-        subject: `${action} ${job.id}: ${job.line}`,
-        run: async () => ({ text: await (action === 'stop' ? stop(job) : read(job, turn.signal)) }),
+        effects: [inputEffect(job, text)],
+        subject: `${subject} < ${spelledOut(text).trimEnd()}`,
+        preview: () => ({ type: 'command', text: spelledOut(job.command.typedLine + text).replace(/\n$/, ' ⏎') }),
+        run,
       };
     },
   });

@@ -8,8 +8,6 @@ import { sha256 } from '../../host/sha256.ts';
 
 const VERSION = 1;
 const LONGEST_S = 15 * 60;
-/** A local server is usually the program under work, and changes with each edit. */
-const LONGEST_LOCAL_S = 10;
 
 export interface Page {
   /** After redirects within the host. */
@@ -21,10 +19,10 @@ function fileOf(folder: string, url: URL): string {
   return join(folder, `${sha256(url.href)}.json`);
 }
 
-export function secondsToKeep(cacheControl: string, local: boolean): number {
+export function secondsToKeep(cacheControl: string): number {
   if (/no-(store|cache)/i.test(cacheControl)) return 0;
   const maxAge = Number(/max-age=(\d+)/i.exec(cacheControl)?.[1] ?? Infinity);
-  return Math.min(maxAge, local ? LONGEST_LOCAL_S : LONGEST_S);
+  return Math.min(maxAge, LONGEST_S);
 }
 
 export function cachedPage(folder: string, url: URL): Page | undefined {

@@ -59,7 +59,8 @@ export async function fetchPage(
       );
     } else {
       const page = { url: outputs.mask(url.href), text: outputs.mask(await readablePage(answer, url)) };
-      cachePage(cacheFolder, first, page, secondsToKeep(headers['cache-control'] ?? '', local));
+      // A local server is usually the program under work, and changes with each edit.
+      if (!local) cachePage(cacheFolder, first, page, secondsToKeep(headers['cache-control'] ?? ''));
       return page;
     }
   }

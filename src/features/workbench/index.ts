@@ -16,7 +16,7 @@ function today(): string {
 export const workbench: FeatureModule = {
   create(context) {
     const fileTools = [readTool, listTool, globTool, grepTool, editTool, writeTool].map((create) => create(context));
-    const tools = [...fileTools, shellTool(context.shell)];
+    const tools = [...fileTools, shellTool(context.shell, { releasable: true })];
     return { tools: () => tools, facts: () => ({ date: `Today is ${today()}.` }) };
   },
 };
