@@ -37,7 +37,7 @@ interface Passage {
   proxy?: ProxyServer;
 }
 
-async function chooseProxy(url: URL, env: Env): Promise<ProxyServer | undefined> {
+export async function chooseProxy(url: URL, env: Env): Promise<ProxyServer | undefined> {
   const named = (await import('./proxy.ts')).proxyFor(url, env);
   if (!named) return undefined;
   const { variable, address } = named;

@@ -10,7 +10,8 @@ export interface TerminalSize {
   columns: number;
 }
 
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
+/** As one word for a POSIX shell. */
+export const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** Nothing on Windows. BusyBox's `script` is passed over, because it loses the exit code. */
 export function findScript(platform: Platform): string | undefined {

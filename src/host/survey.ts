@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 
-const MAX_FOLDERS = 2000;
-const NOT_ENTERED = /^(\.git|\.hg|\.svn|node_modules|\.venv|venv|__pycache__|\.cache)$/;
+export const MAX_FOLDERS = 2000;
+export const NOT_ENTERED = /^(\.git|\.hg|\.svn|node_modules|\.venv|venv|__pycache__|\.cache)$/;
 
 /** Entries of a wanted name, shallowest first and whether ignored or not. Bounded, so that a giant tree stays quick. */
 export function findNamed(roots: string[], wanted: (name: string) => boolean, maxFolders = MAX_FOLDERS): string[] {

@@ -71,6 +71,11 @@ export class CommandJudge {
     return exact && this.#context.rules().allow.some((rule) => rule.kind === kind && rule.pattern === this.#text);
   }
 
+  /** The files that the line names, to read or to change them. */
+  namedFiles(): string[] {
+    return ACCESSES.flatMap((access) => this.#files(this.#line.all, access)).map(({ path }) => path);
+  }
+
   /** Whether a redirection would write in the project. */
   writesProject(): boolean {
     return this.#redirected('write').some(({ path }) => fromRoot(this.#context, path) !== undefined);

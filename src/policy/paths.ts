@@ -73,6 +73,15 @@ export function denyingRule(context: PolicyContext, access: Access, target: Targ
   );
 }
 
+/** Where each deny rule for paths starts. One with a wildcard covers only some of what lies there. */
+export function deniedPlaces(context: PolicyContext): { path: string; hasWildcard: boolean }[] {
+  const { deny } = context.rules();
+  return [...rulesFor(deny, 'read'), ...rulesFor(deny, 'write')].flatMap((rule) => {
+    const { starts, rest } = anchor(context, rule, true);
+    return starts.map((path) => ({ path, hasWildcard: !['', '*', '**'].includes(rest) }));
+  });
+}
+
 /** The path from the root that holds it; nothing for a path outside them all. */
 export function fromRoot(context: PolicyContext, path: string): string | undefined {
   const root = context.roots().find((folder) => holds(context, folder, path));

@@ -4,6 +4,7 @@ import { statSync } from 'node:fs';
 import { derived } from '../core/derived.ts';
 import { WeftError } from '../core/errors.ts';
 import { belongsToProject, locate, realPath } from '../host/paths.ts';
+import type { PolicyContext } from '../policy/context.ts';
 import { Grants } from '../policy/grants.ts';
 import { checkRule, parseRule, type Rules } from '../policy/rules.ts';
 import type { FeatureContext } from './context.ts';
@@ -33,6 +34,18 @@ function checkSettings(context: FeatureContext): void {
 }
 
 /** `shared` are the grants of the weft that opened this one. */
+/** What the gate and the sandbox judge by. */
+export function policyOf(context: FeatureContext): PolicyContext {
+  return {
+    ...context.rulebook,
+    places: context.places,
+    foldsCase: context.platform.foldsCase,
+    mode: () => context.mode,
+    syntax: () => context.shell.program.syntax,
+    sandboxProblem: (confinement) => context.sandbox.problem(confinement),
+  };
+}
+
 export function createRulebook(context: FeatureContext, shared?: Grants): Rulebook {
   const { places } = context;
   const { overrides } = context;

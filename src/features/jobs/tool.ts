@@ -29,10 +29,9 @@ function keysOf(text: string): string {
 
 /** Control keys as a terminal echoes them, so that a person sees all that would be typed. */
 function spelledOut(keys: string): string {
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is spelled out
   return keys
     .replace(/\r\n?/g, '\n')
-    .replace(/[\x00-\x09\x0b-\x1f\x7f]/g, (key) => `^${String.fromCharCode(key.charCodeAt(0) ^ 0x40)}`);
+    .replace(/[^\P{Cc}\n]/gu, (key) => `^${String.fromCharCode(key.charCodeAt(0) ^ 0x40)}`);
 }
 
 function inputEffect({ id, line, confinement, command }: Job, keys: string): Effect {

@@ -1,28 +1,31 @@
 /** The arguments for Linux's bubblewrap. */
 
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { attempt } from '../../core/errors.ts';
 import { isInside, realPath } from '../../host/paths.ts';
 import { findNamed } from '../../host/survey.ts';
-import { type Area, areasOf, inOrder, neededPaths, type SandboxHost } from './layout.ts';
+import { type Area, inOrder, neededPaths, type SandboxHost } from './layout.ts';
 
-/** Root would keep its capabilities, and with them the power to undo the mounts. */
-export const ISOLATION = '--unshare-all --cap-drop ALL --ro-bind / / --dev /dev --proc /proc'.split(' ');
+/** Root would keep its capabilities, and with them the power to undo the mounts. It can change kernel settings without any. */
+const BARE_SYSTEM = '--cap-drop ALL --ro-bind / / --dev /dev --proc /proc --ro-bind /proc/sys /proc/sys';
+export const ISOLATION = `--unshare-all ${BARE_SYSTEM}`.split(' ');
+/** For a command that has joined the session's network and process list. */
+export const JOINED_ISOLATION = `--unshare-user --unshare-ipc --unshare-uts --unshare-cgroup-try ${BARE_SYSTEM}`.split(
+  ' ',
+);
 
 const TEMP_FOLDERS = ['/tmp', '/var/tmp'];
 /** Where services keep their sockets. */
 const RUNTIME_FOLDERS = ['/run', '/var/run', '/mnt/wsl', '/mnt/wslg'];
-/** Tools need both to find what is in these and to write beside it. */
-const TOOL_HOMES = ['.cache', '.cargo', '.gradle', '.m2', '.nuget', '.dotnet', '.bun', '.local/state', 'go/pkg'];
 
-interface Mount {
-  path: string;
+export interface Mount extends Omit<Area, 'access'> {
+  /** `overlay` takes writes that vanish with the command. */
   access: Area['access'] | 'temp' | 'overlay';
 }
 
-export function overlayArguments(path: string): string[] {
-  return ['--overlay-src', path, '--tmp-overlay', path];
+export function overlayArguments(path: string, mountPoint = path): string[] {
+  return ['--overlay-src', path, '--tmp-overlay', mountPoint];
 }
 
 function isSocket(path: string): boolean {
@@ -55,40 +58,36 @@ function keptInSight(host: SandboxHost, temps: string[]): string[] {
   });
 }
 
-function mountArguments({ path, access }: Mount, temp: string): string[] {
+function mountArguments({ path, access, source = path }: Mount, temp: string): string[] {
   if (access === 'overlay') return overlayArguments(path);
   if (access === 'temp') return ['--bind', temp, path];
-  if (access !== 'hide') return [access === 'write' ? '--bind' : '--ro-bind', path, path];
+  if (access !== 'hide') return [access === 'write' ? '--bind' : '--ro-bind', source, path];
   return statSync(path).isDirectory() ? ['--tmpfs', path] : ['--dev-bind', '/dev/null', path];
 }
 
-export function bubblewrapArguments(host: SandboxHost, writable: boolean, temp: string, overlays: boolean): string[] {
-  const { userHome, cwd } = host.places;
+function isInSight(mounts: Mount[], inner: string): boolean {
+  const access = mounts.findLast(({ path }) => isInside(path, inner))?.access;
+  return access !== 'hide' && access !== 'temp';
+}
+
+export function bubblewrapMounts(host: SandboxHost, areas: Mount[], temp: string): string[] {
   const mount =
     (access: Mount['access']) =>
     (path: string): Mount => ({ path, access });
   const real = (paths: string[]): string[] => [...new Set(paths.map((path) => realPath(path)))];
   const temps = real(TEMP_FOLDERS);
-  const toolHomes = real(overlays ? TOOL_HOMES.map((name) => join(userHome, name)) : []).filter(
-    (path) => existsSync(path) && statSync(path).isDirectory() && !host.roots().some((root) => isInside(root, path)),
-  );
   const mounts = inOrder([
     ...temps.map(mount('temp')),
     ...real(RUNTIME_FOLDERS).map(mount('hide')),
     ...[...new Set(keptInSight(host, temps))].map(mount('read')),
-    ...toolHomes.map(mount('overlay')),
-    ...areasOf(host, writable),
-  ]);
-  const exposed = hostSockets().filter((socket) => {
-    const access = mounts.findLast(({ path }) => isInside(path, socket))?.access;
-    return access !== 'hide' && access !== 'temp' && !socket.startsWith('/dev/');
-  });
+    ...areas,
+  ]).filter(({ path, access }, at, all) => access !== 'hide' || isInSight(all.slice(0, at), path));
+  const exposed = hostSockets().filter((socket) => isInSight(mounts, socket) && !socket.startsWith('/dev/'));
   // A hidden folder turns read-only last, once the mount points inside it exist.
   const sealed = mounts.filter(({ path, access }) => access === 'hide' && statSync(path).isDirectory());
   return [
-    ...ISOLATION,
     ...[...mounts, ...exposed.map(mount('hide'))].flatMap((one) => mountArguments(one, temp)),
     ...sealed.flatMap(({ path }) => ['--remount-ro', path]),
-    ...['--chdir', cwd, '--'],
+    ...['--chdir', host.places.cwd],
   ];
 }

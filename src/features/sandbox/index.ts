@@ -1,29 +1,70 @@
 /** Confines commands with the system's own sandbox. Nothing is probed or created before the first confined command. */
 
-import { claim, countClaims } from '../../host/claims.ts';
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { WeftError } from '../../core/errors.ts';
+import type { Sandbox } from '../../host/shell-runner.ts';
+import type { Phrase } from '../../i18n/index.ts';
+import { CONTROL_NAMES } from '../../policy/sensitive.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
+import { policyOf } from '../../runtime/rulebook.ts';
 import type { SandboxHost } from './layout.ts';
-import { tidyMountPoints } from './mount-points.ts';
-import { SystemSandbox } from './system-sandbox.ts';
+import { phrase } from './phrases.ts';
+import type { Confiner } from './probe.ts';
+import { Reporter } from './reporter.ts';
+import type { SandboxSession } from './session.ts';
 
-function createSandbox({ places, platform, rulebook, shell }: FeatureContext): Feature {
-  const host: SandboxHost = {
-    places,
-    platform,
-    roots: rulebook.roots,
-    readable: rulebook.readable,
-    claim: () => claim(places.projectData, 'sandbox'),
-    isClaimed: () => countClaims(places.projectData, 'sandbox') > 0,
+/** Nothing can be mounted on a link, so a command could put something else in its place. */
+function linkProblem({ places, platform }: FeatureContext): Phrase | undefined {
+  const isLink = (name: string): unknown =>
+    lstatSync(join(places.project, name), { throwIfNoEntry: false })?.isSymbolicLink();
+  const name = platform.os === 'linux' && CONTROL_NAMES.find(isLink);
+  return name ? phrase('sandbox.link', { name }) : undefined;
+}
+
+function createSandbox(context: FeatureContext): Feature {
+  const host: SandboxHost = { ...policyOf(context), platform: context.platform };
+  const reporter = new Reporter(context);
+  let probing: Promise<Confiner | { problem: Phrase }> | undefined;
+  let session: SandboxSession | undefined;
+
+  const probed = (): NonNullable<typeof probing> => {
+    probing ??= import('./probe.ts').then(({ probe }) => probe(host));
+    return probing;
   };
-  const system = new SystemSandbox(host);
+  const sandbox: Sandbox = {
+    async problem(confinement) {
+      const confiner = await probed();
+      if ('problem' in confiner) return confiner.problem;
+      return confinement === 'project' ? linkProblem(context) : undefined;
+    },
+    async wrap(launch, confinement, line) {
+      const problem = await sandbox.problem(confinement);
+      if (problem) throw new WeftError(problem);
+      const [confiner, { SandboxSession }] = await Promise.all([probed(), import('./session.ts')]);
+      session ??= new SandboxSession(context, host, confiner as Confiner, reporter);
+      return session.wrap(launch, confinement === 'project', line);
+    },
+    explain: (result, confinement) => session?.hint(result, confinement === 'project'),
+  };
+
   return {
-    provides: { sandbox: system },
-    start: () => tidyMountPoints(host),
+    provides: { sandbox },
+    aroundRun(scope, { action: { effects }, confinement }, run) {
+      if (!session && confinement === 'none') return run();
+      return reporter.around(scope, async () => {
+        if (confinement === 'none') await session?.makeWayFor(effects);
+        if (effects.some(({ kind }) => kind === 'host')) await session?.settle(true);
+        const output = await run();
+        await session?.settle(false);
+        return output;
+      });
+    },
     async close() {
-      // A job must not outlive the mount points that confine it.
-      await shell.stopAll();
-      system.close();
+      // The jobs get their chance to end by themselves before the sandbox takes them with it.
+      await context.shell.stopAll();
+      await session?.close();
     },
   };
 }

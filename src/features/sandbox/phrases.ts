@@ -26,6 +26,36 @@ export const messages = {
     ja: '{name} はシンボリックリンクのため、サンドボックスで保護できません。リンク先の実体に置き換えてください。',
     pt: '{name} é um link simbólico, que a sandbox não consegue proteger. Troque-o por aquilo a que ele aponta.',
   },
+  'sandbox.connects': {
+    en: 'A sandboxed command wants to connect to {host}.',
+    zh: '沙箱中的命令想要连接 {host}。',
+    ja: 'サンドボックス内のコマンドが {host} に接続しようとしています。',
+    pt: 'Um comando na sandbox quer se conectar a {host}.',
+  },
+  'sandbox.portMoved': {
+    en: "Port {port} is not free on this machine. The sandbox's server is at http://localhost:{outerPort}.",
+    zh: '本机的端口 {port} 不可用。沙箱中的服务器位于 http://localhost:{outerPort}。',
+    ja: 'このマシンのポート {port} は空いていません。サンドボックス内のサーバーは http://localhost:{outerPort} で開けます。',
+    pt: 'A porta {port} não está livre nesta máquina. O servidor da sandbox está em http://localhost:{outerPort}.',
+  },
+  'sandbox.setAside': {
+    en: '{name} appeared while a sandboxed command was running, and was moved to {path}. If it is yours, stop the jobs (/jobs) and move it back.',
+    zh: '沙箱命令运行期间出现了 {name}，已将其移至 {path}。如果是你创建的，请先停止后台任务（/jobs），再把它移回来。',
+    ja: 'サンドボックス内のコマンドの実行中に {name} が作られたため、{path} に移しました。自分で作ったものなら、ジョブを止めて（/jobs）元に戻してください。',
+    pt: '{name} apareceu enquanto um comando rodava na sandbox e foi movido para {path}. Se for seu, encerre as tarefas (/jobs) e mova-o de volta.',
+  },
+  'sandbox.stoppedFor': {
+    en: 'The sandboxed jobs were stopped, because they could have changed the new {name}.',
+    zh: '沙箱中的后台任务已停止，因为它们可能改动新建的 {name}。',
+    ja: '新しい {name} を書き換えられてしまうため、サンドボックス内のジョブを停止しました。',
+    pt: 'As tarefas da sandbox foram encerradas, pois poderiam alterar o novo {name}.',
+  },
+  'sandbox.offline': {
+    en: 'Sandboxed commands have no network here. That needs nsenter (package util-linux) and nested user namespaces.',
+    zh: '此处沙箱命令无法联网。联网需要 nsenter（util-linux 软件包）和嵌套用户命名空间。',
+    ja: 'この環境ではサンドボックス内のコマンドはネットワークを使えません。nsenter（util-linux パッケージ）と入れ子のユーザー名前空間が必要です。',
+    pt: 'Aqui os comandos da sandbox não têm rede. Isso exige o nsenter (pacote util-linux) e namespaces de usuário aninhados.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -1,8 +1,8 @@
 import type { LookupFunction } from 'node:net';
 import type { ToolOutput } from '../../core/tool.ts';
+import { isOpenlyLocal, publicOnly } from '../../host/addresses.ts';
 import type { HttpClient } from '../../host/http.ts';
 import type { OutputPolicy } from '../../host/spool.ts';
-import { isOpenlyLocal, publicOnly } from './addresses.ts';
 import { cachedPage, cachePage, type Page, secondsToKeep } from './cache.ts';
 import { download } from './download.ts';
 import { readablePage, untrusted } from './page.ts';

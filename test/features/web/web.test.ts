@@ -4,10 +4,10 @@ import type { AddressInfo, LookupFunction } from 'node:net';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { expect, onTestFinished, test } from 'vitest';
-import { isPublicAddress, publicOnly } from '../../../src/features/web/addresses.ts';
 import { fetchPage, pagePart } from '../../../src/features/web/fetch.ts';
 import { readablePage } from '../../../src/features/web/page.ts';
 import { chooseService } from '../../../src/features/web/services.ts';
+import { isPublicAddress, publicOnly } from '../../../src/host/addresses.ts';
 import { createHttpClient, type HttpClient } from '../../../src/host/http.ts';
 import { call, play, workspace } from '../../support/index.ts';
 

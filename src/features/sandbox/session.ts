@@ -1,0 +1,220 @@
+/** The sandbox of one running weft: what its confined commands share, from the first of them until weft ends. */
+
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createQueue } from '../../core/abort.ts';
+import { attempt } from '../../core/errors.ts';
+import type { Effect } from '../../core/tool.ts';
+import { displayPath, realPath } from '../../host/paths.ts';
+import { quoted } from '../../host/pseudo-terminal.ts';
+import type { Launch } from '../../host/shell.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { bubblewrapMounts, ISOLATION, JOINED_ISOLATION } from './bubblewrap.ts';
+import { cacheVariables, seedCaches, toolHomes } from './caches.ts';
+import { Covers } from './covers.ts';
+import { hintFor } from './hints.ts';
+import { type Area, createLayout, namedSecrets, type SandboxHost, trustedProgram } from './layout.ts';
+import { Network } from './network.ts';
+import { phrase } from './phrases.ts';
+import { PlantGuard } from './planted.ts';
+import type { Confiner } from './probe.ts';
+import type { Reporter } from './reporter.ts';
+import { seatbeltProfile } from './seatbelt.ts';
+import { SharedSpace } from './shared-space.ts';
+
+/** How often new listeners are looked for while anything runs. */
+const LOOK_MS = 100;
+
+/** Commands can write only in `temp`, and see nothing else of `root`. */
+interface Folders {
+  root: string;
+  temp: string;
+  covers: Covers;
+}
+
+export class SandboxSession {
+  readonly #context: FeatureContext;
+  readonly #host: SandboxHost;
+  readonly #confiner: Confiner;
+  readonly #reporter: Reporter;
+  readonly #layout: ReturnType<typeof createLayout>;
+  readonly #guard: PlantGuard;
+  readonly #inOrder = createQueue();
+  #folders: Folders | undefined;
+  #space: SharedSpace | undefined;
+  #network: Network | undefined;
+  /** This system cannot let commands share a network, so each has an empty one of its own. */
+  #offline = false;
+  #running = 0;
+  #ticker: NodeJS.Timeout | undefined;
+  #hiddenSecrets: string[] = [];
+
+  constructor(context: FeatureContext, host: SandboxHost, confiner: Confiner, reporter: Reporter) {
+    this.#context = context;
+    this.#host = host;
+    this.#confiner = confiner;
+    this.#reporter = reporter;
+    this.#layout = createLayout(host);
+    this.#guard = new PlantGuard(host.places, reporter, () => void this.#stopCommands());
+    process.on('exit', this.close);
+  }
+
+  wrap(launch: Launch, writable: boolean, line: string | undefined): Promise<Launch> {
+    return this.#inOrder(async () => {
+      const folders = this.#ownFolders();
+      const areas = await this.#areas(folders, writable, line);
+      const network = writable ? await this.#openNetwork(folders) : undefined;
+      const mac = this.#host.platform.os === 'darwin';
+      const confined = mac
+        ? this.#inSeatbelt(launch, areas, folders, writable)
+        : this.#inBubblewrap(launch, areas, folders, writable);
+      if (!writable) return confined;
+      const admitted = await network?.admit(line ?? '');
+      return { ...confined, env: { ...confined.env, ...admitted?.env }, release: this.#track(admitted?.release) };
+    });
+  }
+
+  hint(result: Parameters<typeof hintFor>[0], writable: boolean): string | undefined {
+    const hidden = this.#hiddenSecrets.map((path) => displayPath(this.#host.places.project, path));
+    return hintFor(result, writable ? (this.#offline ? 'offline' : 'connected') : 'read-only', hidden);
+  }
+
+  /** Brings the forwarded ports up to date, so that a server which the model has seen start can be reached. */
+  async settle(exactly: boolean): Promise<void> {
+    if (!this.#ticker) return;
+    this.#guard.sweep();
+    const isIdle = this.#running === 0 && !this.#space?.hasProcesses;
+    if (isIdle) this.#rest();
+    await this.#network?.forward(exactly || isIdle);
+  }
+
+  /** What an approved call creates cannot be protected from commands that are running already, so those end first. */
+  async makeWayFor(effects: Effect[]): Promise<void> {
+    const name = this.#guard.createdBy(effects);
+    if (!name) return;
+    await this.#stopCommands();
+    this.#rest();
+    this.#reporter.tell(
+      `The sandboxed jobs were stopped, because they could have changed the new ${name}. Start them again.`,
+      phrase('sandbox.stoppedFor', { name }),
+    );
+  }
+
+  readonly close = async (): Promise<void> => {
+    process.off('exit', this.close);
+    this.#space?.close();
+    this.#rest();
+    // A command may have left a folder that cannot be entered; the system clears its temporary files in time.
+    attempt(() => this.#folders && rmSync(this.#folders.root, { recursive: true, force: true }));
+    await this.#network?.close();
+  };
+
+  async #areas({ root, covers }: Folders, writable: boolean, line: string | undefined): Promise<Area[]> {
+    // What a job has just planted must not be taken for something to protect.
+    this.#guard.sweep();
+    const { areas, denied, secrets } = this.#layout(writable);
+    const named = await namedSecrets(this.#host, secrets, line);
+    const covered = covers.areasFor(
+      secrets.filter((path) => !named.includes(path)),
+      denied,
+    );
+    this.#hiddenSecrets = secrets.filter((path) => covered.some((area) => area.path === path));
+    const uncovered = areas.filter(({ path }) => !covered.some((area) => area.path === path));
+    return [...uncovered, ...covered, { path: root, access: 'hide' }];
+  }
+
+  #inSeatbelt(launch: Launch, areas: Area[], { temp }: Folders, writable: boolean): Launch {
+    const profile = seatbeltProfile(this.#host, [...areas, { path: temp, access: 'write' }], temp, writable);
+    const env = { ...launch.env, ...cacheVariables(this.#host, temp, []) };
+    return { ...launch, file: this.#confiner.program, args: ['-p', profile, launch.file, ...launch.args], env };
+  }
+
+  #inBubblewrap(launch: Launch, areas: Area[], { temp }: Folders, writable: boolean): Launch {
+    const host = this.#host;
+    const { program, overlays } = this.#confiner;
+    const space = writable ? this.#space : undefined;
+    const layers =
+      space?.layers ?? (overlays ? toolHomes(host) : []).map((path) => ({ path, access: 'overlay' as const }));
+    const mounts = bubblewrapMounts(host, [...layers, ...areas], temp);
+    // Where /tmp is itself part of the project, the private folder is still at the other place.
+    const inside = host.roots().includes('/tmp') ? '/var/tmp' : '/tmp';
+    const env = {
+      ...launch.env,
+      ...cacheVariables(
+        host,
+        inside,
+        layers.map(({ path }) => path),
+      ),
+    };
+    const command = [launch.file, ...launch.args];
+    if (!space) return { ...launch, file: program, args: [...ISOLATION, ...mounts, '--', ...command], env };
+    // Bubblewrap is in the shared process list. With the command in its arguments, `pkill -f` would end it too.
+    const start = `unset WEFT_START; exec ${command.map(quoted).join(' ')}`;
+    return {
+      file: space.nsenter,
+      args: [...space.entrance('all'), program, '--args', '3', '/bin/sh', '-c', 'eval "$WEFT_START"'],
+      extraInput: [...JOINED_ISOLATION, ...mounts].map((word) => `${word}\0`).join(''),
+      env: { ...env, WEFT_START: start },
+    };
+  }
+
+  async #openNetwork({ root }: Folders): Promise<Network | undefined> {
+    const host = this.#host;
+    if (host.platform.os === 'linux' && !this.#offline && !this.#space?.isOpen) {
+      await this.#network?.close();
+      this.#network = undefined;
+      const { program, overlays } = this.#confiner;
+      const nsenter = trustedProgram(host, 'nsenter');
+      const open = async (homes: string[]): Promise<SharedSpace | undefined> =>
+        nsenter ? SharedSpace.open(program, nsenter, homes, join(root, 'layers')) : undefined;
+      this.#space = (overlays ? await open(toolHomes(host)) : undefined) ?? (await open([]));
+      this.#offline = !this.#space;
+      if (this.#offline) this.#context.notify(phrase('sandbox.offline'), 'warning');
+    }
+    if (!this.#offline) this.#network ??= new Network(this.#context, host, this.#reporter, this.#space);
+    return this.#network;
+  }
+
+  /** Returns the function to call when the command has ended. */
+  #track(onEnd: (() => void) | undefined): () => void {
+    // The macOS profile forbids creating these paths in the first place.
+    if (this.#host.platform.os === 'linux') this.#guard.watch();
+    this.#ticker ??= setInterval(() => void this.settle(false), LOOK_MS).unref();
+    this.#running++;
+    let released = false;
+    return () => {
+      if (released) return;
+      released = true;
+      this.#running--;
+      onEnd?.();
+      void this.settle(false);
+    };
+  }
+
+  #rest(): void {
+    clearInterval(this.#ticker);
+    this.#ticker = undefined;
+    this.#guard.rest();
+  }
+
+  async #stopCommands(): Promise<void> {
+    const jobs = this.#context.shell.runningJobs.filter(({ confinement }) => confinement === 'project');
+    const stopped = jobs.map(({ command }) => command.stop());
+    this.#space?.close();
+    await Promise.all(stopped);
+    await this.#network?.forward(true);
+  }
+
+  /** Made again if something that cleans temporary files has removed them. */
+  #ownFolders(): Folders {
+    if (this.#folders && existsSync(this.#folders.temp)) return this.#folders;
+    this.#space?.close();
+    const root = realPath(mkdtempSync(join(tmpdir(), 'weft-sandbox-')));
+    const temp = join(root, 'tmp');
+    mkdirSync(temp);
+    seedCaches(this.#host, temp);
+    this.#folders = { root, temp, covers: new Covers(this.#host, join(root, 'covers')) };
+    return this.#folders;
+  }
+}
