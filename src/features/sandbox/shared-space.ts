@@ -54,7 +54,7 @@ export class SharedSpace {
       env: { SHLVL: '1' },
       detached: true,
     });
-    const [stdin, stdout, , info] = holder.stdio as Socket[];
+    const [stdin, stdout, , info] = holder.stdio as unknown as Socket[];
     holder.on('error', () => {});
     const [report] = await Promise.all([text(info as Socket), once(stdout as Socket, 'readable')]);
     const pid = stdout?.read() && attempt(() => JSON.parse(report)['child-pid']);
