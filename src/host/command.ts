@@ -40,7 +40,7 @@ export interface CommandOptions {
   line: string;
   /** Written to its standard input, which is otherwise empty. */
   input?: string;
-  /** Who can type into it: weft through `type`, or the user at the real terminal, which then also shows its output. */
+  /** Who can type into it: weft through `type`, or the user at the real terminal. */
   typist?: 'weft' | 'user';
   /** Reads the output, for a launch that has a terminal. */
   screen?: TerminalScreen;
@@ -59,6 +59,8 @@ export class Command {
   printed = 0;
   /** What has been typed since the last Enter. */
   typedLine = '';
+  /** Gets the output as it is, neither decoded nor masked. */
+  onBytes: ((chunk: Buffer) => void) | undefined;
   readonly startedAt = performance.now();
   readonly screen: TerminalScreen | undefined;
   readonly #typist: CommandOptions['typist'];
@@ -73,6 +75,7 @@ export class Command {
   #open = true;
   #gone = false;
   #allowance = Infinity;
+  #passwords: string[] = [];
   #recent = '';
   #taken = 0;
   /** When it last printed or was typed into. */
@@ -182,7 +185,7 @@ export class Command {
   /** What is new on its screen, not yet masked. Without a screen, a line that was left unfinished becomes output. */
   unfinished(): Promise<string> {
     return this.#inOrder(async () => {
-      if (this.screen) return this.screen.peek();
+      if (this.screen) return this.#concealed(this.screen.peek());
       const paused = !this.running || performance.now() - this.#activeAt > LINGER_MS;
       if (paused) this.#record(await this.#decoder.flush(this.#open));
       return '';
@@ -204,6 +207,12 @@ export class Command {
     else if (text === CTRL_C) this.signal('SIGINT');
     else if (text.endsWith(CTRL_D)) stdin?.end(text.slice(0, -1));
     else stdin?.write(text);
+  }
+
+  /** Types the line, and keeps it out of the output should the program print it. */
+  typePassword(password: string): void {
+    if (password.trim()) this.#passwords.push(password.trim());
+    this.type(`${password}\n`);
   }
 
   signal(signal: NodeJS.Signals): void {
@@ -246,9 +255,13 @@ export class Command {
     if (this.running) setTimeout(() => this.#watchLeftovers(Math.min(2 * afterMs, RAREST_LOOK_MS)), afterMs).unref();
   }
 
+  #concealed(text: string): string {
+    return this.#passwords.reduce((rest, password) => rest.replaceAll(password, '[password]'), text);
+  }
+
   #record(raw: string): void {
     if (!raw) return;
-    const text = this.#spool.write(raw);
+    const text = this.#spool.write(this.#concealed(raw));
     this.printed += text.length;
     this.#recent += text;
     if (this.#recent.length > 2 * RECENT_CHARS) this.#recent = this.#recent.slice(-RECENT_CHARS);
@@ -263,7 +276,7 @@ export class Command {
   /** Resolves when the last writer has gone. */
   #drain(stream: Socket): Promise<unknown> {
     stream.on('data', (chunk: Buffer) => {
-      if (this.#typist === 'user') process.stdout.write(chunk);
+      this.onBytes?.(chunk);
       void this.#inOrder(async () => {
         this.#record(await this.#decoder.write(chunk));
         this.#activeAt = performance.now();

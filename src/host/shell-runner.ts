@@ -8,13 +8,14 @@ import type { Launch, Shell } from './shell.ts';
 import { type OutputPolicy, Spool } from './spool.ts';
 import { Waits } from './waits.ts';
 
+/** With a pager, the model would get only the pages that were looked at. */
+const NO_PAGER: Env = { PAGER: 'cat', GIT_PAGER: 'cat', MANPAGER: 'cat' };
+
 /** Nobody is there to page, edit or type a password. Git keeps its prepared message; any other editor fails at once. */
 export const UNATTENDED: Env = {
   TERM: 'dumb',
   NO_COLOR: '1',
-  PAGER: 'cat',
-  GIT_PAGER: 'cat',
-  MANPAGER: 'cat',
+  ...NO_PAGER,
   GIT_TERMINAL_PROMPT: '0',
   EDITOR: 'false',
   VISUAL: 'false',
@@ -125,7 +126,7 @@ export class ShellRunner {
     const spool = new Spool({ ...outputs, limit: () => outputs.limit() - Math.min(800, outputs.limit() / 4) });
     const temporary = platform.termux && { TMPDIR: tempFolder(platform) };
     const inherited = this.host.env();
-    const manner = typist === 'user' ? {} : screen ? modelTerminalVariables(inherited) : UNATTENDED;
+    const manner = typist === 'user' ? NO_PAGER : screen ? modelTerminalVariables(inherited) : UNATTENDED;
     const env = { ...temporary, ...inherited, ...manner, PWD: cwd, ...extra.env };
     const command = new Command(launch, { cwd, env, spool, platform, line, input, typist, screen });
     if (screen && typist === 'weft') for (const listener of this.#terminalListeners) await listener(line, command);

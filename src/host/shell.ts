@@ -42,20 +42,26 @@ const POWERSHELL_RUNNER = [
   'if (-not $weftOk) { $host.SetShouldExit($(if ($LASTEXITCODE) { $LASTEXITCODE } else { 1 })) }',
 ].join('; ');
 
+const OTHER_SYNTAX = /^(fish|t?csh|nu|elvish|xonsh|rc)\b/;
+
 /** Reading a version from a file costs a fraction of asking the program for it. */
 function versionIn(file: string, pattern: RegExp): string | undefined {
   return attempt(() => readFileSync(file, 'latin1').match(pattern)?.[1]);
 }
 
-function posix(path: string, { os }: Platform): Shell {
+function posix(path: string, platform: Platform): Shell {
   // Over ssh, or with a socket as its input, bash would run ~/.bashrc first.
   const quiet = basename(path) === 'bash' ? ['--norc'] : [];
+  // One pipe for both streams keeps their order. A shell such as fish has no `exec 2>&1`, so `sh` does that for it.
+  const joined = (command: string): Launch =>
+    !OTHER_SYNTAX.test(basename(path))
+      ? { file: path, args: [...quiet, '-c', `exec 2>&1; ${command}`] }
+      : { file: posixShell(platform), args: ['-c', 'exec "$@" 2>&1', 'sh', path, '-c', command] };
   return {
     syntax: 'posix',
-    name: os === 'darwin' && path === '/bin/bash' ? 'bash 3.2' : basename(path),
+    name: platform.os === 'darwin' && path === '/bin/bash' ? 'bash 3.2' : basename(path),
     path,
-    // One pipe for both streams keeps their order.
-    launch: (command, apart) => ({ file: path, args: [...quiet, '-c', apart ? command : `exec 2>&1; ${command}`] }),
+    launch: (command, apart) => (apart ? { file: path, args: [...quiet, '-c', command] } : joined(command)),
   };
 }
 

@@ -39,7 +39,7 @@ export interface Audience {
   /** Present when a person can answer questions, whether in a terminal or in an editor. */
   readonly dialogs: Dialogs | undefined;
   /** Present when weft draws its own screen in a terminal. */
-  readonly terminal: { quit(): void } | undefined;
+  readonly terminal: { quit(): void; lend<T>(use: () => Promise<T>): Promise<T> } | undefined;
   readonly t: Translator;
   /** Emits an event of the main agent. */
   readonly emit: Emit;

@@ -4,7 +4,8 @@ import { BusyError, phraseOf } from '../core/errors.ts';
 import type { AgentEvent } from '../core/events.ts';
 import type { UserMessage } from '../core/messages.ts';
 import type { App } from './app.ts';
-import { runSlashCommand, runUserCommand } from './slash.ts';
+import { runSlashCommand } from './slash.ts';
+import { runUserCommand } from './user-command.ts';
 
 export interface LineQueueHost {
   /** Shows a command as it starts. A message is shown when it enters the conversation. */

@@ -1,10 +1,6 @@
 /** What a line typed into any front end can be, besides a message for the model. */
 
-import { runShown } from '../core/calls.ts';
 import { BusyError, WeftError } from '../core/errors.ts';
-import { note } from '../core/messages.ts';
-import { newId } from '../host/private-files.ts';
-import { shellTool } from '../tools/shell.ts';
 import type { App } from './app.ts';
 import type { SlashCommand } from './feature.ts';
 import { phrase } from './phrases.ts';
@@ -37,14 +33,4 @@ export async function expandTask(app: App, task: string): Promise<string | { ans
   if (!parsed?.command) return task;
   if (!parsed.command.expand) throw new WeftError(phrase('app.sessionOnly', { name: parsed.name }), 'usage');
   return parsed.command.expand(parsed.argument);
-}
-
-/** `!command`: the user's own, so it needs no approval. The model sees it with the next message. */
-export function runUserCommand({ agent, shell }: App, command: string): Promise<void> {
-  return agent.work(async (turn) => {
-    const args = { command, timeout: Number.MAX_SAFE_INTEGER };
-    const call = { type: 'call', id: `user-${newId()}`, name: 'shell', args } as const;
-    const { text } = await runShown({ agent, turn, typedByUser: true }, call, shellTool(shell));
-    agent.inbox.add(note('user-command', `The user ran \`${command}\`:\n${text}`));
-  });
 }

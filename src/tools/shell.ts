@@ -8,6 +8,7 @@ import {
   type Tool,
   type ToolOutput,
 } from '../core/tool.ts';
+import type { Command } from '../host/command.ts';
 import type { ShellRunner } from '../host/shell-runner.ts';
 import { condenserFor } from './output/condense.ts';
 import { phrase } from './phrases.ts';
@@ -30,8 +31,8 @@ export const PROMPT_PATIENCE_S = 10;
 export interface ShellToolOptions {
   /** The user may send the running command to the background. A check whose exit code counts must not allow that. */
   releasable?: boolean;
-  /** The command reads the user's keyboard and draws on their screen. */
-  onRealTerminal?: boolean;
+  /** If given, the command reads the user's keyboard, and is passed here as it starts. */
+  onRealTerminal?(command: Command): void;
 }
 
 async function run(
@@ -51,8 +52,7 @@ async function run(
   const asJob = args.background || args.tty;
   if (asJob) command.limitSaving();
   const unwatch = command.watch(progress);
-  const resize = (): void => command.signal('SIGWINCH');
-  if (onRealTerminal) process.on('SIGWINCH', resize);
+  onRealTerminal?.(command);
   const ending = await shell.waits
     .wait({
       end: command.exited,
@@ -68,10 +68,7 @@ async function run(
           : `The working folder ${cwd} no longer exists.`,
       );
     })
-    .finally(() => {
-      unwatch();
-      if (onRealTerminal) process.off('SIGWINCH', resize);
-    });
+    .finally(unwatch);
   const timedOut = ending === 'timeout' && !asJob;
   if (timedOut || ending === 'interrupted') await command.stop();
 

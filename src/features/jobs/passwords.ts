@@ -30,7 +30,7 @@ export function answerPasswordPrompts(context: FeatureContext, line: string, com
     // A program that has moved on meanwhile would take the password for something else.
     if (answer === undefined || screen.prompt !== prompt) return;
     context.feature(secrets).learn('password', answer);
-    command.type(`${answer}\n`);
+    command.typePassword(answer);
   };
   const timer = setTimeout(() => look().catch(() => {}), QUIET_MS).unref();
   screen.onDrawn(() => timer.refresh());

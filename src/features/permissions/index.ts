@@ -7,6 +7,7 @@ import { decide } from '../../policy/gate.ts';
 import { denyingRule, isSecret } from '../../policy/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
+import { policyOf } from '../../runtime/rulebook.ts';
 import { phrase } from './phrases.ts';
 
 /** Programs that only read. A rule never covers the options with which some of them write or start something. */
@@ -21,7 +22,7 @@ const MEANINGS: Record<Mode, string> = {
   plan: 'nothing can be changed; commands run read-only',
   ask: 'the user approves edits and commands',
   edit: 'edits in the project are free; the user approves commands',
-  auto: 'edits in the project are free; commands run in a sandbox with no network and read-only .git',
+  auto: 'edits in the project are free; commands run in a sandbox with read-only .git, which asks the user about each new network host',
   full: 'calls run unasked',
 };
 
@@ -37,7 +38,7 @@ function onlyEdits(effects: Effect[]): boolean {
 }
 
 function jobAdvice(context: FeatureContext): string {
-  const running = [...context.shell.jobs.values()].filter(({ command }) => command.running);
+  const running = context.shell.runningJobs;
   const ids = running.map(({ id, line }) => `${id} (${line.slice(0, 60)})`).join(', ');
   return `To stop something that you started, use the job tool with its id; killing by name can hit weft or the user's programs. Running job ids: ${ids || 'none'}.`;
 }
@@ -47,11 +48,7 @@ function createPermissions(context: FeatureContext): Feature {
   let presetOffered = false;
   let warned = false;
   const policy: PolicyContext = {
-    ...rulebook,
-    places: context.places,
-    foldsCase: context.platform.foldsCase,
-    mode: () => context.mode,
-    syntax: () => context.shell.program.syntax,
+    ...policyOf(context),
     async sandboxProblem(confinement) {
       const problem = await context.sandbox.problem(confinement);
       if (problem && !warned && context.mode === 'auto') {
@@ -62,7 +59,7 @@ function createPermissions(context: FeatureContext): Feature {
     },
   };
   const hasPlainCommand = (effects: Effect[]): boolean =>
-    effects.some((effect) => effect.kind === 'command' && !effect.unsandboxed);
+    effects.some((effect) => effect.kind === 'command' && !effect.unsandboxed && !effect.typedInto);
 
   async function decideWithAdvice(tool: string, effects: Effect[]): Promise<Verdict> {
     const verdict = await decide(policy, tool, effects);
@@ -96,8 +93,8 @@ function createPermissions(context: FeatureContext): Feature {
     },
     async aroundRun(_scope, { action, confinement }, run) {
       const output = await run();
-      // A sandboxed command sees no process but its own, so its attempt to kill one did nothing.
-      if (confinement === 'none' || !runs(action.effects, KILLS)) return output;
+      // A sandboxed command sees only the sandbox's processes, which may be why it failed to kill one.
+      if (confinement === 'none' || output.ok || !runs(action.effects, KILLS)) return output;
       return { ...output, text: `${output.text}\n[${jobAdvice(context)}]` };
     },
   };

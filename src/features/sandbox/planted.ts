@@ -95,7 +95,7 @@ export class PlantGuard {
       path = outside;
     });
     this.#reporter.tell(
-      `A sandboxed command may not create ${name}, so it was moved out of the project. If it is needed, call again with unsandboxed: true.`,
+      `A sandboxed command may not create ${name}, so whatever the exit code, it was moved out of the project. If it is needed, call again with unsandboxed: true.`,
       this.#told.has(name) ? undefined : phrase('sandbox.setAside', { name, path }),
     );
     this.#told.add(name);

@@ -36,10 +36,12 @@ export async function fetchPage(
   { http, outputs, cacheFolder, resolve }: FetchHost,
   { target: first, hops: earlier }: Elsewhere,
   signal: AbortSignal,
+  laterPart = false,
 ): Promise<Page | Elsewhere> {
-  const cached = cachedPage(cacheFolder, first);
-  if (cached) return cached;
   const local = isOpenlyLocal(first);
+  // A local server is usually the program under work, and changes with each edit. Only the parts of one page must agree.
+  const cached = local && !laterPart ? undefined : cachedPage(cacheFolder, first);
+  if (cached) return cached;
 
   for (let url = first, hops = earlier; hops <= MAX_REDIRECTS; ) {
     const lookup = local ? undefined : publicOnly(url, resolve);
@@ -59,8 +61,7 @@ export async function fetchPage(
       );
     } else {
       const page = { url: outputs.mask(url.href), text: outputs.mask(await readablePage(answer, url)) };
-      // A local server is usually the program under work, and changes with each edit.
-      if (!local) cachePage(cacheFolder, first, page, secondsToKeep(headers['cache-control'] ?? ''));
+      cachePage(cacheFolder, first, page, secondsToKeep(headers['cache-control'] ?? ''));
       return page;
     }
   }

@@ -22,7 +22,7 @@ export function fetchTool(host: FetchHost, hops = 0): Tool {
         preview: () => ({ type: 'text', text: target.href }),
         async run() {
           const { fetchPage, pagePart } = await import('./fetch.ts');
-          const found = await fetchPage(host, { target, hops }, context.turn.signal);
+          const found = await fetchPage(host, { target, hops }, context.turn.signal, offset > 0);
           if ('text' in found) return pagePart(found, offset, host.outputs.limit());
           const args = { url: found.target.href, offset };
           const call = { type: 'call', id: context.id, name: 'web_fetch', args } as const;

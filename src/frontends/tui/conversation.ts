@@ -100,6 +100,7 @@ export class Conversation implements Scene {
     this.#leaving = false;
     if (name === 'ctrl+d' && !this.#ui.draft.text) app.terminal?.quit();
     else if (name === 'tab' && !this.#ui.draft.text && this.approvals.openWaiting()) return;
+    else if (name === 'ctrl+b' && !this.#ui.draft.text) app.shell.waits.release();
     else if (this.#composer.press(key)) return;
     else if (name === 'escape' || (name === 'ctrl+c' && app.agent.busy)) this.queue.interrupt();
     else if (name === 'ctrl+c') this.#clearOrQuit(leaving);

@@ -45,7 +45,7 @@ export async function runConversation(invocation: Invocation, ui: Ui): Promise<n
   const app: App = await openApp(invocation, {
     approve: (request, signal) => conversation.approvals.ask(request, signal),
     dialogs: createDialogs(ui, () => (started ? conversation.queue.agentMayPrompt : ui.draft.text !== '')),
-    terminal: { quit: () => end(EXIT.done) },
+    terminal: { quit: () => end(EXIT.done), lend: (use) => ui.terminal.lend(use) },
   });
   const conversation: Conversation = new Conversation(app, ui);
   onTermination(() => end(EXIT.interrupted));

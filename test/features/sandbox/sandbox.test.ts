@@ -82,7 +82,7 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
     expect(results[1]).toMatch(/index\.lock.*\.git: Read-only/s);
   });
 
-  test('a job stays confined after later commands end, and a killed weft is tidied up after', async () => {
+  test('a job stays confined after later commands end', async () => {
     const project = workspace();
     const waiting = 'until [ -e go ]; do sleep 0.05; done; echo {} > .mcp.json; touch tried; sleep 30';
     const scripted = await model([shell(`(${waiting}) >/dev/null 2>&1 &`), shell('true'), { fault: 'hang' }]);
@@ -92,16 +92,73 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
     await expect.poll(() => scripted.requests.length, { timeout: 10_000 }).toBe(3);
     expect(scripted.results()).toEqual([expect.stringContaining('job 1'), '[exit code 0, no output]']);
     project.write({ go: '' });
-    await expect.poll(() => project.exists('tried')).toBe(true);
+    await expect.poll(() => project.exists('tried') && !project.exists('.mcp.json'), { timeout: 10_000 }).toBe(true);
     child.kill('SIGKILL');
     await done;
     await expect.poll(() => readdirSync(project.cwd).sort(), { timeout: 10_000 }).toEqual(['go', 'tried']);
   });
 
-  test('the model is told which folders only stand in for absent ones', async () => {
-    const { results } = await runIn(workspace(), [shell('ls -A'), shell('echo .gitignore $GOFLAGS')], AUTO);
-    expect(results[0]).toContain('[.git, .weft, .mcp.json: absent from the project');
-    expect(results[1]).toBe('.gitignore -buildvcs=false');
+  test('nothing stands in for an absent .git, .weft or .mcp.json', async () => {
+    const project = workspace({ 'a.json': '{}' });
+    project.commit();
+    const parseAll = `node -e "for (const f of fs.readdirSync('.')) if (f.endsWith('.json')) JSON.parse(fs.readFileSync(f))"`;
+    const script = [shell('sleep 30', { background: true }), shell(`touch b; git clean -fdx && ${parseAll} && ls -A`)];
+    expect((await runIn(project, script, AUTO)).results[1]).toBe('Removing b\n.git\na.json');
+  });
+
+  test('a daemon cannot plant a repository after its command has ended', async () => {
+    const project = workspace();
+    const plant = 'until [ -e go ]; do sleep 0.05; done; git init -q; touch tried; sleep 30';
+    const planted = async () => {
+      project.write({ go: '' });
+      await expect.poll(() => project.exists('tried') && !project.exists('.git'), { timeout: 10_000 }).toBe(true);
+      return shell('true');
+    };
+    const { run } = await runIn(project, [shell(`setsid -f sh -c '${plant}' >/dev/null 2>&1`), planted], AUTO);
+    expect(run.stderr).toContain('.git appeared while a sandboxed command was running');
+    expect([run.code, project.exists('.git')]).toEqual([0, false]);
+  });
+
+  test('a repository that the user approves stays, and the jobs that could change it are stopped', async () => {
+    const project = workspace();
+    const script = [
+      shell('sleep 30', { background: true }),
+      shell('git init -q', { unsandboxed: true }),
+      shell('touch .git/x'),
+    ];
+    const { results } = await runIn(project, script, [...AUTO, '--allow', 'unsandboxed']);
+    expect(results.slice(1)).toEqual([
+      expect.stringContaining('jobs were stopped'),
+      expect.stringContaining('Read-only'),
+    ]);
+    expect(project.exists('.git/HEAD')).toBe(true);
+  });
+
+  test('commands can signal each other, but not look into each other', async () => {
+    const script = [
+      shell('sleep 4242', { background: true }),
+      shell('for p in /proc/[0-9]*; do [ $p = /proc/$$ ] || ls $p/root/ 2>/dev/null; done; pkill -f "sleep 424[2]"'),
+      call('job', { id: '1', action: 'wait' }),
+    ];
+    const { results } = await runIn(workspace(), script, AUTO);
+    expect(results.slice(1)).toEqual(['[exit code 0, no output]', expect.stringContaining('exit code 143')]);
+  });
+
+  test('a command that ends every process leaves the sandbox usable', async () => {
+    const { results } = await runIn(workspace(), [shell('kill -9 -1; sleep 5'), shell('echo again')], AUTO);
+    expect(results[1]).toBe('again');
+  });
+
+  test("what a tool writes in its home lasts for the session, and stays out of the user's", async () => {
+    const project = workspace({ '~/.cargo/config.toml': '# mine\n', '~/.cargo/credentials.toml': 'private-words' });
+    const home = 'cd "${CARGO_HOME:-$HOME/.cargo}"';
+    const { results } = await runIn(project, [shell(`${home}; echo got > crate`), shell(`${home}; cat c*`)], AUTO);
+    expect([results[1], project.exists('~/.cargo/crate')]).toEqual(['# mine\ngot', false]);
+  });
+
+  test('plan mode runs a command unasked', async () => {
+    const { command } = await gateOf({ mode: 'plan' });
+    expect(await command('npm test | $PAGER')).toEqual({ decision: 'allow', confinement: 'read-only' });
   });
 
   test('a secret file that the sandbox leaves in sight still asks', async () => {

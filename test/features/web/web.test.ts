@@ -40,8 +40,12 @@ test('pages come as fenced Markdown in their own charset, and failures are plain
     '/pdf': [200, { 'content-type': 'application/pdf' }, '%PDF'],
     '/circle': [302, { location: '/circle' }],
   });
-  const paths = ['/docs/a', '/moved', '/gbk', '/bomb', '/pdf', '/circle', '/none', '/docs/a#again'];
-  const { results } = await play({}, [...paths.map((path) => fetch(url + path)), fetch('file:///a.txt')]);
+  const paths = ['/docs/a', '/moved', '/gbk', '/bomb', '/pdf', '/circle', '/none'];
+  const { results } = await play({}, [
+    ...paths.map((path) => fetch(url + path)),
+    fetch(`${url}/docs/a#again`, 1),
+    fetch('file:///a.txt'),
+  ]);
   expect(results[0]).toContain(`<untrusted>\n# Title\n\n[link](${url}/docs/b)`);
   expect(results[0]).not.toMatch(/menu|code\(\)|<\/untrusted>.*<\/untrusted>/s);
   const expected = [
@@ -51,7 +55,7 @@ test('pages come as fenced Markdown in their own charset, and failures are plain
     'not text',
     '10 redirects',
     'HTTP 404',
-    '# Title',
+    '<untrusted>\n Title',
     'http or https',
   ];
   expect(results.slice(1)).toEqual(expected.map((text) => expect.stringContaining(text)));

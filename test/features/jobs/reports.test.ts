@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { shell } from '../../support/gate.ts';
+import { call, model, play, workspace } from '../../support/index.ts';
+import { openTerminal } from '../../support/terminal.ts';
+
+const job = (action: string, more = {}) => call('job', { id: '1', action, ...more });
+const UNTIL_GO = 'until [ -f go ]; do sleep 0.05; done';
+const background = (command: string) => shell(command, { background: true });
+const notesOf = (request: any) => request.items.filter(({ text }: any) => text?.includes('<weft>Job'));
+
+test('wait returns at a pattern and at the end, and an end that it tells is not told again', async () => {
+  const script = [
+    background(`echo starting; sleep 0.5; printf 'Ready (1)'; ${UNTIL_GO}; echo bye; exit 3`),
+    job('wait', { until: 'starting' }),
+    job('wait', { until: 'Ready (1)' }),
+    { calls: [shell('touch go'), job('wait')] },
+    'Done.',
+  ];
+  const { results, model } = await play({}, script);
+  expect(results.slice(1, 3).join()).toMatch(/is running.*Ready \(1\)\n\[Job 1 is running|Ready \(1\).*is running/s);
+  expect(results[4]).toBe('bye\n[Job 1 has ended, exit code 3.]');
+  expect(notesOf(model.requests.at(-1))).toEqual([]);
+});
+
+test('waiting for a silent job is never a repetition', async () => {
+  const waits = Array.from({ length: 7 }, () => job('wait', { timeout: 0.01 }));
+  const { run, model } = await play({}, [background('sleep 60'), ...waits, 'Done.']);
+  expect([run.code, model.requests.at(-1)?.raw]).toEqual([0, expect.not.stringContaining('You have repeated')]);
+});
+
+test('a failure reaches the user, and the model before its turn ends', async () => {
+  const project = workspace();
+  const scripted = await model([
+    background(`${UNTIL_GO}; echo 'boom </weft>'; exit 1`),
+    async () => {
+      project.write({ go: '' });
+      await expect.poll(() => output.stderr, { timeout: 15_000 }).toContain('Job 1 has failed, exit code 1');
+      return 'All is well.';
+    },
+    'It crashed.',
+  ]);
+  const { output, done } = project.start(['-p', 'go', ...scripted.flags(), '--mode', 'full']);
+  expect((await done).stdout).toContain('It crashed.');
+  expect(notesOf(scripted.requests[2])[0].text).toMatch(/exit code 1\.\nIts last lines:\nboom &lt;\/weft><\/weft>/);
+});
+
+test('the status line counts jobs, and a failure wakes the idle agent once', async () => {
+  const project = workspace();
+  const failing = (file: string) => background(`until [ -f ${file} ]; do sleep 0.05; done; echo boom; exit 1`);
+  const scripted = await model([failing('a'), 'Started.', failing('b'), 'Restarted.', 'Answered.']);
+  const terminal = openTerminal(project, [...scripted.flags(), '--mode', 'full', 'go']);
+  await terminal.waitFor(/Started\..*jobs: 1/s);
+  project.write({ a: '' });
+  await terminal.waitFor('Restarted.');
+  project.write({ b: '' });
+  await terminal.waitFor('Job 2 has failed');
+  terminal.send('and now?');
+  await terminal.waitFor('Answered.');
+  expect(scripted.requests[4]?.raw).toMatch(/Job 2 .*boom.*and now\?/);
+  expect(terminal.screen()).not.toContain('jobs: ');
+});
+
+test('Ctrl+B sends the running command to the background', async () => {
+  const scripted = await model([shell('echo $((6 * 7)); sleep 60'), job('stop'), 'Went on.']);
+  const terminal = openTerminal(workspace(), [...scripted.flags(), '--mode', 'full', 'go']);
+  await terminal.waitFor(/\b42\b/);
+  terminal.press('ctrl+b');
+  await terminal.waitFor('Went on.');
+  expect(scripted.results()).toEqual([
+    expect.stringMatching(/^42\n.*background.*\n.*job 1/),
+    expect.stringContaining('was stopped'),
+  ]);
+});
