@@ -49,8 +49,8 @@ export async function runShown(scope: Scope, call: ToolCall, tool?: Tool): Promi
   const { id, name, args } = call;
   scope.agent.emit({ type: 'tool_call', id, name, args, byUser: true });
   const output = await runUnlogged(scope, call, tool);
-  const { ok = true, text, brief } = output;
-  scope.agent.emit({ type: 'tool_result', id, ok, output: text, brief, byUser: true });
+  const { ok = true, text, view, brief } = output;
+  scope.agent.emit({ type: 'tool_result', id, ok, output: text, view, brief, byUser: true });
   return output;
 }
 

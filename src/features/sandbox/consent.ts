@@ -92,6 +92,7 @@ export class HostConsent {
     const answer = await this.#context.shell.waits.whileAsking(() => requestApproval(agent, asking, ended.signal));
     if (!answer) {
       this.#reporter.lastScope?.turn.denied.push({ tool: 'network', subject, flag });
+      this.#context.notify(phrase('sandbox.needsRule', { host: subject, flag }), 'warning');
       return this.#refuse(
         host,
         `It needs approval, which nobody can give in this run; ${flag} would allow it. Do not work around it.`,

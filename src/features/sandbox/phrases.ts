@@ -56,6 +56,12 @@ export const messages = {
     ja: 'この環境ではサンドボックス内のコマンドはネットワークを使えません。nsenter（util-linux パッケージ）と入れ子のユーザー名前空間が必要です。',
     pt: 'Aqui os comandos da sandbox não têm rede. Isso exige o nsenter (pacote util-linux) e namespaces de usuário aninhados.',
   },
+  'sandbox.needsRule': {
+    en: 'A connection to {host} was refused. To allow it, use {flag}',
+    zh: '已拒绝连接 {host}。要允许它，请使用 {flag}',
+    ja: '{host} への接続を拒否しました。許可するには {flag} を使ってください',
+    pt: 'Uma conexão com {host} foi recusada. Para permiti-la, use {flag}',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -35,7 +35,9 @@ const parentOnly: Hooks = {
 function readOnlyGate(parent: Gate, sandbox: Sandbox): Gate {
   const forbidden = async (effect: Effect): Promise<boolean> =>
     effect.kind === 'command'
-      ? effect.unsandboxed || (await sandbox.problem('read-only')) !== undefined
+      ? effect.unsandboxed ||
+        (effect.typedInto && effect.typedInto.confinement !== 'read-only') ||
+        (await sandbox.problem('read-only')) !== undefined
       : mayChangeFiles(effect) || effect.kind === 'exclusive';
   return {
     grant: (rules, scope) => parent.grant(rules, scope),

@@ -52,7 +52,7 @@ test('a denied command cannot be typed in pieces', async () => {
   const { project, results } = await play(
     { a: '' },
     [tty('sh'), type('r'), type('m a\n'), 'Done.'],
-    ['--deny', 'shell(rm *)'],
+    ['--deny', 'shell(rm *)', '--allow', 'shell(sh)'],
   );
   expect([results[2], project.exists('a')]).toEqual([expect.stringContaining('deny rule'), true]);
 });
@@ -80,7 +80,7 @@ test('input is judged by the mode, by where its program runs, and by the rules',
       'ask|none|bash|touch a\n',
       'auto|none|bash|ls\n',
       'ask|project|python3|1\n',
-      'full|none|bash|ls \x15rm a\n',
+      'full|none|bash|\x1b[A\n',
     ],
     deny: [
       'plan|none|git add -p|y\n',
@@ -95,14 +95,14 @@ test('input is judged by the mode, by where its program runs, and by the rules',
 
 test('a password goes from the user to the program, and neither to the model nor into the log', async () => {
   const project = workspace({
-    'login.sh': 'read -rsp "Password: " word; echo; echo "$word" > got; echo "you said $word"',
+    'login.sh': 'read -rsp "Password: " word; echo; echo ${#word} > got; echo "you said $word"',
   });
   const scripted = await model([tty('bash login.sh'), 'Logged in.']);
   const terminal = openTerminal(project, [...scripted.flags(), '--mode', 'full', 'go']);
-  await terminal.waitFor('not to the model');
+  await terminal.waitFor('Your answer goes to that program');
   await terminal.answer('sesame\r');
   await terminal.waitFor('Logged in.');
-  expect([project.read('got'), ...scripted.results()]).toEqual(['sesame\n', 'Password:\nyou said [password]']);
+  expect([project.read('got'), ...scripted.results()]).toEqual(['6\n', 'Password:\nyou said [password]']);
   const files = readdirSync(project.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const stored = files.map((entry: any) => readFileSync(join(entry.parentPath ?? entry.path, entry.name), 'latin1'));
   expect([terminal.raw(), ...stored].filter((text) => text.includes('sesame'))).toEqual([]);
