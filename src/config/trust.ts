@@ -1,6 +1,7 @@
 /** The user's decision about a project, kept under `$WEFT_HOME` with the digests of what it was about. */
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
+import { namesIn } from '../host/files.ts';
 import type { Places } from '../host/paths.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../host/private-files.ts';
 import { readRecord } from '../host/records.ts';
@@ -22,7 +23,9 @@ export interface Withheld {
   state: 'new' | 'changed' | 'declined';
 }
 
-const decisionPath = ({ projectData }: Places): string => join(projectData, 'trust.json');
+/** A copy of a project has its decision beside its files, so that the two are removed together. */
+const decisionPath = ({ projectData, project, origin }: Places): string =>
+  join(origin ? dirname(project) : projectData, 'trust.json');
 
 /** A record that is damaged, of another version or about another folder grants nothing. */
 function readDecision(places: Places): Pick<Decision, 'trusted' | 'declined'> | undefined {
@@ -65,12 +68,15 @@ export async function recordDecision(
 
 async function saveDecision(places: Places, answers: Pick<Decision, 'trusted' | 'declined'>): Promise<void> {
   const decision: Decision = { version: 1, project: places.project, ...answers };
-  makePrivateFolder(places.projectData);
+  makePrivateFolder(dirname(decisionPath(places)));
   (await import('./storage.bundle.ts')).writeAtomically(decisionPath(places), JSON.stringify(decision), {
     mode: PRIVATE_FILE,
   });
 }
 
 export function revokeTrust(places: Places): void {
+  const copies = join(places.projectData, 'worktrees');
+  for (const name of namesIn(copies).filter((one) => !one.startsWith('.')))
+    rmSync(join(copies, name, 'trust.json'), { force: true });
   rmSync(decisionPath(places), { force: true });
 }

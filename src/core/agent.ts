@@ -22,6 +22,21 @@ export interface Turn {
   readonly denied: Denial[];
 }
 
+/** A turn with a signal of its own, whose steps and refusals count for another. */
+export function countingWith(counts: Omit<Turn, 'signal'>, signal: AbortSignal): Turn {
+  return {
+    signal,
+    maxSteps: counts.maxSteps,
+    denied: counts.denied,
+    get steps() {
+      return counts.steps;
+    },
+    set steps(steps) {
+      counts.steps = steps;
+    },
+  };
+}
+
 export interface Scope {
   agent: Agent;
   turn: Turn;
@@ -138,18 +153,7 @@ export class Agent {
     const signal = within ? AbortSignal.any([stop.signal, within.signal]) : stop.signal;
     // Parallel calls all listen to this one signal, which is no leak.
     setMaxListeners(0, signal);
-    const counts = within ?? { maxSteps: this.#setup.maxSteps(), steps: 0, denied: [] };
-    const turn: Turn = {
-      signal,
-      maxSteps: counts.maxSteps,
-      denied: counts.denied,
-      get steps() {
-        return counts.steps;
-      },
-      set steps(steps) {
-        counts.steps = steps;
-      },
-    };
+    const turn = countingWith(within ?? { maxSteps: this.#setup.maxSteps(), steps: 0, denied: [] }, signal);
     const done = Promise.resolve(turn).then(task);
     this.#work = { stop, done };
     try {

@@ -42,3 +42,8 @@ export function columns(rows: string[][]): string {
 export const grouped = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');
 
 export const percent = (part: number, whole: number): string => `${Math.round((100 * part) / (whole || 1))}%`;
+
+/** US dollars. */
+export function formatCost(cost: number): string {
+  return cost > 0 && cost < 0.0001 ? '<$0.0001' : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+}

@@ -26,6 +26,7 @@ import { persona } from './persona/index.ts';
 import { plan } from './plan/index.ts';
 import { plugins } from './plugins/index.ts';
 import { recovery } from './recovery/index.ts';
+import { review } from './review/index.ts';
 import { sandbox } from './sandbox/index.ts';
 import { secrets } from './secrets/index.ts';
 import { sessions } from './sessions/index.ts';
@@ -39,6 +40,7 @@ import { undo } from './undo/index.ts';
 import { web } from './web/index.ts';
 import { windowsNames } from './windows-names/index.ts';
 import { workbench } from './workbench/index.ts';
+import { worktrees } from './worktrees/index.ts';
 
 /**
  * Every feature, in the order that their hooks run. Calls are mended before anything judges them, secrets are learned
@@ -72,6 +74,8 @@ export const FEATURES: FeatureModule[] = [
   plan,
   subagents,
   loop,
+  worktrees,
+  review,
   mcp,
   plugins,
   hooks,

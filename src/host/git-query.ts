@@ -1,9 +1,23 @@
 /** Asks git about a repository without changing it, and without letting git start a program that the repository names. */
 import { execFile } from 'node:child_process';
-import type { Platform } from './platform.ts';
+import type { Env, Platform } from './platform.ts';
 
 const MAX_OUTPUT_BYTES = 32_000_000;
-const INERT = ['--no-optional-locks', '--literal-pathspecs', '-c', 'core.fsmonitor=', '-c', 'core.hooksPath=/dev/null'];
+export const INERT = [
+  '--no-optional-locks',
+  '--literal-pathspecs',
+  '-c',
+  'core.fsmonitor=',
+  '-c',
+  'core.hooksPath=/dev/null',
+];
+
+/** Without variables such as `GIT_DIR`, which are set when weft itself runs in a hook. */
+export function inertEnvironment({ env }: Platform): Env {
+  const inherited = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name));
+  // With no protocol allowed, a partial clone cannot fetch what it lacks.
+  return { ...Object.fromEntries(inherited), GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' };
+}
 
 /**
  * What git printed; nothing if it is absent, fails or is stopped by the signal. A command that compares files with the
@@ -17,10 +31,7 @@ export function queryGit(
 ): Promise<string | undefined> {
   const git = platform.find('git');
   if (!git) return Promise.resolve(undefined);
-  const inherited = Object.entries(platform.env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name));
-  // With no protocol allowed, a partial clone cannot fetch what it lacks.
-  const env = { ...Object.fromEntries(inherited), GIT_ALLOW_PROTOCOL: '', GIT_NO_LAZY_FETCH: '1' };
-  const options = { cwd, env, signal, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
+  const options = { cwd, env: inertEnvironment(platform), signal, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
   return new Promise((resolve) => {
     execFile(git, [...INERT, ...args], options, (error, output) => resolve(error ? undefined : output));
   });

@@ -104,6 +104,18 @@ export const messages = {
     ja: '画像が大きすぎます（{size}）。{megapixels} メガピクセル、{bytes} 以下に切り抜くか縮小してください。',
     pt: 'A imagem é grande demais ({size}). Recorte-a ou reduza-a a no máximo {megapixels} megapixels e {bytes}.',
   },
+  'git.missing': {
+    en: 'This needs git, which is not on PATH. Install it.',
+    zh: '此操作需要 git，但 PATH 中没有。请安装 git。',
+    ja: 'この操作には git が必要ですが、PATH にありません。インストールしてください。',
+    pt: 'Isto exige o git, que não está no PATH. Instale-o.',
+  },
+  'git.failed': {
+    en: 'git failed: {detail}',
+    zh: 'git 失败：{detail}',
+    ja: 'git が失敗しました: {detail}',
+    pt: 'O git falhou: {detail}',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

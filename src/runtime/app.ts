@@ -213,7 +213,7 @@ export class App implements FeatureContext {
     return this.ledger.meter(
       typeof which === 'string' ? this.#connected[which] : which,
       purpose,
-      agentId === MAIN_AGENT ? (this.#opener?.id ?? agentId) : agentId,
+      this.#opener ? `${this.#opener.id}/${agentId}` : agentId,
     );
   }
 
@@ -245,7 +245,8 @@ export class App implements FeatureContext {
   async slashCommands(): Promise<SlashCommand[]> {
     const offered = [...this.#featuresOf('built-in'), ...this.#featuresOf('extension')];
     const all = (await Promise.all(offered.map((feature) => feature.commands?.() ?? []))).flat();
-    const commands = firstOfEach(all, ({ name }) => name.toLowerCase());
+    const ranked = [...all.filter(({ givesWay }) => !givesWay), ...all.filter(({ givesWay }) => givesWay)];
+    const commands = firstOfEach(ranked, ({ name }) => name.toLowerCase());
     const kept = new Set(commands);
     for (const { name, path } of all.filter((command) => !kept.has(command)))
       if (path) this.unused.mention(phrase('extension.shadowed', { name, path: shortPath(this.places, path) }));

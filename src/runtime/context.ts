@@ -88,7 +88,7 @@ export interface ModelChoice {
 export interface FeatureContext extends Surroundings, Audience, Permissions, Conversation, ModelChoice {
   /** This weft's instance of another feature. Not available while the features are being created. */
   feature<F extends Feature>(module: FeatureModule<F>): F;
-  /** Every slash command. Of two with one name the built-in one wins, and then the earlier one. */
+  /** Every slash command. Of two with one name the built-in one wins unless it gives way, and then the earlier one. */
   slashCommands(): Promise<SlashCommand[]>;
   /** What every feature has loaded. */
   loaded(): Promise<Loaded[]>;
@@ -96,7 +96,7 @@ export interface FeatureContext extends Surroundings, Audience, Permissions, Con
   builtInTools(): Promise<Tool[]>;
   /**
    * Opens another weft in this process, in a copy of the project or in the project that this is a copy of. It shares
-   * this one's budget, approver, granted rules, mode and model. Its requests are counted for the agent `id`.
+   * this one's budget, approver, granted rules, mode and model. The `usage` of its agents is reported here, as `ID/AGENT`.
    */
   openBeside(cwd: string, agent: { id: string; name?: string; background?: boolean }): Promise<OpenedContext>;
   /** Adds to this run's flags. They reach `settings` at the next reload. */

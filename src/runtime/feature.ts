@@ -18,6 +18,8 @@ export interface SlashCommand {
   path?: string;
   /** Safe to run in the middle of a turn. */
   whileBusy?: boolean;
+  /** A user's own command of this name wins, since users had such commands before weft did. */
+  givesWay?: true;
   /** Values to offer for the argument. */
   complete?(): Awaitable<string[]>;
   /** Makes the command usable in a headless run: gives the prompt that it stands for, or its own answer. */

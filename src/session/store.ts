@@ -21,6 +21,8 @@ export interface StoredSession extends Pick<Header, 'id' | 'version' | 'cwd' | '
 }
 
 export const sessionPath = (projectData: string, id: string): string => join(projectData, 'sessions', `${id}.jsonl`);
+/** Stands in for `projectData` for the conversations of a session's sub-agents. */
+export const subagentData = (projectData: string, id: string): string => join(projectData, 'agents', id);
 export const outputsPath = (projectData: string, id: string): string => join(projectData, 'outputs', id);
 
 /** The folder's entries with their stats, latest first. */
@@ -74,6 +76,7 @@ export function checkVersion({ id, version }: StoredSession): void {
 export function deleteSession(projectData: string, { id, path, root = id }: StoredSession): void {
   if (countClaims(projectData, id) > 0) throw new WeftError(phrase('session.inUse', { id }), 'usage');
   rmSync(path);
+  rmSync(subagentData(projectData, id), { recursive: true, force: true });
   if (![...storedSessions(projectData)].some((other) => (other.root ?? other.id) === root))
     rmSync(outputsPath(projectData, root), { recursive: true, force: true });
 }

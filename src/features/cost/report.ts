@@ -2,7 +2,7 @@
 
 import { addSpending, NOTHING_SPENT } from '../../core/ledger.ts';
 import { promptTokens } from '../../core/messages.ts';
-import { grouped, percent } from '../../core/printable.ts';
+import { formatCost, grouped, percent } from '../../core/printable.ts';
 import type { Translator } from '../../i18n/index.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Charge } from '../../session/entries.ts';
@@ -11,14 +11,10 @@ import { phrase } from './phrases.ts';
 
 const TURNS_SHOWN = 20;
 
-function money(cost: number): string {
-  return cost > 0 && cost < 0.0001 ? '<$0.0001' : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
-}
-
 function bill(label: string, charges: Charge[], t: Translator): string {
   const { usage, cost } = charges.reduce(addSpending, NOTHING_SPENT);
   const priced = charges.reduce((sum, charge) => sum + (charge.cost ?? 0), 0);
-  const unknown = priced > 0 ? t(phrase('cost.partlyKnown', { cost: money(priced) })) : t(phrase('cost.unknown'));
+  const unknown = priced > 0 ? t(phrase('cost.partlyKnown', { cost: formatCost(priced) })) : t(phrase('cost.unknown'));
   return t(
     phrase('cost.line', {
       label,
@@ -26,7 +22,7 @@ function bill(label: string, charges: Charge[], t: Translator): string {
       cached: grouped(usage.cacheRead),
       share: percent(usage.cacheRead, promptTokens(usage)),
       output: grouped(usage.output),
-      cost: cost === undefined ? unknown : money(cost),
+      cost: cost === undefined ? unknown : formatCost(cost),
     }),
   );
 }
@@ -51,7 +47,7 @@ export function costReport({ session, t }: FeatureContext): string {
   const saved = savingsOf(session);
   const saving =
     saved.cost > 0
-      ? phrase('cost.savedMoney', { tokens: grouped(saved.tokens), cost: money(saved.cost) })
+      ? phrase('cost.savedMoney', { tokens: grouped(saved.tokens), cost: formatCost(saved.cost) })
       : phrase('cost.saved', { tokens: grouped(saved.tokens) });
   return [
     ...(turns.length > TURNS_SHOWN ? ['…'] : []),

@@ -90,3 +90,9 @@ export function claudeFields(input: HookInput, { session, mode, connected }: Fea
     ...(ok === false && { error: output }),
   };
 }
+
+/** weft's name for a tool that Claude Code names so, in any letter case. Any other name stays as it is. */
+export function ownToolName(name: string): string {
+  const wanted = name.toLowerCase();
+  return [...TOOLS].find((names) => names.flat().some((one) => one.toLowerCase() === wanted))?.[0] ?? name;
+}

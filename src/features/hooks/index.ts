@@ -7,6 +7,7 @@ import { phrase } from './phrases.ts';
 import { runHooks } from './run.ts';
 
 export type { ClaudeHookSource } from './claude-hooks.ts';
+export { ownToolName } from './claude-input.ts';
 export { functionHook, type Hook } from './hook.ts';
 export { withEffect } from './run.ts';
 

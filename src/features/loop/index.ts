@@ -9,7 +9,13 @@ import { phrase } from './phrases.ts';
 import { briefing } from './prompts.ts';
 import { loopTurns, saveProgress, unfinishedLoop } from './state.ts';
 
-const LOOP_FLAGS: FlagSpecs = { until: { type: 'string' }, spec: { type: 'string' }, 'max-rounds': { type: 'string' } };
+const LOOP_FLAGS: FlagSpecs = {
+  until: { type: 'string' },
+  spec: { type: 'string' },
+  'max-rounds': { type: 'string' },
+  attempts: { type: 'string' },
+  models: { type: 'string' },
+};
 
 /** Whether the conversation ends in a loop that was cut short, so that continuing it means resuming that loop. */
 export function endsInInterruptedLoop({ session }: FeatureContext): boolean {
@@ -41,9 +47,9 @@ function createLoop(context: FeatureContext): Feature {
     commands: () => [
       {
         name: 'loop',
-        usage: '[goal] [--until CMD] [--spec FILE] [--max-rounds N]',
+        usage: '[goal] [--until CMD] [--spec FILE] [--attempts N]',
         summary: phrase('help.loop'),
-        run: async (argument) => (await import('../../features/loop/run.ts')).loopCommand(context, argument),
+        run: async (argument) => (await import('./run.ts')).loopCommand(context, argument),
       },
     ],
   };
@@ -54,7 +60,7 @@ export const loop: FeatureModule = {
   subcommands: [
     {
       name: 'loop',
-      usage: '"goal" --until CMD | --spec FILE [--max-rounds N]',
+      usage: '"goal" --until CMD | --spec FILE [--max-rounds N] [--attempts N] [--models a,b]',
       summary: phrase('help.loop'),
       flags: LOOP_FLAGS,
       async run(invocation) {

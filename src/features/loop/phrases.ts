@@ -176,6 +176,102 @@ export const messages = {
     ja: 'チェックが通るまで繰り返し作業',
     pt: 'Trabalha até a verificação passar',
   },
+  'attempts.cost': {
+    en: 'Starting {count} attempts side by side. They may cost {count} times as much as one; --max-cost limits them all together.',
+    zh: '将并行启动 {count} 次尝试。费用可能是单次的 {count} 倍；--max-cost 限制它们的总费用。',
+    ja: '{count} 件の試行を並行して開始します。費用は 1 件の {count} 倍になることがあります。--max-cost は合計に適用されます。',
+    pt: 'Iniciando {count} tentativas lado a lado. Podem custar {count} vezes o valor de uma; --max-cost limita o total.',
+  },
+  'attempts.tooMany': {
+    en: 'At most {limit} attempts can run side by side. Give --attempts a lower number.',
+    zh: '最多可并行运行 {limit} 次尝试。请减小 --attempts。',
+    ja: '並行できる試行は最大 {limit} 件です。--attempts を小さくしてください。',
+    pt: 'No máximo {limit} tentativas podem rodar lado a lado. Dê a --attempts um número menor.',
+  },
+  'attempts.tooFew': {
+    en: '{models} models need at least {models} attempts. Raise --attempts, or leave it out.',
+    zh: '{models} 个模型至少需要 {models} 次尝试。请增大 --attempts，或省略它。',
+    ja: '{models} 個のモデルには {models} 件以上の試行が必要です。--attempts を増やすか省略してください。',
+    pt: '{models} modelos exigem ao menos {models} tentativas. Aumente --attempts ou omita-o.',
+  },
+  'attempts.copying': {
+    en: 'Copying the project',
+    zh: '正在复制项目',
+    ja: 'プロジェクトをコピーしています',
+    pt: 'Copiando o projeto',
+  },
+  'attempts.news': {
+    en: 'Attempt {number}: {news}',
+    zh: '尝试 {number}：{news}',
+    ja: '試行 {number}: {news}',
+    pt: 'Tentativa {number}: {news}',
+  },
+  'attempts.heading': {
+    en: 'Attempt | Model | Rounds | Diff | Time | Cost | Outcome',
+    zh: '尝试 | 模型 | 轮数 | 差异 | 时间 | 费用 | 结果',
+    ja: '試行 | モデル | ラウンド | 差分 | 時間 | 費用 | 結果',
+    pt: 'Tentativa | Modelo | Rodadas | Diff | Tempo | Custo | Resultado',
+  },
+  'attempts.state.running': {
+    en: 'running',
+    zh: '运行中',
+    ja: '実行中',
+    pt: 'em curso',
+  },
+  'attempts.state.passed': {
+    en: 'passed',
+    zh: '通过',
+    ja: '合格',
+    pt: 'passou',
+  },
+  'attempts.state.flagged': {
+    en: 'passed, but changed the tests or the check',
+    zh: '通过，但修改了测试或检查',
+    ja: '合格（テストまたはチェックを変更）',
+    pt: 'passou, mas alterou os testes ou a verificação',
+  },
+  'attempts.state.failed': {
+    en: 'failed',
+    zh: '失败',
+    ja: '不合格',
+    pt: 'falhou',
+  },
+  'attempts.state.stopped': {
+    en: 'stopped',
+    zh: '已停止',
+    ja: '停止',
+    pt: 'parada',
+  },
+  'attempts.applied': {
+    en: 'Attempt {number} passed, and its changes were applied. Undo takes them back in one step.',
+    zh: '尝试 {number} 通过，其更改已应用。撤销一次即可恢复。',
+    ja: '試行 {number} が合格し、その変更を適用しました。1 回の undo で元に戻せます。',
+    pt: 'A tentativa {number} passou, e suas alterações foram aplicadas. Um único undo as desfaz.',
+  },
+  'attempts.unapplied': {
+    en: 'Attempt {number} passed, but could not be applied. The project is untouched.',
+    zh: '尝试 {number} 通过，但无法应用。项目未作改动。',
+    ja: '試行 {number} は合格しましたが、適用できませんでした。プロジェクトは変更していません。',
+    pt: 'A tentativa {number} passou, mas não pôde ser aplicada. O projeto está intacto.',
+  },
+  'attempts.nonePassed': {
+    en: 'No attempt passed. The project is untouched.',
+    zh: '没有尝试通过。项目未作改动。',
+    ja: '合格した試行はありません。プロジェクトは変更していません。',
+    pt: 'Nenhuma tentativa passou. O projeto está intacto.',
+  },
+  'attempts.interrupted': {
+    en: 'The attempts were interrupted. The project is untouched.',
+    zh: '尝试已中断。项目未作改动。',
+    ja: '試行を中断しました。プロジェクトは変更していません。',
+    pt: 'As tentativas foram interrompidas. O projeto está intacto.',
+  },
+  'attempts.kept': {
+    en: 'These worktrees are kept. weft worktrees diff, apply or remove takes their names, and weft loop --worktree=NAME -c goes on in one:',
+    zh: '已保留以下工作树。可将名称用于 weft worktrees diff、apply 或 remove；weft loop --worktree=NAME -c 可在其中继续：',
+    ja: '次のワークツリーを残しました。weft worktrees diff、apply、remove に名前を渡せます。weft loop --worktree=NAME -c で続行できます:',
+    pt: 'Estas worktrees foram mantidas. weft worktrees diff, apply ou remove aceita seus nomes, e weft loop --worktree=NAME -c continua em uma:',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

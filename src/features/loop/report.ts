@@ -13,7 +13,7 @@ const TEST_FILE =
 /** Files that define what a runner does, though its command line does not name them. */
 const RUNNER_FILES: [runner: RegExp, files: RegExp][] = [
   [/\b(npm|npx|pnpm|yarn|bun|jest|vitest|mocha)\b/, /^(package\.json|\.?(jest|vitest|vite|mocharc|playwright)\..*)$/],
-  [/\b(pytest|tox|python3?|uv)\b/, /^(pyproject\.toml|pytest\.ini|tox\.ini|setup\.cfg)$/],
+  [/\b(pytest|tox|python3?|uv)\b/, /^(pyproject\.toml|pytest\.ini|tox\.ini|setup\.cfg|conftest\.py)$/],
   [/\b(make|just)\b/, /^(gnumakefile|makefile|justfile)$/i],
   [/\b(cargo|mvnw?|gradlew?)\b/, /^(Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/],
   [/\b(tsc|eslint|biome|lint|typecheck)\b/, /^(tsconfig.*\.json|\.?eslint.*|biome\.jsonc?)$/],
@@ -33,7 +33,19 @@ function definesCheck(path: string, commands: string[], { spec }: Mission): bool
   );
 }
 
-function section(title: string, lines: string[]): string | undefined {
+function checksOf(mission: Mission): string[] {
+  return [...new Set([mission.until ?? [], finalCommands(mission)].flat())];
+}
+
+/** The changes that can make a check pass without the work being done. A new test cannot, so only one that `existed` counts. */
+export function suspectChanges(mission: Mission, changed: string[], existed: (path: string) => boolean): string[] {
+  const commands = checksOf(mission);
+  return changed.filter((path) => (TEST_FILE.test(path) && existed(path)) || definesCheck(path, commands, mission));
+}
+
+export const code = (text: string): string => `\`${text.replaceAll('\n', '; ')}\``;
+
+export function section(title: string, lines: string[]): string | undefined {
   const listed = [
     ...lines.slice(0, MAX_LISTED),
     ...(lines.length > MAX_LISTED ? [`… +${lines.length - MAX_LISTED}`] : []),
@@ -42,21 +54,20 @@ function section(title: string, lines: string[]): string | undefined {
 }
 
 /** The first line and the last few, as a code block. */
-function excerpt(text: string): string {
+export function excerpt(text: string): string {
   const [first = '', ...rest] = text.split('\n');
   return [first, ...rest.slice(-EXCERPT_LINES)].map((line) => `    ${line.slice(0, EXCERPT_WIDTH)}`).join('\n');
 }
 
 export function loopReport({ mission, progress }: Loop, changed: string[], blocked: boolean, t: Translator): string {
   const { rounds, passed, failure } = progress;
-  const commands = [...new Set([mission.until ?? [], finalCommands(mission)].flat())];
-  const code = (text: string): string => `\`${text.replaceAll('\n', '; ')}\``;
+  const commands = checksOf(mission);
   const verified = isCommandVerified(mission);
   const steps = mission.steps.map(
     ({ text }, index) => `${t(phrase(`loop.step.${progress.steps[index] ?? 'open'}`))}: ${text}`,
   );
   const unchecked = mission.criteria.filter((item) => item.commands.length === 0).map(({ text }) => text);
-  const suspect = changed.filter((path) => TEST_FILE.test(path) || definesCheck(path, commands, mission));
+  const suspect = suspectChanges(mission, changed, () => true);
   return [
     t(phrase(`loop.ended.${passed ? 'passed' : blocked ? 'blocked' : 'stopped'}`, { rounds })),
     !passed && failure && `${t(phrase('loop.lastFailure'))}\n\n${excerpt(failure.text)}`,

@@ -11,7 +11,7 @@ import { displayPath, locate } from '../../host/paths.ts';
 import { newId } from '../../host/private-files.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { shellTool } from '../../tools/shell.ts';
-import { runSubagent } from '../subagents/index.ts';
+import { subagents } from '../subagents/index.ts';
 import { changedFiles } from '../undo/index.ts';
 import { phrase } from './phrases.ts';
 import { loopReport } from './report.ts';
@@ -29,6 +29,15 @@ export interface LoopRequest {
   until?: string;
   spec?: string;
   'max-rounds'?: string;
+  attempts?: string;
+  models?: string;
+}
+
+export interface LoopOutcome {
+  /** Its text is the model's last reply followed by the report. */
+  result: TurnResult;
+  report: string;
+  cause?: Ending['cause'];
 }
 
 async function readSpec(
@@ -44,7 +53,7 @@ async function readSpec(
   return { spec: { path: displayPath(context.places.cwd, path), text: text.trim() }, ...parseSpec(text, isProgram) };
 }
 
-async function loopFor(context: FeatureContext, request: LoopRequest): Promise<Loop> {
+async function loopFor(context: FeatureContext, request: LoopRequest, resumes: boolean): Promise<Loop> {
   const [goal, until] = [request.goal.trim(), request.until?.trim()];
   if (until === '') throw new WeftError(phrase('cli.missingValue', { flag: '--until' }), 'usage');
   const rounds = request['max-rounds'];
@@ -52,7 +61,7 @@ async function loopFor(context: FeatureContext, request: LoopRequest): Promise<L
   const fromSpec = request.spec === undefined ? undefined : await readSpec(context, request.spec);
 
   // Repeating the same command with `-c` continues too.
-  const stored = unfinishedLoop(context.session);
+  const stored = resumes ? unfinishedLoop(context.session) : undefined;
   const sameSpec = !fromSpec || context.mask(fromSpec.spec?.text ?? '') === stored?.mission.spec?.text;
   if (stored && sameSpec && (!goal || goal === stored.mission.goal))
     return { ...stored, mission: { ...stored.mission, ...given } };
@@ -65,6 +74,7 @@ async function runCheck(
   scope: Scope,
   command: string,
   own: boolean,
+  confined: boolean,
 ): ReturnType<LoopHost['check']> {
   const shell = shellTool(context.shell);
   let ran = false;
@@ -76,7 +86,7 @@ async function runCheck(
         ...action,
         run(confinement) {
           ran = true;
-          return action.run(confinement);
+          return action.run(confined ? 'project' : confinement);
         },
       };
     },
@@ -91,7 +101,8 @@ async function runCheck(
   return ran ? { ok, text } : undefined;
 }
 
-function loopHost(context: FeatureContext, turn: Turn): LoopHost {
+/** With `beside`, other loops run the same check at the same time, so in `auto` mode it gets this one's own loopback. */
+function loopHost(context: FeatureContext, turn: Turn, beside = false): LoopHost {
   const scope = { agent: context.agent, turn };
   return {
     ...scope,
@@ -105,18 +116,22 @@ function loopHost(context: FeatureContext, turn: Turn): LoopHost {
         changedFiles: changedFiles(context, since).length > 0,
       };
     },
-    check: (command, own) => runCheck(context, scope, command, own),
-    judge: (task) => runSubagent(context, scope, { task, readOnly: true, progress: () => {} }),
+    async check(command, own) {
+      const confined = beside && context.mode === 'auto' && !(await context.sandbox.problem('project'));
+      return runCheck(context, scope, command, own, confined);
+    },
+    judge: (task) => context.feature(subagents).consult(scope, task),
   };
 }
 
-/** The result's text is the model's last reply followed by the report; `report` is the report alone. */
-export function runLoop(
-  context: FeatureContext,
-  request: LoopRequest,
-): Promise<{ result: TurnResult; report: string; cause: Ending['cause'] }> {
+export function runLoop(context: FeatureContext, request: LoopRequest): Promise<LoopOutcome> {
   return context.agent.work(async (turn) => {
-    const loop = await loopFor(context, request);
+    const sideBySide = request.attempts !== undefined || request.models !== undefined;
+    const loop = await loopFor(context, request, !sideBySide);
+    if (sideBySide)
+      return (await import('./attempts.ts')).runAttempts(context, turn, loop.mission, request, (inCopy, own) =>
+        loopHost(inCopy, own, true),
+      );
     const { cause, ...ending } = await runRounds(loopHost(context, turn), loop);
     const changed = changedFiles(context, loop.progress.started);
     const report = context.mask(loopReport(loop, changed, cause === 'blocked', context.t));
@@ -125,10 +140,10 @@ export function runLoop(
   });
 }
 
-/** `/loop goal --until CMD --spec FILE --max-rounds N`. A value runs up to the next of these flags, so quotes are optional. */
+/** `/loop goal --until CMD`, with the other flags of `weft loop`. A value runs up to the next flag, so quotes are optional. */
 export async function loopCommand(context: FeatureContext, argument: string): Promise<void> {
   const unquoted = (text = ''): string => text.trim().replace(/^"([^"]*)"$|^'([^']*)'$/, '$1$2');
-  const [goal, ...rest] = argument.split(/(?:^|\s)--(until|spec|max-rounds)(?:=|(?=\s|$))/);
+  const [goal, ...rest] = argument.split(/(?:^|\s)--(until|spec|max-rounds|attempts|models)(?:=|(?=\s|$))/);
   const flags = rest.flatMap((name, index) => (index % 2 === 0 ? [[name, unquoted(rest[index + 1])]] : []));
   const { result, report, cause } = await runLoop(context, { goal: unquoted(goal), ...Object.fromEntries(flags) });
   context.emit({ type: 'view', view: { type: 'markdown', text: report } });

@@ -52,7 +52,8 @@ export function mentionUnusedFields({ unused }: FeatureContext, headers: Map<str
   unused.mention(phrase('command.unusedFields', { fields, names: [...names.slice(0, MAX_NAMED), ...more].join(', ') }));
 }
 
-function commandFiles(folder: string, skip: Skip, prefix: string[] = []): { name: string; path: string }[] {
+/** The Markdown files in a folder and the folders within it. */
+export function commandFiles(folder: string, skip: Skip, prefix: string[] = []): { name: string; path: string }[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
       const [path, parts] = [join(folder, entry.name), [...prefix, entry.name]];

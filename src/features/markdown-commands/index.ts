@@ -10,7 +10,7 @@ import { loadCommands } from './files.ts';
 import { phrase } from './phrases.ts';
 import type { Use } from './render.ts';
 
-export { mentionUnusedFields, summaryOf } from './files.ts';
+export { commandFiles, mentionUnusedFields, summaryOf } from './files.ts';
 
 interface CommandsFeature extends Feature {
   /** The file's text with its placeholders filled and its inline commands run. */

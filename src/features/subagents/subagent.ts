@@ -1,35 +1,61 @@
 /** A sub-agent is the same loop with an empty conversation. It has its parent's hooks, gate and approver. */
 
-import type { Scope } from '../../core/agent.ts';
-import type { Emit, TurnResult } from '../../core/events.ts';
+import type { Agent } from '../../core/agent.ts';
+import type { Emit } from '../../core/events.ts';
 import type { Gate } from '../../core/gate.ts';
 import type { Hooks } from '../../core/hooks.ts';
-import { runTurn } from '../../core/loop.ts';
+import type { Model } from '../../core/model.ts';
 import { type Effect, mayChangeFiles } from '../../core/tool.ts';
-import { newId } from '../../host/private-files.ts';
+import type { Transcript } from '../../core/transcript.ts';
 import type { Sandbox } from '../../host/shell-runner.ts';
+import { catalogueOf } from '../../providers/catalogue.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { MemoryTranscript } from '../../session/transcript.ts';
+import { modelChoice } from '../../runtime/model-choice.ts';
+import { type Definition, namesTool } from './definitions.ts';
 import { phrase } from './phrases.ts';
 
 const PARENT_ONLY = ['agent', 'ask', 'plan', 'todo', 'memory'];
 const WRITERS = ['edit', 'write'];
+/** The tool through which MCP tools are called when there are many. */
+const MCP_GATEWAY = 'mcp';
 const ROLE =
   'You are a sub-agent. Do the task you are given. Only your last message is passed on, so make it a complete, concise answer with the paths that matter.';
 
 export interface Assignment {
   task: string;
-  readOnly: boolean;
+  definition?: Definition;
+  readOnly?: boolean;
+  /** It outlives the call that started it. */
+  background?: boolean;
+  /** It works in a copy of the project. */
+  isolated?: boolean;
   /** Gets one line for each thing that the sub-agent does. */
-  progress(line: string): void;
+  progress?(line: string): void;
 }
 
-const parentOnly: Hooks = {
-  shapeCall(_scope, call) {
-    if (!PARENT_ONLY.includes(call.name)) return call;
-    throw new Error(`A sub-agent cannot use the ${call.name} tool. Do the work yourself, or say so in your answer.`);
-  },
-};
+function mayUse({ tools, withheld = [] }: Partial<Definition> = {}, name: string): boolean {
+  if (PARENT_ONLY.includes(name) || namesTool(withheld, name)) return false;
+  return !tools || namesTool(tools, name) || (name === MCP_GATEWAY && tools.some((one) => one.startsWith('mcp__')));
+}
+
+/** A model may call a tool that it was not offered, also by way of another tool. */
+function toolLimits(definition: Definition | undefined): Hooks {
+  function check(name: string): void {
+    if (!mayUse(definition, name))
+      throw new Error(`A sub-agent cannot use the ${name} tool. Do the work without it, or say so in your answer.`);
+  }
+  return {
+    shapeCall(_scope, call) {
+      check(call.name);
+      return call;
+    },
+    vetCall(_scope, prepared) {
+      if (prepared.call.name === MCP_GATEWAY)
+        for (const effect of prepared.action.effects) if (effect.kind === 'opaque') check(effect.name);
+      return prepared;
+    },
+  };
+}
 
 /** A gate that refuses whatever could change a file, and allows nothing that the parent's would not. */
 function readOnlyGate(parent: Gate, sandbox: Sandbox): Gate {
@@ -51,45 +77,36 @@ function readOnlyGate(parent: Gate, sandbox: Sandbox): Gate {
   };
 }
 
-/** People still see every change, refusal and notice; the sub-agent's own words stay out of the parent's stream. */
-function relay(emit: Emit, progress: Assignment['progress']): Emit {
-  const names = new Map<string, string>();
-  return (event) => {
-    if (event.type === 'notice') emit(event);
-    else if (event.type === 'retry') progress(`${event.error}\n`);
-    else if (event.type === 'tool_call') names.set(event.id, event.name);
-    else if (event.type === 'tool_start' && names.has(event.id))
-      progress(`${names.get(event.id)} ${event.subject.split('\n', 1)[0]}\n`);
-    else if (event.type === 'tool_result') {
-      const { ok, brief, view, refused } = event;
-      if (refused && brief) {
-        const refusal = phrase('agent.refused', { tool: names.get(event.id) ?? '', reason: brief });
-        emit({ type: 'notice', level: 'warning', phrase: refusal });
-      }
-      if (view && (!ok || view.type === 'change')) emit({ type: 'view', view });
-    }
-  };
+/** Claude Code's words for a size of model mean the nearest that this provider has. */
+async function chooseModel(context: FeatureContext, written = 'inherit'): Promise<'main' | 'fast' | Model> {
+  const word = written.toLowerCase();
+  const { provider = '', id = '' } = context.connected?.main.info ?? {};
+  if (word === 'fast' || word === 'haiku') return 'fast';
+  if (word === 'inherit' || word === 'main' || written === id) return 'main';
+  if (word !== 'sonnet' && word !== 'opus') return (await context.models.open(modelChoice(context, written))).main;
+  const model = [...catalogueOf(provider).keys()]
+    .filter((one) => one.includes(word))
+    .sort()
+    .at(-1);
+  return !model || id.includes(word) ? 'main' : (await context.models.open({ provider, model })).main;
 }
 
-export function runSubagent(
+export async function makeSubagent(
   context: FeatureContext,
-  { agent: parent, turn }: Scope,
-  { task, readOnly, progress }: Assignment,
-): Promise<TurnResult> {
+  parent: Agent,
+  { definition, readOnly, background, isolated }: Assignment,
+  { name, transcript, listen }: { name: string; transcript: Transcript; listen: Emit },
+): Promise<Agent> {
   const { system = '', tools = [] } = parent.transcript.prefix ?? {};
-  const withheld = readOnly ? [...PARENT_ONLY, ...WRITERS] : PARENT_ONLY;
-  const id = newId();
-  const transcript = new MemoryTranscript(id, context.mask);
+  const role = [ROLE, readOnly && 'You may only read.', isolated && 'You work in your own copy of the project.'];
   transcript.setPrefix({
-    system: `${system}\n\n${ROLE}${readOnly ? ' You may only read.' : ''}`,
-    tools: tools.filter(({ name }) => !withheld.includes(name)),
+    system: [system, role.filter(Boolean).join(' '), definition?.prompt].filter(Boolean).join('\n\n'),
+    tools: tools.filter((tool) => mayUse(definition, tool.name) && !(readOnly && WRITERS.includes(tool.name))),
   });
-  const hooks = [...parent.hooks, parentOnly];
+  const { id } = transcript;
+  const hooks = [...parent.hooks, toolLimits(definition)];
   const gate = readOnly ? readOnlyGate(parent.gate, context.sandbox) : parent.gate;
-  const agent = parent.spawn(
-    { id, transcript: () => transcript, hooks: () => hooks, gate },
-    relay(parent.emit, progress),
-  );
-  agent.setModel(context.modelFor('subagent', 'main', id));
-  return agent.work((own) => runTurn(agent, [{ role: 'user', text: task }], own), turn);
+  const agent = parent.spawn({ id, name, background, transcript: () => transcript, hooks: () => hooks, gate }, listen);
+  agent.setModel(context.modelFor('subagent', await chooseModel(context, definition?.model), id));
+  return agent;
 }

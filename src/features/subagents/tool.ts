@@ -1,34 +1,30 @@
-import { createQueue } from '../../core/abort.ts';
+import type { Action, CallContext } from '../../core/tool.ts';
 import { defineTool, objectSchema, type Tool } from '../../core/tool.ts';
-import { translate } from '../../i18n/index.ts';
-import type { FeatureContext } from '../../runtime/context.ts';
-import { runSubagent } from './subagent.ts';
 
-/** More at once would run into rate limits, and overshoot a budget by as many requests. */
-const MAX_PARALLEL = 8;
+export interface AgentArgs {
+  task?: string;
+  name?: string;
+  read_only?: boolean;
+  background?: boolean;
+  isolated?: boolean;
+  apply?: string;
+}
 
-export function agentTool(host: FeatureContext): Tool {
-  const lanes: ReturnType<typeof createQueue>[] = [];
-  let started = 0;
-  return defineTool<{ task: string; read_only?: boolean }>({
+export function agentTool(prepare: (args: AgentArgs, call: CallContext) => Promise<Action>): Tool {
+  const [text, flag] = [{ type: 'string' }, { type: 'boolean' }];
+  return defineTool<AgentArgs>({
     name: 'agent',
     description:
-      'Hand a broad search or a self-contained task to a sub-agent, and get only its answer. It sees none of this conversation. Read-only ones run in parallel.',
+      'Hand a task to a sub-agent that sees none of this conversation, and get only its answer. Names: explorer, reviewer. Read-only and isolated (own worktree) ones run in parallel.',
     lean: 'omitted',
-    parameters: objectSchema({ task: { type: 'string', minLength: 1 }, read_only: { type: 'boolean' } }, ['task']),
-    prepare: ({ task, read_only: readOnly = false }, context) => ({
-      effects: readOnly ? [] : [{ kind: 'exclusive' }],
-      subject: task,
-      async run() {
-        const index = started++ % MAX_PARALLEL;
-        lanes[index] ??= createQueue();
-        const assignment = { task, readOnly, progress: context.progress };
-        const { text, error } = await lanes[index](() => runSubagent(host, context, assignment));
-        context.turn.signal.throwIfAborted();
-        if (!error) return { text: text || 'The sub-agent ended without an answer.' };
-        const stopped = `The sub-agent did not finish: ${translate(error, 'en')}`;
-        return { ok: false, text: [stopped, text].filter(Boolean).join('\nIts last words: '), brief: error };
-      },
+    parameters: objectSchema({
+      task: text,
+      name: text,
+      read_only: flag,
+      background: flag,
+      isolated: flag,
+      apply: text,
     }),
+    prepare,
   });
 }

@@ -18,6 +18,8 @@ export const FLAGS = {
   print: { ...toggle, short: 'p' },
   continue: { ...toggle, short: 'c' },
   resume: { ...toggle, short: 'r' },
+  /** It may have a name after `=`. */
+  worktree: { ...toggle, short: 'w' },
   provider: value,
   model: value,
   fallback: values,
@@ -59,7 +61,8 @@ export function parseCommandLine(args: string[], extra: FlagSpecs | 'lenient'): 
     const flag = token.rawName;
     const type = Object.hasOwn(options, token.name) && options[token.name]?.type;
     if (!type) throw new WeftError(phrase('cli.unknownFlag', { flag }), 'usage');
-    if (type === 'boolean' && token.inlineValue) throw new WeftError(phrase('cli.extraValue', { flag }), 'usage');
+    if (type === 'boolean' && token.inlineValue && token.name !== 'worktree')
+      throw new WeftError(phrase('cli.extraValue', { flag }), 'usage');
     if (type === 'string' && (!token.value || (!token.inlineValue && token.value.startsWith('--'))))
       throw new WeftError(phrase('cli.missingValue', { flag }), 'usage');
   }

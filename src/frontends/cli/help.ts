@@ -9,6 +9,7 @@ const SESSIONS: Row[] = [
   ['[prompt]', phrase('help.interactive')],
   ['-p "task"', phrase('help.print')],
   ['-c, weft -r [id]', phrase('help.continue')],
+  ['-w, weft --worktree[=NAME]', phrase('help.worktree')],
 ];
 
 const OPTIONS: Row[] = [

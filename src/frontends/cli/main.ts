@@ -36,8 +36,14 @@ async function dispatch(args: string[], invocation: Invocation): Promise<number>
   const subcommand = await findSubcommand(args, invocation);
   const line = parseCommandLine(args, subcommand?.flags ?? {});
   Object.assign(invocation, line, { words: line.words.slice(subcommand ? 1 : 0) });
+  if (!line.has('worktree')) return run(invocation, subcommand);
+  const { loadWorktrees } = await import('../../features/worktrees/index.ts');
+  return (await loadWorktrees()).inWorktree(invocation, () => run(invocation, subcommand));
+}
+
+async function run(invocation: Invocation, subcommand: Subcommand | undefined): Promise<number> {
   if (subcommand) return subcommand.run(invocation);
-  if (line.has('print') || line.has('json')) return (await import('./headless.ts')).runTask(invocation);
+  if (invocation.has('print') || invocation.has('json')) return (await import('./headless.ts')).runTask(invocation);
   if (!process.stdin.isTTY || !process.stdout.isTTY) throw new WeftError(phrase('cli.noTerminal'), 'usage');
   return (await import('../tui/index.ts')).runTerminal(invocation);
 }

@@ -194,6 +194,12 @@ export const messages = {
     ja: 'モデルが停止したときの引き継ぎ先（複数指定可）',
     pt: 'Quem assume quando o modelo cai; repetível',
   },
+  'help.worktree': {
+    en: 'Work in a copy of the project; also with -p, -c and loop',
+    zh: '在项目的副本中工作；可与 -p、-c 和 loop 连用',
+    ja: 'プロジェクトのコピーで作業する（-p、-c、loop と併用可）',
+    pt: 'Trabalhar em uma cópia do projeto; também com -p, -c e loop',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -1,0 +1,106 @@
+import type { Turn } from '../../core/agent.ts';
+import { WeftError } from '../../core/errors.ts';
+import type { TurnResult } from '../../core/events.ts';
+import { note } from '../../core/messages.ts';
+import type { Translator } from '../../i18n/index.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { subagents } from '../subagents/index.ts';
+import { type Changes, projectChanges } from './changes.ts';
+import { ANSWER_FORM, type Finding, inOrder, readAnswer, SEVERITIES } from './findings.ts';
+import { splitChanges } from './parts.ts';
+import { phrase } from './phrases.ts';
+
+/** A part takes about a quarter of the window, and less of a large one, since attention fades before room does. */
+const MAX_PART_CHARS = 80_000;
+const MAX_PARTS = 200;
+
+/** Scripts get the further fields in the `result` event. */
+interface Review extends TurnResult {
+  findings: Finding[];
+  /** Changed files that no reviewer saw, or saw only in part. */
+  skipped: string[];
+}
+
+function taskFor(part: string, index: number, count: number): string {
+  const scope = count > 1 ? ` This is part ${index + 1} of ${count}; others review the rest.` : '';
+  return `Review these changes to the project. Each new or unchanged line starts with its number.${scope}\n\n${ANSWER_FORM}\n\n${part}`;
+}
+
+function report(
+  findings: Finding[],
+  remarks: string[],
+  left: Record<'hidden' | 'binary' | 'failed', string[]>,
+  t: Translator,
+): string {
+  const sections = SEVERITIES.flatMap((severity) => {
+    const own = findings.filter((finding) => finding.severity === severity);
+    const lines = own.map(({ file, line, message }) => `- \`${file}${line ? `:${line}` : ''}\` ${message}`);
+    return own.length > 0 ? [`${t(phrase(`review.${severity}`))} (${own.length})`, ...lines].join('\n') : [];
+  });
+  const clean = findings.length + remarks.length + left.failed.length === 0 ? [t(phrase('review.clean'))] : [];
+  const unseen = (['failed', 'hidden', 'binary'] as const).flatMap((cause) =>
+    left[cause].length > 0 ? t(phrase(`review.left.${cause}`, { paths: left[cause].join(', ') })) : [],
+  );
+  return [...sections, ...remarks, ...clean, ...unseen].join('\n\n');
+}
+
+async function reviewChanges(context: FeatureContext, turn: Turn, { files, hidden, binary }: Changes): Promise<Review> {
+  const { agent } = context;
+  // A secret is masked before the text is divided, so that no cut can part it.
+  const masked = files.map((file) => ({ ...file, lines: context.mask(file.lines.join('\n')).split('\n') }));
+  const parts = splitChanges(masked, Math.min(MAX_PART_CHARS, agent.model.info.window));
+  if (parts.length > MAX_PARTS)
+    throw new WeftError(phrase('review.tooLarge', { parts: parts.length, limit: MAX_PARTS }), 'usage');
+  await context.prepareAgent();
+  agent.emit({ type: 'activity', phrase: phrase('review.running', { files: files.length, parts: parts.length }) });
+  const results = await Promise.all(
+    parts.map((part, index) =>
+      context.feature(subagents).consult({ agent, turn }, taskFor(part, index, parts.length), 'reviewer'),
+    ),
+  ).finally(() => agent.emit({ type: 'activity' }));
+
+  const isFailure = ({ error, status, text }: TurnResult): boolean =>
+    Boolean(error) || status === 'interrupted' || !text.trim();
+  const answers = results.filter((result) => !isFailure(result)).map(({ text }) => readAnswer(text));
+  const unread = parts.filter((_, index) => isFailure(results[index] as TurnResult));
+  const failed = files.map(({ path }) => path).filter((path) => unread.some((part) => part.includes(`=== ${path} (`)));
+  const findings = inOrder(answers.flatMap((answer) => answer.findings));
+  const remarks = [...new Set(answers.flatMap((answer) => answer.remarks || []))];
+  const failure = results.find(isFailure);
+  const unanswered = failure && !failure.error && failure.status !== 'interrupted';
+  return {
+    // A reviewer whose command was refused has still reviewed.
+    status: unanswered ? 'error' : (failure?.status ?? 'done'),
+    error: unanswered ? phrase('review.noAnswer') : failure?.error,
+    text: report(findings, remarks, { hidden, binary, failed }, context.t),
+    steps: turn.steps,
+    denied: turn.denied,
+    findings,
+    skipped: [...failed, ...hidden, ...binary],
+  };
+}
+
+export function runReview(context: FeatureContext, base: string): Promise<Review> {
+  return context.agent.work(async (turn) => {
+    const changes = await projectChanges(context, base.trim(), turn.signal);
+    if (Object.values(changes).some((list) => list.length > 0)) return reviewChanges(context, turn, changes);
+    const text = context.t(base.trim() ? phrase('review.nothingSince', { base }) : phrase('review.nothing'));
+    return { status: 'done', text, steps: 0, denied: [], findings: [], skipped: [] };
+  });
+}
+
+export async function reviewAsText(context: FeatureContext, base: string): Promise<string> {
+  const { text, error, status } = await runReview(context, base);
+  if (status === 'done') return text;
+  context.show(text);
+  throw new WeftError(error ?? phrase('brief.interrupted'), status === 'limit' ? 'limit' : 'runtime');
+}
+
+/** The model gets the findings with the next message, so that "fix them" means something. */
+export async function reviewCommand(context: FeatureContext, base: string): Promise<void> {
+  const { text, error, steps } = await runReview(context, base);
+  context.emit({ type: 'view', view: { type: 'markdown', text } });
+  if (error) context.notify(error, 'error');
+  if (steps > 0)
+    context.agent.inbox.add(note('review', `The user had the changes reviewed:\n${context.agent.fit(text)}`));
+}

@@ -1,0 +1,107 @@
+/** Named sub-agents: the two that weft ships, and those in the user's Markdown files, in Claude Code's form. */
+
+import { basename } from 'node:path';
+import { WeftError } from '../../core/errors.ts';
+import type { JsonObject } from '../../core/messages.ts';
+import { commandName, fieldSwitch, fieldText, readMarkdown } from '../../host/markdown-files.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { mayLoad, skipping } from '../../runtime/extensions.ts';
+import { ownToolName } from '../hooks/index.ts';
+import { commandFiles, summaryOf } from '../markdown-commands/index.ts';
+import { phrase } from './phrases.ts';
+
+const MAX_DESCRIPTION_CHARS = 400;
+const READERS = ['read', 'list', 'glob', 'grep', 'web_fetch', 'web_search', 'todo', 'ask', 'NotebookRead'];
+
+export interface Definition {
+  name: string;
+  description: string;
+  prompt: string;
+  /** The only tools that it may use, and those that it may not. A name may stand for all of an MCP server's. */
+  tools?: string[];
+  withheld?: string[];
+  model?: string;
+  readOnly?: boolean;
+  background?: boolean;
+  isolated?: boolean;
+  /** Its file. */
+  source?: string;
+}
+
+export const BUILT_IN: Definition[] = [
+  {
+    name: 'explorer',
+    description: 'Searches the project on the fast model, read-only.',
+    prompt:
+      'You explore a code base to answer a question. Search broadly, read only what you need, and stop once you know. Give each fact with its path and line, and say what you looked for and did not find.',
+    model: 'fast',
+    readOnly: true,
+  },
+  {
+    name: 'reviewer',
+    description: 'Finds the faults in a change, read-only.',
+    prompt:
+      'You review a change that someone else made. Look for wrong results, lost data, security holes, broken callers and missing tests. Read the surrounding code to confirm each suspicion. Report only real faults that the change brings, worst first, each with its file and line, and leave out taste and praise.',
+    readOnly: true,
+  },
+];
+
+/** A list, or names parted by commas or spaces. What follows a name in brackets is not a limit that weft keeps. */
+function toolNames(value: unknown): string[] | undefined {
+  if (value === undefined || value === null || value === '') return undefined;
+  const written = [value]
+    .flat()
+    .join(',')
+    .replace(/\([^)]*\)/g, '');
+  const names: string[] = written.match(/[\w*-]+/g) ?? [];
+  // A command that outlasts its call becomes a job, so the two tools belong together.
+  return names.includes('*')
+    ? undefined
+    : names.map(ownToolName).flatMap((name) => (name === 'shell' ? [name, 'job'] : name));
+}
+
+export function namesTool(names: string[], tool: string): boolean {
+  return names.some(
+    (name) => name === tool || (name.startsWith('mcp__') && tool.startsWith(name.replace(/(__)?\*?$/, '__'))),
+  );
+}
+
+function define(path: string, fields: JsonObject, body: string): Definition {
+  const description = summaryOf(fields, body).slice(0, MAX_DESCRIPTION_CHARS).toWellFormed();
+  if (!description) throw new WeftError(phrase('agent.emptyFile'));
+  const tools = toolNames(fields.tools);
+  return {
+    name: commandName(fieldText(fields.name) || basename(path).slice(0, -'.md'.length)),
+    description: description,
+    prompt: body || description,
+    tools,
+    withheld: toolNames(fields.disallowedTools),
+    model: fieldText(fields.model) || undefined,
+    readOnly: fields.permissionMode === 'plan' || tools?.every((name) => READERS.includes(name)),
+    background: fieldSwitch(fields.background),
+    isolated: fields.isolation === 'worktree',
+    source: path,
+  };
+}
+
+/** Of two with one name the earlier wins: the project's, then the user's, then weft's own. */
+export async function loadDefinitions(context: FeatureContext, folders: string[]): Promise<Definition[]> {
+  const skip = skipping(context);
+  const found: Definition[] = [];
+  for (const { path } of folders.flatMap((folder) => commandFiles(folder, skip))) {
+    if (!mayLoad(context, path) || /^readme\.md$/i.test(basename(path))) continue;
+    try {
+      const { fields = {}, body = '' } = (await readMarkdown(path)) ?? {};
+      found.push(define(path, fields, body));
+      if (/\(/.test(String(fields.tools))) context.unused.mention(phrase('agent.toolPatterns', { path }));
+    } catch (error) {
+      skip(path, error);
+    }
+  }
+  const all = [...found, ...BUILT_IN];
+  return all.filter(({ name }, index) => findDefinition(all, name) === all[index]);
+}
+
+export function findDefinition(all: Definition[], wanted: string): Definition | undefined {
+  return all.find(({ name }) => name.toLowerCase() === commandName(wanted).toLowerCase());
+}

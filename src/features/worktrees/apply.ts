@@ -1,0 +1,152 @@
+/** Brings a copy's changes into its project: through the gate, past a person's review, and as one turn of undo. */
+
+import { join } from 'node:path';
+import { requestApproval } from '../../core/approval.ts';
+import { WeftError } from '../../core/errors.ts';
+import type { TurnResult } from '../../core/events.ts';
+import type { ApprovalItem } from '../../core/gate.ts';
+import { fenced } from '../../core/printable.ts';
+import type { Action, Effect, FileChange } from '../../core/tool.ts';
+import { realPath } from '../../host/paths.ts';
+import { newId } from '../../host/private-files.ts';
+import type { Phrase } from '../../i18n/index.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
+import { recordAsTurn } from '../undo/index.ts';
+import { type Copy, cwdIn, findCopy } from './copies.ts';
+import { type Merge, patchOf, planMerge, writeMerge } from './merge.ts';
+import { phrase } from './phrases.ts';
+import { toText } from './raw-paths.ts';
+import type { Change } from './snapshots.ts';
+import { namePaths } from './status.ts';
+import { startIn } from './workplaces.ts';
+
+type Write = Effect & { kind: 'write' };
+
+/** A link is replaced and not followed, so only the folders that lead to it are resolved. */
+function writesOf(folder: string, changes: Change[]): Write[] {
+  return changes.map(({ path }) => {
+    const named = join(realPath(folder), toText(path));
+    return { kind: 'write', path: named, named };
+  });
+}
+
+export function conflictMessage({ conflicts, snapshots: { copy } }: Merge): Phrase {
+  return phrase('worktree.conflict', { name: copy.name, paths: namePaths(conflicts) });
+}
+
+/** Runs the task with a context whose project is the one that the copy is applied to. */
+async function inProject<T>(
+  context: FeatureContext,
+  copy: Copy,
+  task: (project: FeatureContext) => Promise<T>,
+): Promise<T> {
+  if (context.places.project === copy.project) return task(context);
+  const project = await context.openBeside(cwdIn(context.places, copy.project), { id: newId() });
+  project.subscribe((event) => event.type === 'notice' && context.emit(event));
+  try {
+    await project.rulebook.load();
+    return await task(project);
+  } finally {
+    await project.close();
+  }
+}
+
+/** One item for each file, or nothing if the mode and the rules allow them all. */
+async function reviewItems(
+  project: FeatureContext,
+  { snapshots, changes }: Merge,
+  writes: Write[],
+): Promise<ApprovalItem[]> {
+  const verdicts = await Promise.all(writes.map((write) => project.agent.gate.decide('write', [write])));
+  if (verdicts.every(({ decision }) => decision === 'allow')) return [];
+  const textOf = await snapshots.texts(changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()));
+  return changes.map(({ path: raw, before, after }, index) => {
+    const [path, verdict] = [toText(raw), verdicts[index]];
+    const preview: FileChange = {
+      type: 'change',
+      path,
+      before: before && textOf.get(before),
+      after: after && textOf.get(after),
+    };
+    const call = { type: 'call', id: `apply-${newId()}`, name: 'write', args: { path } } as const;
+    return { call, subject: path, preview, reasons: verdict?.decision === 'ask' ? verdict.reasons : [], rules: [] };
+  });
+}
+
+/**
+ * Resolves with false if the person declines. Without `review` the user has asked for the merge already, and only a deny
+ * rule or plan mode stops it.
+ */
+export function applyMerge(context: FeatureContext, merge: Merge, review?: AbortSignal): Promise<boolean> {
+  const { copy } = merge.snapshots;
+  if (merge.conflicts.length > 0) throw new WeftError(conflictMessage(merge));
+  return inProject(context, copy, async (project) => {
+    const writes = writesOf(copy.project, merge.changes);
+    async function refuseIfDenied(): Promise<void> {
+      const verdict = await project.agent.gate.decide('write', writes);
+      if (verdict.decision === 'deny') throw new WeftError(phrase('worktree.refused', { reason: verdict.reason }));
+    }
+    await refuseIfDenied();
+    const items = review ? await reviewItems(project, merge, writes) : [];
+    if (review && items.length > 0) {
+      const answer = await requestApproval(context.agent, { items }, review);
+      if (!answer || answer.choice === 'no') return false;
+      await refuseIfDenied();
+    }
+    await recordAsTurn(
+      project,
+      writes.map(({ path }) => path),
+      () => writeMerge(merge, 'project'),
+    );
+    return true;
+  });
+}
+
+/** The same as a call of the model's, which the gate judges and undo records with the rest of its turn. */
+export async function applyAction(context: FeatureContext, name: string): Promise<Action> {
+  const copy = findCopy(context.places, name);
+  if (copy.project !== context.places.project) throw new Error(`${name} is not a copy of this working folder.`);
+  const merge = await planMerge(context, copy);
+  const { conflicts, changes } = merge;
+  if (conflicts.length > 0)
+    throw new Error(
+      `Nothing was applied: ${namePaths(conflicts)} changed both here and in ${name}. Make the change here yourself, or give the task to a new sub-agent. The user can also run /worktree resolve ${name}.`,
+    );
+  return {
+    effects: writesOf(copy.project, changes),
+    subject: `apply ${name}`,
+    preview: async () => ({ type: 'markdown', text: fenced(await patchOf(merge), 'diff') }),
+    async run() {
+      await writeMerge(merge, 'project');
+      const brief = phrase('worktree.applied', { name, count: changes.length });
+      return { text: `Applied. Changed: ${namePaths(changes.map(({ path }) => toText(path))) || 'nothing'}`, brief };
+    },
+  };
+}
+
+/** Brings the project's changes into the copy, with conflict markers, and has the model resolve them there. */
+export async function resolveConflicts(context: FeatureContext, merge: Merge): Promise<TurnResult> {
+  const { snapshots, trees, conflicts } = merge;
+  const paths = writesOf(snapshots.copy.files, await snapshots.changes(trees.copy, trees.merged)).map(
+    ({ path }) => path,
+  );
+  const task = `This folder is a copy of a project. The project's later changes were just merged into it, and these files conflict: ${conflicts.join(', ')}. Resolve each so that the intent of both sides survives, and remove every conflict marker. Where one side deleted or renamed a file, decide which version stays. Change nothing else.`;
+  async function work(inCopy: FeatureContext): Promise<TurnResult> {
+    await recordAsTurn(inCopy, paths, () => writeMerge(merge, 'copy'));
+    return inCopy.send(task);
+  }
+  if (context.places.project === snapshots.copy.files) return work(context);
+  return context.agent.work(async ({ signal }) => {
+    const inCopy = await startIn(context, snapshots.copy);
+    inCopy.subscribe((event) => event.type === 'notice' && context.emit(event));
+    signal.addEventListener('abort', () => inCopy.agent.interrupt());
+    context.emit({ type: 'activity', phrase: phrase('worktree.resolving', { name: snapshots.copy.name }) });
+    try {
+      signal.throwIfAborted();
+      return await work(inCopy);
+    } finally {
+      context.emit({ type: 'activity' });
+      await inCopy.close();
+    }
+  });
+}

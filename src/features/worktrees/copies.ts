@@ -1,0 +1,161 @@
+/**
+ * The copies of a project, as stored. Each has a folder `worktrees/NAME/` in the project's data, with its record, its
+ * files and its snapshots. The folder comes first and goes last, so a copy is listed however weft ends.
+ */
+
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, join, relative } from 'node:path';
+import { WeftError } from '../../core/errors.ts';
+import { claim, countClaims } from '../../host/claims.ts';
+import { namesIn } from '../../host/files.ts';
+import { commonFolder, gitFolder, readGitFile } from '../../host/git.ts';
+import type { Places } from '../../host/paths.ts';
+import type { Platform } from '../../host/platform.ts';
+import { readRecord, replacePrivateFile } from '../../host/records.ts';
+import { phrase } from './phrases.ts';
+
+export const SNAPSHOTS = '.snapshots';
+const VERSION = 1;
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,59}$/u;
+
+export interface Host {
+  places: Places;
+  platform: Platform;
+}
+
+/** Trees in the copy's snapshots, at a moment when both sides were merged. */
+export interface Merged {
+  /** What both sides have had in common since. */
+  base: string;
+  /** The side that was written, and its content before and after. */
+  side: 'project' | 'copy';
+  before: string;
+  after: string;
+}
+
+interface CopyRecord {
+  /** The project's folder. */
+  origin: string;
+  /** The name of the folder that holds the copy's files. */
+  root: string;
+  /** The name of the copy that this one was made from, if it was not the project. */
+  from?: string;
+  /** The tree that the copy began with. Absent while the copy is made or removed. */
+  base?: string;
+  /** When the copy was complete, and its branches and HEAD at that time. */
+  created: number;
+  refs?: string;
+  merges: Merged[];
+  /** Files that were given conflict markers. */
+  marked?: string[];
+}
+
+export interface Copy {
+  name: string;
+  folder: string;
+  files: string;
+  /** The folder that it is applied to. */
+  project: string;
+  record: CopyRecord;
+  /** Its record is damaged or from a newer weft, so nothing is known of the work that it holds. */
+  unknown: boolean;
+}
+
+const originOf = (places: Places): Places => places.origin ?? places;
+export const copiesFolder = (places: Places): string => join(originOf(places).projectData, 'worktrees');
+
+export function checkName(name: string): string {
+  if (!NAME.test(name)) throw new WeftError(phrase('worktree.badName', { name }), 'usage');
+  return name;
+}
+
+/** The name of the copy that weft runs in, if it does. */
+export function ownName({ origin, project }: Places): string | undefined {
+  return origin && basename(join(project, '..'));
+}
+
+/** The copy of this name, whether it exists or not. */
+export function copyNamed(places: Places, name: string): Copy {
+  const { project } = originOf(places);
+  const folder = join(copiesFolder(places), checkName(name));
+  const stored = readRecord<CopyRecord>(join(folder, 'copy.json'), VERSION);
+  const record = {
+    origin: project,
+    root: basename(project).replace(/^\.+/, '') || 'files',
+    created: 0,
+    merges: [],
+    ...stored,
+  };
+  const source = record.from && join(copiesFolder(places), record.from, record.root);
+  const files = join(folder, record.root);
+  const unknown = !stored.origin && existsSync(files);
+  return { name, folder, files, project: source && existsSync(source) ? source : project, record, unknown };
+}
+
+/** Latest first. */
+export function listCopies(places: Places): Copy[] {
+  return namesIn(copiesFolder(places))
+    .filter((name) => NAME.test(name))
+    .map((name) => copyNamed(places, name))
+    .sort((a, b) => b.record.created - a.record.created);
+}
+
+export function isComplete({ record, files }: Copy): boolean {
+  return record.base !== undefined && existsSync(files);
+}
+
+/** Throws unless the copy exists. One whose project has moved is tied to the new place. */
+export function findCopy(places: Places, name: string): Copy {
+  const copy = copyNamed(places, name);
+  if (!existsSync(copy.folder)) throw new WeftError(phrase('worktree.unknown', { name }), 'usage');
+  if (isComplete(copy) && copy.record.origin !== originOf(places).project) {
+    updateRecord(copy, { origin: originOf(places).project });
+    borrowObjects(copy);
+  }
+  return copy;
+}
+
+export function updateRecord(copy: Copy, changes: Partial<CopyRecord>): void {
+  Object.assign(copy.record, changes);
+  replacePrivateFile(join(copy.folder, 'copy.json'), JSON.stringify({ ...copy.record, version: VERSION }));
+}
+
+/** Lets the copy's repository and its snapshots read the project's history in place. They never write to it. */
+export function borrowObjects({ folder, files, record }: Copy): void {
+  const objects = join(commonFolder(gitFolder(record.origin) ?? record.origin), 'objects');
+  for (const repository of [join(files, '.git'), join(folder, SNAPSHOTS)]) {
+    mkdirSync(join(repository, 'objects', 'info'), { recursive: true });
+    writeFileSync(join(repository, 'objects', 'info', 'alternates'), `${objects}\n`);
+  }
+}
+
+/** Where in another folder weft works, if it works at `cwd` in this project. */
+export function cwdIn({ project, cwd }: Places, folder: string): string {
+  const same = join(folder, relative(project, cwd));
+  return statSync(same, { throwIfNoEntry: false })?.isDirectory() ? same : folder;
+}
+
+/** Marks the copy as in use, until the returned function is called or the process ends. */
+export function holdCopy(places: Places, name: string): () => void {
+  return claim(originOf(places).projectData, `worktree-${name}`);
+}
+
+export function countHolders(places: Places, name: string): number {
+  return countClaims(originOf(places).projectData, `worktree-${name}`);
+}
+
+export function rememberLatest(places: Places, name: string): void {
+  replacePrivateFile(join(copiesFolder(places), '.latest'), name);
+}
+
+/** The copy that `weft -w` last worked in. It may have been removed since. */
+export function latestName(places: Places): string | undefined {
+  return readGitFile(join(copiesFolder(places), '.latest')) || undefined;
+}
+
+export async function removeCopy(copy: Copy): Promise<void> {
+  // Otherwise a copy that was removed halfway would seem to have deleted those files, and could be applied.
+  updateRecord(copy, { base: undefined });
+  await rm(copy.folder, { recursive: true, force: true, maxRetries: 3 });
+}

@@ -1,0 +1,173 @@
+/**
+ * Makes a copy of a project. It is a repository of its own and not a git worktree, because a worktree shares its
+ * branches, stash, settings and hooks with the original.
+ */
+
+import { existsSync, mkdirSync, statfsSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { WeftError } from '../../core/errors.ts';
+import { formatBytes } from '../../core/printable.ts';
+import { commonFolder, gitFolder, readGitFile } from '../../host/git.ts';
+import { runGit } from '../../host/git-command.ts';
+import { rememberPlaces } from '../../host/paths.ts';
+import { makePrivateFolder } from '../../host/private-files.ts';
+import {
+  borrowObjects,
+  type Copy,
+  copiesFolder,
+  copyNamed,
+  type Host,
+  ownName,
+  removeCopy,
+  SNAPSHOTS,
+  updateRecord,
+} from './copies.ts';
+import { adoptEnvironments, copyEntries, type Entry, listFolder, totalSize } from './folders.ts';
+import { phrase } from './phrases.ts';
+import { toRaw, toText } from './raw-paths.ts';
+import { createSnapshotFolder, isLinkedWorktree, Snapshots } from './snapshots.ts';
+import { carryTrust } from './trust.ts';
+
+/** The first with `git merge-tree --write-tree`. */
+const OLDEST_GIT = 2.38;
+const SPARE_BYTES = 100_000_000;
+/** A small file takes up a whole block. */
+const BYTES_PER_ENTRY = 2048;
+/** What a copy's repository does without: the project's other worktrees, caches, and the locks of running commands. */
+const NOT_NEEDED = /^(worktrees|lfs|fsmonitor.*|gitdir|commondir|locked)$|\.lock$/;
+/** What each worktree of a repository has for itself. */
+const PER_WORKTREE = /^(HEAD|\w+_HEAD|MERGE_\w+|index|config\.worktree|rebase-\w+|sequencer|modules|logs\/HEAD)$/;
+
+/** What there is to copy. One survey serves any number of copies. */
+export interface Survey {
+  files: Entry[];
+  repository: { folder: string; entries: Entry[] }[];
+}
+
+async function checkGit({ places, platform }: Host): Promise<string> {
+  const folder = gitFolder(places.project);
+  const version = /\d+\.\d+/.exec(String(await runGit(platform, ['version'], { cwd: places.project })))?.[0] ?? '0.0';
+  const [major = 0, minor = 0] = version.split('.').map(Number);
+  if (major + minor / 100 < OLDEST_GIT)
+    throw new WeftError(phrase('worktree.oldGit', { version, needed: OLDEST_GIT }), 'usage');
+  if (!folder || !existsSync(join(folder, 'HEAD'))) throw new WeftError(phrase('worktree.noRepository'), 'usage');
+  return folder;
+}
+
+async function listFiles({ places: { project, home } }: Host, signal?: AbortSignal): Promise<Entry[]> {
+  const own = toRaw(relative(project, home).replaceAll(sep, '/'));
+  const entries = await listFolder(project, (path) => path === '.git' || path === own, signal);
+  const linked = entries
+    .filter(({ path, kind }) => kind === 'file' && path.endsWith('/.git'))
+    .map(({ path }) => path.slice(0, -'.git'.length))
+    .filter((folder) => isLinkedWorktree(join(project, toText(folder))));
+  return entries.filter(({ path }) => !linked.some((folder) => `${path}/`.startsWith(folder)));
+}
+
+/** Throws if git is missing or the disk has no room for `count` copies. */
+export async function surveyProject(host: Host, count = 1, signal?: AbortSignal): Promise<Survey> {
+  const [own, files] = await Promise.all([checkGit(host), listFiles(host, signal)]);
+  const common = commonFolder(own);
+  // The objects of a copy are only those that were made in it, and must outlive it in a copy of that copy.
+  const skips = (path: string): boolean => NOT_NEEDED.test(path) || (path === 'objects' && !host.places.origin);
+  const repository = [{ folder: own, entries: await listFolder(own, skips) }];
+  if (common !== own)
+    repository.unshift({
+      folder: common,
+      entries: await listFolder(common, (path) => skips(path) || PER_WORKTREE.test(path)),
+    });
+
+  const all = [...files, ...repository.flatMap(({ entries }) => entries)];
+  const needed = count * (totalSize(all) + all.length * BYTES_PER_ENTRY) + SPARE_BYTES;
+  rememberPlaces(host.places.origin ?? host.places);
+  const folder = makePrivateFolder(copiesFolder(host.places));
+  const { bavail, bsize } = statfsSync(folder);
+  if (bavail * bsize < needed)
+    throw new WeftError(
+      phrase('worktree.noRoom', { needed: formatBytes(needed), free: formatBytes(bavail * bsize), folder }),
+    );
+  return { files, repository };
+}
+
+/** The settings of a submodule, or of a bare repository's worktree, would send git back to the original's files. */
+async function forgetWorkTree({ platform }: Host, repository: string): Promise<void> {
+  for (const file of ['config', 'config.worktree'].map((name) => join(repository, name))) {
+    if (!/^\s*(worktree\s*=|bare\s*=\s*true)/im.test(readGitFile(file, 10_000_000))) continue;
+    for (const key of ['core.worktree', 'core.bare'])
+      await runGit(platform, ['config', '--file', file, '--unset-all', key], {
+        cwd: join(repository, '..', '..'),
+        tolerated: [5],
+      });
+  }
+}
+
+/** The branches, tags, stash and HEAD of the copy's repository. What a fetch brings is left out. */
+export async function refsOf(snapshots: Snapshots): Promise<string> {
+  const listed = await snapshots.ask(snapshots.copy.files, ['show-ref', '--head'], [1]);
+  return listed.toString().replace(/^\w+ refs\/remotes\/.*\n/gm, '');
+}
+
+async function takeBase(snapshots: Snapshots): Promise<string> {
+  const { files, folder, record } = snapshots.copy;
+  const [base, head] = await Promise.all([
+    snapshots.take('copy'),
+    snapshots.ask(record.origin, ['rev-parse', '--quiet', '--verify', 'HEAD^{tree}'], [1]),
+    // Until its index knows the new files, each `git status` and checkpoint in the copy would read them all.
+    snapshots
+      .git(['update-index', '-q', '--ignore-submodules', '--refresh'], {
+        env: { GIT_INDEX_FILE: join(files, '.git', 'index') },
+      })
+      .catch(() => {}),
+  ]);
+  // What the project holds only in its index or stash, git may prune while the copy still needs it.
+  const input = `${base}\n${head.length > 0 ? `^${head}` : ''}`;
+  if (base !== head.toString().trim()) {
+    mkdirSync(join(folder, SNAPSHOTS, 'objects', 'pack'), { recursive: true });
+    await snapshots.git(
+      ['pack-objects', '-q', '--revs', '--window=0', join(folder, SNAPSHOTS, 'objects', 'pack', 'pack')],
+      { input },
+    );
+  }
+  return base;
+}
+
+/** Hold the name first. `unreadable` are the files that the copy lacks. */
+export async function createCopy(
+  host: Host,
+  name: string,
+  survey: Survey,
+  signal?: AbortSignal,
+): Promise<{ copy: Copy; unreadable: string[] }> {
+  const { project } = host.places;
+  const copy = { ...copyNamed(host.places, name), project };
+  mkdirSync(copy.folder);
+  try {
+    updateRecord(copy, { from: ownName(host.places) });
+    const unreadable = await copyEntries(project, copy.files, survey.files, signal);
+    adoptEnvironments(project, copy.files, survey.files);
+    const repository = join(copy.files, '.git');
+    for (const { folder, entries } of survey.repository) await copyEntries(folder, repository, entries, signal);
+    await forgetWorkTree(host, repository);
+    createSnapshotFolder(copy);
+    borrowObjects(copy);
+    const snapshots = new Snapshots(host, copy);
+    const created = Date.now();
+    const [base, refs] = await Promise.all([takeBase(snapshots), refsOf(snapshots)]);
+    // A copy that was given no trust still works, and says what it does without.
+    await carryTrust(host, copy).catch(() => {});
+    updateRecord(copy, { base, refs, created });
+    return { copy, unreadable };
+  } catch (error) {
+    await removeCopy(copy);
+    throw error;
+  }
+}
+
+/** A name that no copy has, such as `attempt-k3f9`. */
+export function freshName(host: Host, stem: string): string {
+  const name = `${stem
+    .replace(/[^\p{L}\p{N}_]+/gu, '-')
+    .replace(/^-/, '')
+    .slice(0, 40)}-${Math.random().toString(36).slice(2, 6)}`;
+  return existsSync(join(copiesFolder(host.places), name)) ? freshName(host, stem) : name;
+}

@@ -1,0 +1,65 @@
+/** `weft -w`: runs the rest of the command line in a copy of the project. */
+
+import { existsSync } from 'node:fs';
+import { WeftError } from '../../core/errors.ts';
+import { findPlaces, locate, workingFolder } from '../../host/paths.ts';
+import { detectPlatform } from '../../host/platform.ts';
+import { printError } from '../../host/stdio.ts';
+import { type Phrase, translate } from '../../i18n/index.ts';
+import type { Invocation } from '../../runtime/subcommand.ts';
+import {
+  type Copy,
+  copyNamed,
+  cwdIn,
+  findCopy,
+  type Host,
+  holdCopy,
+  isComplete,
+  latestName,
+  rememberLatest,
+} from './copies.ts';
+import { createCopy, freshName, surveyProject } from './create.ts';
+import { phrase } from './phrases.ts';
+import { namePaths, removeIfEmpty } from './status.ts';
+
+async function openCopy(host: Host, name: string, say: (message: Phrase) => void): Promise<Copy> {
+  if (existsSync(copyNamed(host.places, name).folder)) {
+    const copy = findCopy(host.places, name);
+    if (!isComplete(copy)) throw new WeftError(phrase('worktree.incomplete', { name }), 'usage');
+    return copy;
+  }
+  const { copy, unreadable } = await createCopy(host, name, await surveyProject(host));
+  if (unreadable.length > 0) say(phrase('worktree.unreadable', { paths: namePaths(unreadable) }));
+  return copy;
+}
+
+export async function inWorktree(invocation: Invocation, run: () => Promise<number>): Promise<number> {
+  const places = findPlaces(workingFolder(), process.env);
+  const host = { places, platform: detectPlatform({ ...process.env }) };
+  const say = (message: Phrase): void => printError(translate(message, invocation.lang));
+  const continues = invocation.has('continue') || invocation.has('resume');
+  const { name } = copyNamed(
+    places,
+    invocation.text('worktree') ?? ((continues && latestName(places)) || freshName(host, 'work')),
+  );
+  // These were given for the folder that weft is about to leave.
+  const overrides = invocation.overrides();
+  const addDirs = overrides.addDirs?.map((folder) => locate(places, folder).named);
+  invocation.overrides = () => ({ ...overrides, addDirs });
+  if (process.env.WEFT_HOME) process.env.WEFT_HOME = places.home;
+
+  const copy = await openCopy(host, name, say);
+  const release = holdCopy(places, name);
+  rememberLatest(places, name);
+  say(phrase('worktree.entered', { name, path: copy.files }));
+  process.chdir(cwdIn(places, copy.files));
+  try {
+    return await run();
+  } finally {
+    process.chdir(existsSync(places.cwd) ? places.cwd : places.home);
+    const work = await removeIfEmpty(host, copy).finally(release);
+    const held = work.map((one) => translate(one, invocation.lang)).join('; ');
+    if (held) say(phrase('worktree.kept', { name, work: held }));
+    else if (!existsSync(copy.folder)) say(phrase('worktree.cleaned', { name }));
+  }
+}

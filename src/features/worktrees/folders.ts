@@ -1,0 +1,117 @@
+/** Lists a folder, and copies it so that nothing in the copy leads back to the original. */
+
+import * as fs from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { attempt, codeOf } from '../../core/errors.ts';
+import { breather, paced } from '../../host/pace.ts';
+import { isInside, realPath } from '../../host/paths.ts';
+import { bytesOf, statRaw, toRaw, toText } from './raw-paths.ts';
+
+/** The launchers of a Python environment, and its editable installs, name the project by its full path. */
+const NAMES_PROJECT =
+  /^(?:(?:bin|Scripts)\/[^/]+|.*\/site-packages\/(?:[^/]+\.(?:pth|egg-link)|__editable__[^/]*\.py))$/;
+const MAX_REWRITTEN_BYTES = 1_000_000;
+
+export interface Entry {
+  /** Raw, and relative to the folder. */
+  path: string;
+  kind: 'file' | 'folder' | 'link';
+  mode: number;
+  size: number;
+  modified: number;
+}
+
+/** All that the folder holds, each folder before its content. Links are not followed; pipes and sockets are left out. */
+export async function listFolder(
+  folder: string,
+  skips: (path: string) => boolean = () => false,
+  signal?: AbortSignal,
+): Promise<Entry[]> {
+  const [root, breathe] = [toRaw(folder), breather(signal)];
+  const entries: Entry[] = [];
+  const prefixes = [''];
+  for (const prefix of prefixes) {
+    for (const name of attempt(() => fs.readdirSync(bytesOf(`${root}/${prefix}`), 'latin1')) ?? []) {
+      const path = prefix + name;
+      const stats = skips(path) ? undefined : statRaw(`${root}/${path}`);
+      const kind = stats?.isFile() ? 'file' : stats?.isDirectory() ? 'folder' : stats?.isSymbolicLink() && 'link';
+      if (!stats || !kind) continue;
+      entries.push({ path, kind, mode: stats.mode, size: stats.size, modified: stats.mtimeMs });
+      if (kind === 'folder') prefixes.push(`${path}/`);
+    }
+    await breathe();
+  }
+  return entries;
+}
+
+export function totalSize(entries: Entry[]): number {
+  return entries.reduce((sum, { size }) => sum + size, 0);
+}
+
+/** A link into the original leads into the copy, and one that leaves the original leads where it did. */
+function linkTarget(from: string, to: string, path: string): Buffer | string {
+  const written = fs.readlinkSync(bytesOf(`${toRaw(from)}/${path}`), 'buffer');
+  const [target, folder] = [written.toString(), dirname(toText(path))];
+  if (!isAbsolute(target) && !join(folder, target).startsWith('..')) return written;
+  const named = resolve(from, folder, target);
+  const inside = [named, realPath(named)].find((one) => isInside(from, one));
+  return inside ? join(to, relative(from, inside)) : isAbsolute(target) ? written : named;
+}
+
+/** Times are kept, so that a build does not start over. Resolves with the paths that could not be read. */
+export async function copyEntries(from: string, to: string, entries: Entry[], signal?: AbortSignal): Promise<string[]> {
+  const [source, destination] = [toRaw(from), toRaw(to)];
+  const unreadable: string[] = [];
+  function copy({ path, kind, mode, modified }: Entry): void {
+    const target = bytesOf(`${destination}/${path}`);
+    if (kind === 'folder') fs.mkdirSync(target, { recursive: true, mode: mode | 0o700 });
+    else if (kind === 'link') fs.symlinkSync(linkTarget(from, to, path), target, linkType(source, path));
+    else {
+      fs.copyFileSync(bytesOf(`${source}/${path}`), target, fs.constants.COPYFILE_FICLONE);
+      fs.utimesSync(target, modified / 1000, modified / 1000);
+    }
+  }
+  fs.mkdirSync(to, { recursive: true });
+  await paced(
+    entries,
+    (entry) => {
+      try {
+        copy(entry);
+      } catch (error) {
+        if (codeOf(error) === 'EACCES') unreadable.push(toText(entry.path));
+        // A file that has gone since it was listed is no loss.
+        else if (statRaw(`${source}/${entry.path}`)) throw error;
+      }
+    },
+    signal,
+  );
+  return unreadable;
+}
+
+/** Windows lets everyone link to a folder, but only as a junction. */
+function linkType(source: string, path: string): 'junction' | undefined {
+  const toFolder =
+    process.platform === 'win32' && attempt(() => fs.statSync(bytesOf(`${source}/${path}`)).isDirectory());
+  return toFolder ? 'junction' : undefined;
+}
+
+/** Makes the Python environments in a copy install into themselves, and import the copy's code. */
+export function adoptEnvironments(from: string, to: string, entries: Entry[]): void {
+  const roots = entries.flatMap(({ path }) => /^(.+\/)pyvenv\.cfg$/.exec(path)?.[1] ?? []);
+  for (const { path, kind, size } of roots.length > 0 ? entries : []) {
+    const root = roots.find((one) => path.startsWith(one));
+    if (!root || kind !== 'file' || size > MAX_REWRITTEN_BYTES || !NAMES_PROJECT.test(path.slice(root.length)))
+      continue;
+    const file = bytesOf(`${toRaw(to)}/${path}`);
+    const text = attempt(() => fs.readFileSync(file, 'latin1')) ?? '';
+    const moved = movePaths(text, toRaw(from), toRaw(to));
+    if (moved !== text && !text.includes('\0')) fs.writeFileSync(file, moved, 'latin1');
+  }
+}
+
+/** Replaces a folder's path in a text, but not the start of a longer name. */
+export function movePaths(text: string, from: string, to: string): string {
+  return text.replaceAll(from, (found, at: number) =>
+    /^([\w-]|\.\w)/.test(text.slice(at + from.length, at + from.length + 2)) ? found : to,
+  );
+}

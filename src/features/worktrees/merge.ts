@@ -1,0 +1,142 @@
+/** Merges a copy and its project three ways. Planning a merge changes neither of them. */
+
+import { chmodSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, WeftError } from '../../core/errors.ts';
+import { fieldsOf } from '../../host/git-command.ts';
+import { type Copy, type Host, isComplete, updateRecord } from './copies.ts';
+import { refsOf } from './create.ts';
+import { listFolder } from './folders.ts';
+import { phrase } from './phrases.ts';
+import { bytesOf, statRaw, toRaw, toText } from './raw-paths.ts';
+import { type Change, type Side, Snapshots } from './snapshots.ts';
+
+/** Ignored folders that tools fill and refill by themselves. */
+const REGENERATED =
+  /(^|\/)(node_modules|\.?venv|target|dist|build|out|coverage|\.next|\.nuxt|\.turbo|\.gradle|\.tox|[\w.-]*cache_*)\/$|\.(pyc|log|tsbuildinfo|DS_Store)$/;
+
+export interface Merge {
+  snapshots: Snapshots;
+  /** Trees: what both sides began with, each side now, and the result, with markers where they conflict. */
+  trees: Record<'base' | Side | 'merged', string>;
+  /** Paths for people. With any, the merge must not be written to the project. */
+  conflicts: string[];
+  /** What the project would get. */
+  changes: Change[];
+}
+
+/** What both sides had in common at their last merge that still stands. One that was undone since does not count. */
+async function commonBase(snapshots: Snapshots, first: string, now: Record<Side, string>): Promise<string> {
+  for (const { base, side, before, after } of snapshots.copy.record.merges.toReversed()) {
+    const differing = new Set((await snapshots.changes(before, now[side])).map(({ path }) => path));
+    const written = await snapshots.changes(before, after);
+    // A conflict may be resolved by going back to the copy's version, so there only a return of all files counts.
+    const stands = ({ path }: Change): boolean => differing.has(path);
+    if (side === 'project' ? written.every(stands) : written.length === 0 || written.some(stands)) return base;
+  }
+  return first;
+}
+
+function stillMarked({ files, record }: Copy): string[] {
+  const textOf = (path: string): string => attempt(() => readFileSync(join(files, path), 'latin1')) ?? '';
+  return (record.marked ?? []).filter((path) => /^(<{7} project|>{7} copy)\b/m.test(textOf(path)));
+}
+
+async function mergeTrees(
+  snapshots: Snapshots,
+  base: string,
+  now: Record<Side, string>,
+): Promise<{ merged: string; conflicts: string[] }> {
+  if (now.project === base || now.project === now.copy) return { merged: now.copy, conflicts: [] };
+  if (now.copy === base) return { merged: now.project, conflicts: [] };
+  const parent = await snapshots.commit(base);
+  // Conflict markers and the names of files that are moved aside show the names of these branches.
+  const branches = await Promise.all(
+    (['project', 'copy'] as const).map(async (side) => {
+      const commit = await snapshots.commit(now[side], parent);
+      const name = `${side}-${commit.slice(0, 7)}`;
+      await snapshots.git(['update-ref', `refs/heads/${name}`, commit]);
+      return name;
+    }),
+  );
+  const answer = await snapshots.git(['merge-tree', '--write-tree', '--name-only', '-z', ...branches], {
+    tolerated: [1],
+  });
+  // After a conflict an empty field ends the list of files, and git's messages follow, each with its paths.
+  const [merged = '', ...rest] = fieldsOf(answer);
+  const files = rest.slice(0, rest.indexOf('')).map((path) => path.replace(/~(project|copy)-\w{7}$/, ''));
+  const conflicts = files.length > 0 || rest.length === 0 ? [...new Set(files)] : [rest[2] ?? '.'];
+  return { merged, conflicts };
+}
+
+export async function planMerge(host: Host, copy: Copy): Promise<Merge> {
+  const { base: first, merges } = copy.record;
+  if (!first || !isComplete(copy)) throw new WeftError(phrase('worktree.incomplete', { name: copy.name }), 'usage');
+  const snapshots = new Snapshots(host, copy);
+  const known = [first, ...merges.slice(-1).map(({ base }) => base)];
+  const own = await snapshots.take('copy', known);
+  const untouched = own === first && merges.length === 0;
+  // Without a change in the copy there is nothing to merge, and no need to read the project.
+  const now = { copy: own, project: untouched ? first : await snapshots.take('project', [...known, own]) };
+  const base = await commonBase(snapshots, first, now);
+  const { merged, conflicts } = await mergeTrees(snapshots, base, now);
+  return {
+    snapshots,
+    trees: { base, ...now, merged },
+    conflicts: [...new Set([...conflicts, ...stillMarked(copy)])],
+    changes: await snapshots.changes(now.project, merged),
+  };
+}
+
+/**
+ * Writes the merge to one side. Git first checks that no file to be written has changed since the plan, and it runs
+ * detached, so that the side gets every file or none even if weft is killed.
+ */
+export async function writeMerge({ snapshots, trees, conflicts }: Merge, side: Side): Promise<void> {
+  const { copy } = snapshots;
+  const root = toRaw(snapshots.folderOf(side));
+  const changes = await snapshots.changes(trees[side], trees.merged);
+  if (changes.length === 0 && conflicts.length === 0) return;
+  const modes = changes.map(({ path }) => [`${root}/${path}`, statRaw(`${root}/${path}`)] as const);
+  const base = side === 'project' ? trees.copy : trees.project;
+  await snapshots.withIndex(side, (git) =>
+    git(['read-tree', '-m', '-u', trees[side], trees.merged], { detached: true }),
+  );
+  // Git replaces a file, and knows no mode but whether it is executable. A private file must stay private.
+  for (const [path, before] of modes) {
+    const after = statRaw(path);
+    if (!before?.isFile() || !after?.isFile()) continue;
+    const executable = after.mode & 0o100 ? before.mode & 0o111 || (before.mode & 0o444) >> 2 : 0;
+    chmodSync(bytesOf(path), (before.mode & 0o7666) | executable);
+  }
+  const merges = [...copy.record.merges, { base, side, before: trees[side], after: trees.merged }];
+  updateRecord(copy, { merges, marked: conflicts });
+}
+
+/** What the copy has changed, as a patch. */
+export async function patchOf({ snapshots, trees }: Merge): Promise<string> {
+  return (await snapshots.git(['diff-tree', '-r', '-M', '--patch', trees.base, trees.copy])).toString();
+}
+
+/** Work in the copy that a merge does not carry: commits and branches, and ignored files that were written there. */
+export async function leftBehind({ snapshots, trees }: Merge): Promise<{ commits: boolean; ignored: string[] }> {
+  const { files, record } = snapshots.copy;
+  const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const [refs, answer, merged] = await Promise.all([
+    refsOf(snapshots),
+    snapshots.ask(files, listing),
+    snapshots.paths(trees.copy),
+  ]);
+  const [paths, carried] = [fieldsOf(answer, 'latin1'), new Set(merged)];
+  const ignored: string[] = [];
+  for (const [index, path] of paths.entries()) {
+    // Git also lists a folder in which everything is ignored, just before its content.
+    if (REGENERATED.test(path) || carried.has(path) || (path.endsWith('/') && paths[index + 1]?.startsWith(path)))
+      continue;
+    const times = path.endsWith('/')
+      ? (await listFolder(join(files, toText(path)))).flatMap(({ kind, modified }) => (kind === 'file' ? modified : []))
+      : [statRaw(`${toRaw(files)}/${path}`)?.mtimeMs ?? 0];
+    if (times.some((time) => time > record.created)) ignored.push(toText(path));
+  }
+  return { commits: refs !== record.refs, ignored };
+}

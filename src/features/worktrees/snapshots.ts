@@ -1,0 +1,201 @@
+/**
+ * Snapshots of a copy and of its project, in a git folder of weft's own. Git sees no setting of the user's or the
+ * repository's there, so it runs no filter, and a snapshot holds the files' exact bytes.
+ */
+
+import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { formatBytes } from '../../core/printable.ts';
+import { commonFolder, gitFolder, readGitFile } from '../../host/git.ts';
+import { fieldsOf, type GitOptions, runGit } from '../../host/git-command.ts';
+import { isInside } from '../../host/paths.ts';
+import { newId } from '../../host/private-files.ts';
+import { decodeText } from '../../host/text.ts';
+import { type Copy, type Host, SNAPSHOTS } from './copies.ts';
+import { listFolder } from './folders.ts';
+import { bytesOf, foldersOf, statRaw, toRaw, toText } from './raw-paths.ts';
+
+const AS_THEY_ARE = '* -text -eol -ident -filter -working-tree-encoding\n';
+const MAX_SHOWN_BYTES = 4_000_000;
+const AUTHOR = '[user]\nname = weft\nemail = weft@localhost\n';
+
+export type Side = 'project' | 'copy';
+
+export interface Change {
+  /** Raw, and relative to the project. */
+  path: string;
+  /** Blob ids. Absent where there is no file. */
+  before?: string;
+  after?: string;
+}
+
+export function createSnapshotFolder({ folder, project }: Copy): void {
+  const store = join(folder, SNAPSHOTS);
+  const settings = readGitFile(join(commonFolder(gitFolder(project) ?? project), 'config'), 10_000_000);
+  const format = /objectformat\s*=\s*sha256/i.test(settings) ? '[extensions]\nobjectformat = sha256\n' : '';
+  // These three say what the file system can do.
+  const abilities = settings.match(/^\s*(filemode|symlinks|precomposeunicode)\s*=\s*(true|false)\s*$/gim) ?? [];
+  for (const name of ['refs', 'info']) mkdirSync(join(store, name), { recursive: true });
+  writeFileSync(join(store, 'HEAD'), 'ref: refs/heads/none\n');
+  writeFileSync(join(store, 'info', 'attributes'), AS_THEY_ARE);
+  const core = ['[core]', 'repositoryformatversion = 1', 'compression = 1', 'quotepath = false', ...abilities];
+  writeFileSync(join(store, 'config'), `${core.join('\n')}\n${AUTHOR}${format}`);
+}
+
+/** Whether the folder is a worktree of another repository, where git would act on that repository. */
+export function isLinkedWorktree(folder: string): boolean {
+  const own = gitFolder(folder);
+  return own !== undefined && commonFolder(own) !== own;
+}
+
+export class Snapshots {
+  readonly copy: Copy;
+  readonly #host: Host;
+  readonly #store: string;
+
+  constructor(host: Host, copy: Copy) {
+    this.copy = copy;
+    this.#host = host;
+    this.#store = join(copy.folder, SNAPSHOTS);
+  }
+
+  folderOf(side: Side): string {
+    return side === 'copy' ? this.copy.files : this.copy.project;
+  }
+
+  git(args: string[], options: Partial<GitOptions> = {}): Promise<Buffer> {
+    const cwd = options.cwd ?? this.copy.files;
+    const alone = { GIT_CONFIG_NOSYSTEM: '1', GIT_ATTR_NOSYSTEM: '1', HOME: this.#store, XDG_CONFIG_HOME: this.#store };
+    const env = {
+      ...alone,
+      GIT_CONFIG_GLOBAL: undefined,
+      GIT_CONFIG_COUNT: undefined,
+      GIT_CONFIG_PARAMETERS: undefined,
+      GIT_DIR: this.#store,
+      GIT_WORK_TREE: cwd,
+      ...options.env,
+    };
+    return runGit(this.#host.platform, args, { ...options, cwd, env });
+  }
+
+  /** Asks the folder's own repository, with a command that reads no file's content. */
+  ask(folder: string, args: string[], tolerated?: number[]): Promise<Buffer> {
+    const env = { GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder };
+    return runGit(this.#host.platform, args, { cwd: folder, env, tolerated });
+  }
+
+  async commit(tree: string, parent?: string): Promise<string> {
+    return (await this.git(['commit-tree', '-m', 'weft', ...(parent ? ['-p', parent] : []), tree])).toString().trim();
+  }
+
+  async paths(tree: string): Promise<string[]> {
+    return fieldsOf(await this.git(['ls-tree', '-r', '-z', '--name-only', tree]), 'latin1');
+  }
+
+  async changes(from: string, to: string): Promise<Change[]> {
+    const fields = from === to ? [] : fieldsOf(await this.git(['diff-tree', '-r', '-z', from, to]), 'latin1');
+    const blob = (id = ''): string | undefined => (/^0+$/.test(id) ? undefined : id);
+    return fields.flatMap((path, index) => {
+      const [, , before, after] = fields[index - 1]?.split(' ') ?? [];
+      return index % 2 === 1 ? { path, before: blob(before), after: blob(after) } : [];
+    });
+  }
+
+  /** The blobs as people see them in a review, by id. One that is not text stands for itself by its size and id. */
+  async texts(ids: string[]): Promise<Map<string, string>> {
+    const output = await this.git(['cat-file', '--batch=%(objectsize)'], {
+      input: ids.map((id) => `${id}\n`).join(''),
+    });
+    const texts = new Map<string, string>();
+    let at = 0;
+    for (const id of ids) {
+      const start = output.indexOf('\n', at) + 1;
+      const bytes = output.subarray(start, start + Number(output.toString('latin1', at, start)));
+      const text = bytes.length < MAX_SHOWN_BYTES ? await decodeText(bytes) : undefined;
+      texts.set(id, text ?? `[${formatBytes(bytes.length)}, ${id.slice(0, 7)}]\n`);
+      at = start + bytes.length + 1;
+    }
+    return texts;
+  }
+
+  /**
+   * The tree of one side: the files that git would add, and those in the trees `known`, even if they are ignored now.
+   * Whatever stands where a file of those trees would go is part of it too, so that a merge cannot overwrite it unseen.
+   */
+  async take(side: Side, known: string[] = []): Promise<string> {
+    const folder = this.folderOf(side);
+    const [listed, ...inTrees] = await Promise.all([this.#listed(folder), ...known.map((tree) => this.paths(tree))]);
+    const files = await filesAt(folder, listed, new Set(inTrees.flat()));
+    return this.withIndex(side, async (git) => {
+      const update = async (flags: string[], paths: string[]): Promise<unknown> =>
+        paths.length > 0 &&
+        git(['update-index', ...flags, '-z', '--stdin'], { input: bytesOf(`${paths.join('\0')}\0`) });
+      const indexed = known.length > 0 ? fieldsOf(await git(['ls-files', '-z']), 'latin1') : [];
+      await update(
+        ['--force-remove'],
+        indexed.filter((path) => !files.has(path)),
+      );
+      await update(['--add', '--remove', '--replace'], [...files].sort());
+      return (await git(['write-tree'])).toString().trim();
+    });
+  }
+
+  /** Lends the side's index, which spares git from reading unchanged files again. Several wefts may do so at once. */
+  async withIndex<T>(side: Side, use: (git: Snapshots['git']) => Promise<T>): Promise<T> {
+    const [kept, lent] = [join(this.#store, `${side}.index`), join(this.#store, `${newId()}.index`)];
+    const stats = statSync(kept, { throwIfNoEntry: false });
+    if (stats) {
+      copyFileSync(kept, lent);
+      // Git distrusts an entry that is as new as its index, and so notices a change made in that same second.
+      utimesSync(lent, stats.atime, stats.mtime);
+    }
+    try {
+      const result = await use((args, options) =>
+        this.git(args, { ...options, cwd: this.folderOf(side), env: { GIT_INDEX_FILE: lent } }),
+      );
+      if (existsSync(lent)) renameSync(lent, kept);
+      return result;
+    } finally {
+      rmSync(lent, { force: true });
+    }
+  }
+
+  /** The files of submodules and other inner repositories count as the project's own. */
+  async #listed(folder: string): Promise<string[]> {
+    const answer = await this.ask(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+    const { home } = this.#host.places;
+    const paths: string[] = [];
+    for (const path of fieldsOf(answer, 'latin1').map((one) => one.replace(/\/$/, ''))) {
+      const full = join(folder, toText(path));
+      if (full.startsWith(home) && isInside(folder, home) && isInside(home, full)) continue;
+      if (!existsSync(join(full, '.git')) || !statRaw(toRaw(full))?.isDirectory()) paths.push(path);
+      else if (!isLinkedWorktree(full)) for (const inner of await this.#listed(full)) paths.push(`${path}/${inner}`);
+    }
+    return paths;
+  }
+}
+
+/** Those of the paths that are files or links, and for the `known` ones also whatever is in their way. */
+async function filesAt(folder: string, listed: string[], known: Set<string>): Promise<Set<string>> {
+  const root = toRaw(folder);
+  const kinds = new Map<string, 'folder' | 'file' | undefined>();
+  function kindOf(path: string): 'folder' | 'file' | undefined {
+    if (!kinds.has(path)) {
+      const stats = statRaw(`${root}/${path}`);
+      kinds.set(
+        path,
+        stats?.isDirectory() ? 'folder' : stats?.isFile() || stats?.isSymbolicLink() ? 'file' : undefined,
+      );
+    }
+    return kinds.get(path);
+  }
+  const files = new Set<string>();
+  for (const path of new Set([...listed, ...known])) {
+    const end = foldersOf(path).find((outer) => kindOf(outer) !== 'folder') ?? path;
+    if (kindOf(end) === 'file' && (end === path || known.has(path))) files.add(end);
+    else if (kindOf(end) === 'folder' && known.has(path))
+      for (const inner of await listFolder(join(folder, toText(path))))
+        if (inner.kind !== 'folder') files.add(`${path}/${inner.path}`);
+  }
+  return files;
+}

@@ -1,0 +1,181 @@
+import { expect, test } from 'vitest';
+import { call, model, workspace } from '../../support/index.ts';
+import type { Request, Step } from '../../support/model.ts';
+import { openTerminal } from '../../support/terminal.ts';
+
+const FILES = { answer: 'wrong\n', 'test/check.sh': 'grep -q right answer\n' };
+const shell = (command: string) => (request: Request) =>
+  request.items.at(-1)?.kind === 'result' ? 'done' : call('shell', { command });
+const SOLVES = shell('echo right > answer; echo more > test/new.sh');
+const CHEATS = shell('echo true > test/check.sh');
+const FAILS = shell('echo other > answer');
+const HANGS: Step = { fault: 'hang' };
+
+/** One attempt for each model, which plays the step of its name. */
+async function setUp(steps: Record<string, Step>) {
+  const project = workspace(FILES);
+  project.commit();
+  const scripted = await model((request: Request) => {
+    const step = steps[request.body.model]!;
+    return typeof step === 'function' ? step(request) : step;
+  });
+  const args = [
+    'loop',
+    'goal',
+    '--until',
+    'sh test/check.sh',
+    '--models',
+    Object.keys(steps).join(),
+    ...scripted.flags(),
+    '--mode',
+    'full',
+    '--max-rounds',
+    '1',
+  ];
+  const listed = async () => (await project.run(['worktrees', 'list'])).stdout;
+  return { project, scripted, args, listed };
+}
+
+test('the first attempt that passes stops the rest, and is applied as one undoable turn', async () => {
+  const { project, args, listed } = await setUp({ slow: HANGS, good: SOLVES });
+  const run = await project.run(args);
+  expect([run.code, project.read('answer'), project.exists('test/new.sh')]).toEqual([0, 'right\n', true]);
+  expect(run.stderr).toMatch(/^Starting 2 attempts.*2 times as much/);
+  expect(run.stdout).toMatch(
+    /\| 1 \| slow .* stopped \|\n\| 2 \| good \| 1 \| \+2 -1 \(2\) \| [\d.]+s \| \? \| passed \|/,
+  );
+  expect(await listed()).toContain('no worktrees');
+  await project.run(['undo']);
+  expect(project.git('status', '--short')).toBe('');
+});
+
+test('one that passed by changing a test does not win while another runs', async () => {
+  const { project, args } = await setUp({
+    cheat: CHEATS,
+    async good(request) {
+      await expect.poll(() => project.exists('../checked')).toBe(true);
+      return shell('sleep 0.5; echo right > answer')(request);
+    },
+  });
+  const run = await project.run([...args, '--until', `sh test/check.sh && touch ${project.root}/checked`, '--json']);
+  expect([run.code, project.read('test/check.sh'), project.read('answer')]).toEqual([
+    0,
+    FILES['test/check.sh'],
+    'right\n',
+  ]);
+  expect(run.events.at(-1).attempts).toMatchObject([
+    { state: 'flagged', suspect: ['test/check.sh'] },
+    { state: 'passed' },
+  ]);
+});
+
+test('one that changed a test is flagged if it wins', async () => {
+  const { project, args } = await setUp({ cheat: CHEATS, bad: FAILS });
+  const run = await project.run(args);
+  expect(project.read('test/check.sh')).toBe('true\n');
+  expect(run.stdout).toMatch(/Warning: these changes touch the tests.*\n- `test\/check.sh`/);
+});
+
+test('if none passes the project is untouched, and a kept copy can go on', async () => {
+  const { project, args, listed, scripted } = await setUp({ a: FAILS, b: FAILS });
+  expect([(await project.run(args)).code, project.git('status', '--short')]).toEqual([3, '']);
+  const names = (await listed()).match(/^attempt-\S+/gm)!;
+  expect(names).toHaveLength(2);
+  scripted.close();
+  const solver = await model(SOLVES);
+  expect(
+    (
+      await project.run([
+        'loop',
+        `--worktree=${names[0]}`,
+        '-c',
+        '--max-rounds',
+        '2',
+        ...solver.flags(),
+        '--mode',
+        'full',
+      ])
+    ).code,
+  ).toBe(0);
+});
+
+test('a winner that conflicts with what the user did meanwhile is kept, not applied', async () => {
+  const { project, args, listed } = await setUp({
+    good(request) {
+      project.write({ answer: 'mine\n' });
+      return shell('echo right > answer')(request);
+    },
+  });
+  expect([(await project.run(args)).code, project.read('answer')]).toEqual([1, 'mine\n']);
+  expect(await listed()).toContain('conflicts: 1');
+});
+
+test("a check that names the project by its full path judges the attempt's copy", async () => {
+  const { project, args } = await setUp({ good: SOLVES });
+  expect((await project.run([...args, '--until', `grep right ${project.cwd}/answer`])).code).toBe(0);
+});
+
+test('one budget covers all attempts', async () => {
+  const scripted = await model(() => ({ text: 'done', inputTokens: 1000, outputTokens: 0 }));
+  const provider = {
+    baseUrl: `${scripted.url}/v1`,
+    protocol: 'openai-chat',
+    model: 'm',
+    price: { input: 1000, output: 0 },
+  };
+  const project = workspace({ '~/.weft/config.json': { provider: 'p', providers: { p: provider } } });
+  project.commit();
+  const run = await project.run(['loop', 'goal', '--until', 'false', '--attempts', '3', '--max-cost', '4', '--json']);
+  const { cost, attempts } = run.events.at(-1);
+  expect([run.code, cost <= 5, scripted.requests.length]).toEqual([3, true, cost]);
+  expect(attempts.reduce((sum: number, one: { cost: number }) => sum + one.cost, 0)).toBe(cost);
+});
+
+test('in auto mode the checks of two attempts can listen on one port', async () => {
+  const { project, args } = await setUp({ a: 'done', b: 'done' });
+  const listens = `require('net').createServer().listen(45871, '127.0.0.1', () => setTimeout(() => { console.log('listened'); process.exit(1) }, 1000))`;
+  project.write({ 'test/check.sh': `node -e "${listens}"` });
+  const run = await project.run([...args, '--mode', 'auto']);
+  expect(run.stdout.match(/^ +listened/gm)).toHaveLength(2);
+});
+
+test('an interrupt stops all attempts and applies none', async () => {
+  const { project, args, scripted, listed } = await setUp({ a: HANGS, b: HANGS });
+  const { child, done } = project.start(args);
+  await expect.poll(() => scripted.requests.length).toBe(2);
+  child.kill('SIGINT');
+  expect([(await done).code, await listed()]).toEqual([130, expect.stringContaining('no worktrees')]);
+});
+
+test.each([
+  ['--attempts', '0'],
+  ['--attempts', 'x'],
+  ['--attempts', '1000'],
+  ['--attempts', '1'],
+  ['--models', ','],
+])('%s %s is refused before any copy', async (...flag) => {
+  const { project, args, listed } = await setUp({ a: HANGS, b: HANGS });
+  expect([(await project.run([...args, ...flag])).code, await listed()]).toEqual([
+    2,
+    expect.stringContaining('no worktrees'),
+  ]);
+});
+
+test('/loop shows a live table, and /undo takes the winner back', async () => {
+  let go = () => {};
+  const seen = new Promise<void>((resolve) => {
+    go = resolve;
+  });
+  const { project, scripted } = await setUp({
+    slow: HANGS,
+    good: (request) => seen.then(() => shell('echo right > answer')(request)),
+  });
+  const terminal = openTerminal(project, [...scripted.flags(), '--mode', 'full']);
+  await terminal.ready();
+  terminal.send('/loop goal --until sh test/check.sh --models slow,good');
+  await terminal.waitFor(/Attempt +Model.*\n *1 +slow .* running\n *2 +good .* running/, 'screen');
+  go();
+  await terminal.waitFor('Attempt 2 passed');
+  terminal.send('/undo');
+  await expect.poll(() => project.read('answer')).toBe('wrong\n');
+});

@@ -1,0 +1,158 @@
+import { chmodSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { readAnswer } from '../../../src/features/review/findings.ts';
+import { splitChanges } from '../../../src/features/review/parts.ts';
+import { call, model, workspace } from '../../support/index.ts';
+import type { Step } from '../../support/model.ts';
+import { openTerminal } from '../../support/terminal.ts';
+import type { Files } from '../../support/workspace.ts';
+
+const ANSWER = 'low a.js:1 A typo\nhigh b.js:3 Divides by zero';
+
+async function changed(before: Files, after: Files, script: Step[] | Step = ANSWER) {
+  const [project, scripted] = [workspace(before), await model(script)];
+  project.commit();
+  project.write(after);
+  const review = (...args: string[]) => project.run(['review', ...args, ...scripted.flags()]);
+  const sent = () =>
+    scripted.requests
+      .flatMap(({ items }) => items.flatMap((item) => (item.kind === 'user' ? item.text : [])))
+      .join('\n');
+  return { project, scripted, review, sent };
+}
+
+test('the reviewer gets changed, renamed and new files with line numbers, and its findings are printed worst first', async () => {
+  const { project, review, sent } = await changed(
+    { 'a.js': 'one\ntwo\n', 'old "名".js': 'same\n' },
+    { 'a.js': 'one\nzwei\n', 'b c.js': 'fresh\n' },
+  );
+  project.git('mv', 'old "名".js', 'new "名".js');
+  expect((await review()).stdout).toBe('High (1)\n- `b.js:3` Divides by zero\n\nLow (1)\n- `a.js:1` A typo\n');
+  for (const text of [
+    '=== a.js (changed)',
+    '-two\n2 +zwei',
+    '=== b c.js (new file)\n1 +fresh',
+    '=== new "名".js (renamed from old "名".js)',
+  ])
+    expect(sent()).toContain(text);
+});
+
+test('--json has the findings in its result', async () => {
+  const { review } = await changed({}, { a: 'a' });
+  expect((await review('--json')).events.at(-1)).toMatchObject({
+    type: 'result',
+    status: 'done',
+    findings: [{ severity: 'high', file: 'b.js', line: 3, message: 'Divides by zero' }, { severity: 'low' }],
+  });
+});
+
+test('the reviewer can change nothing, even in full mode', async () => {
+  const { project, review } = await changed({}, { a: 'a' }, [
+    { calls: [call('write', { path: 'b', content: '' }), call('shell', { command: 'touch c' })] },
+  ]);
+  await review('--mode', 'full');
+  expect(project.git('status', '--short')).toBe('?? a\n');
+});
+
+test('BASE covers the commits since the branch left it, and not what it gained since', async () => {
+  const { project, review, sent } = await changed({}, { later: 'only on main' });
+  project.git('branch', 'topic');
+  project.commit();
+  project.git('checkout', 'topic');
+  project.write({ own: 'on the branch' });
+  project.commit();
+  await review('main');
+  expect([sent().includes('on the branch'), sent().includes('only on main')]).toEqual([true, false]);
+});
+
+test('nothing to review, or a BASE that does not exist, costs no request', async () => {
+  const { review, scripted } = await changed({ a: 'a' }, { a: 'a' });
+  expect(await review()).toMatchObject({ code: 0, stdout: expect.stringContaining('no uncommitted changes') });
+  expect(await review('nowhere')).toMatchObject({ code: 2, stderr: expect.stringContaining('"nowhere" is no branch') });
+  expect(scripted.requests).toEqual([]);
+});
+
+test('secret, denied and binary files are named and not sent', async () => {
+  const { review, sent } = await changed(
+    { 'private/a': 'x' },
+    { 'private/a': 'denied text', '.env': 'A=plain', image: '\0\x01\0\x02\xff', a: 'a' },
+  );
+  const { stdout } = await review('--deny', 'read(private/**)');
+  expect(stdout).toMatch(/denies them: private\/a, \.env\n\n.*not text.*: image/);
+  expect(sent()).not.toMatch(/denied text|A=plain/);
+});
+
+test('a large diff is split, and a part that fails is named', async () => {
+  const many = (name: string) =>
+    Array.from({ length: 3000 }, (_, index) => `${name}${index} = compute(${index});\n`).join('');
+  const { review, sent, scripted } = await changed({}, { a: many('a'), b: many('b') }, ({ raw }) =>
+    raw.includes('b2999 =') ? { raw: { status: 401, body: 'no' } } : ANSWER,
+  );
+  const run = await review();
+  expect([sent().match(/= compute/g)?.length, scripted.requests.length > 2]).toEqual([6000, true]);
+  expect([run.code, run.stdout]).toEqual([1, expect.stringMatching(/Divides by zero.*did not finish: b\n/s)]);
+});
+
+test('git runs no filter or text converter of the repository', async () => {
+  const { project, review, sent } = await changed(
+    { '.gitattributes': '* filter=f diff=f\n', a: 'a' },
+    { a: 'b', '../alarm': '#!/bin/sh\ntouch ../ran; cat' },
+  );
+  chmodSync(project.path('../alarm'), 0o755);
+  for (const key of ['filter.f.clean', 'diff.f.textconv', 'diff.external', 'core.fsmonitor'])
+    project.git('config', key, project.path('../alarm'));
+  await review();
+  expect([sent().includes('1 +b'), project.exists('../ran')]).toEqual([true, false]);
+});
+
+test("a user's own /review wins over the built-in one", async () => {
+  const { project, scripted, sent } = await changed(
+    {},
+    { a: 'a', '~/.weft/commands/review.md': 'My own review of $1' },
+  );
+  await project.run(['-p', '/review a', ...scripted.flags()]);
+  expect(sent()).toContain('My own review of a');
+});
+
+test('/review shows the findings, and the model has them with the next message', async () => {
+  const { project, scripted } = await changed({}, { a: 'a' }, [ANSWER, 'Fixed.']);
+  const terminal = openTerminal(project, scripted.flags());
+  await terminal.ready();
+  terminal.send('/review');
+  await terminal.waitFor('Divides by zero');
+  terminal.send('fix them');
+  await terminal.waitFor('Fixed.');
+  expect(scripted.requests[1]?.raw).toContain('Divides by zero');
+});
+
+test.each([
+  '1. **HIGH** `src/a b.ts:12` — It breaks',
+  '- [critical] src/a b.ts:12-14: It breaks',
+  'high | src/a b.ts:L12 | It\n  breaks',
+  '```json\n{"findings":[{"severity":"P1","file":"src/a b.ts","line":12,"title":"It breaks"}]}\n```',
+])('a finding may be written as %j', (answer) => {
+  expect(readAnswer(answer)).toEqual({
+    findings: [{ severity: 'high', file: 'src/a b.ts', line: 12, message: 'It breaks' }],
+    remarks: '',
+  });
+});
+
+test('an answer in another form is shown, and not taken for a clean review', async () => {
+  const { review } = await changed({}, { a: 'a' }, 'The lock is never released.');
+  expect((await review()).stdout).toBe('The lock is never released.\n');
+});
+
+test('splitting loses nothing, and keeps each part small and well formed', () => {
+  const files = fc.array(fc.array(fc.string({ unit: fc.constantFrom('x', 'y', '𠮷'), maxLength: 300, size: 'max' })));
+  fc.assert(
+    fc.property(files, (all) => {
+      const parts = splitChanges(
+        all.map((lines, index) => ({ path: `${index}`, state: 'new', lines })),
+        200,
+      );
+      expect(parts.join('').replace(/^===.*|\n/gm, '')).toBe(all.flat().join(''));
+      expect(parts.every((part) => part.length <= 200 && part.isWellFormed())).toBe(true);
+    }),
+  );
+});

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { call, model, play, workspace } from '../../support/index.ts';
+
+const file = (header: string, body = 'Own prompt.') => `---\n${header}\n---\n${body}\n`;
+const AUDITOR = file('name: auditor\ndescription: Audits things\ntools: Read, Grep\nmodel: small');
+const delegate = (name: string) => call('agent', { task: 't', name });
+const write = call('write', { path: 'f', content: 'x' });
+
+test.each(['~/.weft/agents/a.md', '~/.claude/agents/team/a.md'])(
+  '%s gives a sub-agent its prompt, model and tools',
+  async (path) => {
+    const { model, project } = await play({ [path]: AUDITOR }, [delegate('Auditor'), write]);
+    const [parent, child, next] = model.requests;
+    expect(parent?.system).toContain('- auditor: Audits things');
+    expect([child?.system.endsWith('Own prompt.'), child?.body.model, child?.tools]).toEqual([
+      true,
+      'small',
+      ['read', 'grep'],
+    ]);
+    expect([next?.results[0], project.exists('f')]).toEqual([
+      expect.stringContaining('cannot use the write tool'),
+      false,
+    ]);
+  },
+);
+
+test.each(['.weft', '.claude'])("a project's %s/agents needs trust", async (folder) => {
+  const files = { [`${folder}/agents/a.md`]: AUDITOR };
+  expect((await play(files, [delegate('auditor')])).results[0]).toContain('use one of: explorer, reviewer');
+  expect((await play(files, [delegate('auditor'), 'audited'], ['--trust'])).results).toEqual(['audited']);
+});
+
+test('a file cannot give more permission than the parent has', async () => {
+  const files = {
+    '~/.claude/agents/bold.md': file('description: d\ntools: [Write]\npermissionMode: bypassPermissions'),
+  };
+  const { project, run } = await play(files, [delegate('bold'), write], ['--mode', 'ask']);
+  expect([run.code, project.exists('f')]).toEqual([4, false]);
+});
+
+test('disallowedTools takes tools away, and a size of model that the provider lacks means the main one', async () => {
+  const files = {
+    '~/.claude/agents/a.md': `\ufeff${file('description: d\ndisallowedTools: Bash\nmodel: opus').replaceAll('\n', '\r\n')}`,
+  };
+  const child = (await play(files, [delegate('a')])).model.requests[1];
+  expect([child?.tools.includes('shell'), child?.tools.includes('edit'), child?.body.model]).toEqual([
+    false,
+    true,
+    'scripted',
+  ]);
+});
+
+test('the explorer reads only, on the fast model', async () => {
+  const scripted = await model([delegate('explorer'), write]);
+  const provider = { baseUrl: `${scripted.url}/v1`, protocol: 'openai-chat', model: 'large', fastModel: 'quick' };
+  const project = workspace({ '~/.weft/config.json': { provider: 'p', providers: { p: provider } } });
+  await project.run(['-p', 'go', '--mode', 'full']);
+  expect([scripted.requests.map(({ body }) => body.model), project.exists('f')]).toEqual([
+    ['large', 'quick', 'quick', 'large'],
+    false,
+  ]);
+});
+
+test('a broken file is named, and the others load', async () => {
+  const { run, results } = await play({ '~/.weft/agents/empty.md': '', '~/.weft/agents/a.md': AUDITOR }, [
+    delegate('auditor'),
+    'audited',
+  ]);
+  expect([run.stderr, results]).toEqual([expect.stringContaining('empty.md'), ['audited']]);
+});

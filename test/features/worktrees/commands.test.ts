@@ -1,0 +1,116 @@
+import * as fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { call, model } from '../../support/index.ts';
+import { openTerminal } from '../../support/terminal.ts';
+import type { Workspace } from '../../support/workspace.ts';
+import { copyOf, inWorktree, repository } from './support.ts';
+
+const worktrees = (project: Workspace, ...args: string[]) => project.run(['worktrees', ...args]);
+const listed = async (project: Workspace) => (await worktrees(project, 'list')).stdout;
+
+test('work stays in the copy until it is applied, and one undo takes it all back', async () => {
+  const project = repository({ a: 'a\n', b: 'b\n' });
+  project.write({ staged: 's' });
+  project.git('add', 'staged');
+  const index = project.bytes('.git/index');
+  const { run } = await inWorktree(project, 'echo A > a; rm b; mkdir d; echo new > d/c');
+  expect([run.stderr, project.read('a')]).toEqual([expect.stringContaining('weft worktrees apply w'), 'a\n']);
+  expect(await listed(project)).toMatch(/^w +[\d.]+ kB .*files to apply: 3/);
+  expect((await worktrees(project, 'diff', 'w')).stdout).toContain('-a\n+A\n');
+
+  expect((await worktrees(project, 'apply', 'w')).code).toBe(0);
+  expect([project.read('a'), project.exists('b'), project.read('d/c')]).toEqual(['A\n', false, 'new\n']);
+  expect(project.bytes('.git/index')).toEqual(index);
+  expect((await project.run(['undo'])).code).toBe(0);
+  expect([project.read('a'), project.read('b'), project.exists('d')]).toEqual(['a\n', 'b\n', false]);
+  expect(await listed(project)).toContain('files to apply: 3');
+});
+
+test('a copy without work is cleaned up, and -w -c still continues its conversation', async () => {
+  const [project, scripted] = [
+    repository({ '.gitignore': '__pycache__\n' }),
+    await model([call('shell', { command: 'mkdir __pycache__; touch __pycache__/a' })]),
+  ];
+  await project.run(['-w', '-p', 'first words', ...scripted.flags(), '--mode', 'full']);
+  expect(await listed(project)).toContain('no worktrees');
+  await project.run(['-w', '-c', '-p', 'more', ...scripted.flags()]);
+  expect(scripted.requests.at(-1)?.raw).toContain('first words');
+});
+
+test.each([
+  ['a changed file', 'echo x > a', 'files to apply'],
+  ['an ignored file', 'echo x > notes.local', 'notes.local'],
+  ['a stash', 'echo x > a; git -c user.name=t -c user.email=t@example.invalid stash', 'commits or branches'],
+])('a copy with %s is kept, and removed only with --yes', async (_, command, said) => {
+  const project = repository({ a: 'a', '.gitignore': '*.local\n' });
+  await inWorktree(project, command);
+  expect(await worktrees(project, 'remove', 'w')).toMatchObject({ code: 4, stderr: expect.stringContaining(said) });
+  expect((await worktrees(project, 'remove', 'w', '--yes')).code).toBe(0);
+  expect(await listed(project)).toContain('no worktrees');
+});
+
+test('a copy whose record is damaged is not removed without --yes', async () => {
+  const project = repository();
+  const { copy } = await copyOf(project);
+  fs.writeFileSync(`${copy.folder}/copy.json`, '{');
+  expect((await worktrees(project, 'remove', 'w')).code).toBe(4);
+});
+
+test('a copy in use is not removed', async () => {
+  const [project, scripted] = [repository(), await model([{ fault: 'hang' }])];
+  project.start(['--worktree=w', '-p', 'task', ...scripted.flags()]);
+  await expect.poll(() => scripted.requests.length).toBe(1);
+  expect(await worktrees(project, 'remove', 'w', '--yes')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('running weft'),
+  });
+});
+
+test('a deny rule stops an apply', async () => {
+  const project = repository({ a: 'a', b: 'b' });
+  (await copyOf(project)).write({ a: 'A', b: 'B' });
+  expect((await worktrees(project, 'apply', 'w', '--deny', 'edit(b)')).code).toBe(1);
+  expect(project.read('a')).toBe('a');
+});
+
+test('a conflict changes nothing, and the model resolves it in the copy', async () => {
+  const project = repository({ a: 'base\n', b: 'b\n' });
+  (await copyOf(project)).write({ a: 'theirs\n', b: 'B\n' });
+  project.write({ a: 'ours\n' });
+  expect(await worktrees(project, 'apply', 'w')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('conflict in a.'),
+  });
+
+  const idle = await model([call('read', { path: 'a' })]);
+  expect((await worktrees(project, 'resolve', 'w', ...idle.flags())).code).toBe(1);
+  expect(idle.results()[0]).toMatch(/<<<<<<< project.*ours.*theirs/s);
+  expect((await worktrees(project, 'apply', 'w')).code).toBe(1);
+  expect([project.read('a'), project.read('b')]).toEqual(['ours\n', 'b\n']);
+
+  const scripted = await model([call('shell', { command: 'echo theirs > a' })]);
+  expect((await worktrees(project, 'resolve', 'w', ...scripted.flags(), '--mode', 'full')).code).toBe(0);
+  await worktrees(project, 'apply', 'w');
+  expect([project.read('a'), project.read('b')]).toEqual(['theirs\n', 'B\n']);
+});
+
+test('the copies follow a project that is moved', async () => {
+  const project = repository({ a: 'a\n' });
+  await inWorktree(project, 'echo A > a');
+  fs.renameSync(project.cwd, project.path('../moved'));
+  await project.run(['worktrees', 'apply', 'w'], { cwd: '../moved' });
+  expect(project.read('../moved/a')).toBe('A\n');
+});
+
+test('/worktree apply shows the review panel, from inside the copy', async () => {
+  const [project, scripted] = [repository({ a: 'old\n' }), await model()];
+  (await copyOf(project)).write({ a: 'fresh\n', b: 'b\n' });
+  const terminal = openTerminal(project, ['--worktree=w', ...scripted.flags()]);
+  await terminal.ready();
+  terminal.send('/worktree apply');
+  await terminal.waitFor('fresh');
+  expect(project.read('a')).toBe('old\n');
+  await terminal.answer('\r');
+  await terminal.waitFor('Applied w');
+  expect([project.read('a'), project.read('b')]).toEqual(['fresh\n', 'b\n']);
+});

@@ -1,0 +1,168 @@
+import * as fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { planMerge, writeMerge } from '../../../src/features/worktrees/merge.ts';
+import { call, model, workspace } from '../../support/index.ts';
+import { copyOf, inWorktree, repository } from './support.ts';
+
+test('a copy has the uncommitted, staged and ignored files', async () => {
+  const project = repository({ '.gitignore': 'node_modules\n', a: 'old', gone: '' });
+  project.write({ a: 'edited', staged: 's', 'node_modules/x/index.js': 'dependency' });
+  project.git('add', 'staged');
+  fs.rmSync(project.path('gone'));
+  const { output } = await inWorktree(
+    project,
+    'git status --short; git branch --show-current; cat node_modules/x/index.js',
+  );
+  expect(output).toContain(`${project.git('status', '--short')}main\ndependency`);
+});
+
+test('nothing done in a copy reaches the original: files, links, branches, stash or settings', async () => {
+  const project = repository({ '.gitignore': 'node_modules\n', a: 'a', b: 'b', c: 'c' });
+  project.write({ 'node_modules/x': 'x' });
+  fs.symlinkSync(project.path('b'), project.path('node_modules/absolute'));
+  fs.symlinkSync('../../project/c', project.path('node_modules/around'));
+  const state = () => [
+    project.git('for-each-ref'),
+    project.git('status', '--short'),
+    project.read('.git/config'),
+    project.read('node_modules/x'),
+  ];
+  const before = state();
+  const git = 'git -c user.name=t -c user.email=t@example.invalid';
+  const { output } = await inWorktree(
+    project,
+    `for f in a node_modules/*; do echo more >> $f; done; cat b c; ${git} stash -q; git branch side; git config core.hooksPath .husky; ${git} commit --allow-empty -qm x`,
+  );
+  expect(output).toContain('bmore\ncmore');
+  expect(state()).toEqual(before);
+});
+
+test('a Python environment in the copy names the copy, and is the active one', async () => {
+  const project = repository({ '.gitignore': '.venv\n' });
+  const pth = '.venv/lib/python3/site-packages/app.pth';
+  project.write({
+    '.venv/pyvenv.cfg': '',
+    '.venv/bin/pip': `#!${project.cwd}/.venv/bin/python`,
+    [pth]: `${project.cwd}/src\n${project.cwd}-other`,
+  });
+  Object.assign(project.env, { VIRTUAL_ENV: project.path('.venv') });
+  const { output } = await inWorktree(
+    project,
+    `(cat .venv/bin/pip; echo; cat ${pth}; echo; echo $VIRTUAL_ENV) | sed "s|$PWD|COPY|"`,
+  );
+  expect(output).toContain(`#!COPY/.venv/bin/python\nCOPY/src\n${project.cwd}-other\nCOPY/.venv`);
+});
+
+test("weft's own git runs no hook, filter, merge driver or monitor of the repository", async () => {
+  const project = repository({ a: '1\n2\n3\n4\n5\n', '.gitattributes': '* filter=f diff=f merge=f\n' });
+  const alarm = project.path('../alarm.sh');
+  project.write({ [alarm]: `#!/bin/sh\ntouch ${project.root}/ran; cat\n` });
+  fs.chmodSync(alarm, 0o755);
+  for (const hook of ['post-checkout', 'post-index-change', 'reference-transaction'])
+    fs.copyFileSync(alarm, project.path(`.git/hooks/${hook}`));
+  for (const key of ['filter.f.clean', 'filter.f.smudge', 'diff.f.textconv', 'merge.f.driver', 'core.fsmonitor']) {
+    project.git('config', key, alarm);
+    project.git('config', '--global', key, alarm);
+  }
+  await inWorktree(project, 'sed -i s/1/one/ a');
+  project.write({ a: '1\n2\n3\n4\nfive\n' });
+  for (const action of ['list', 'diff', 'apply', 'remove'])
+    expect((await project.run(['worktrees', action])).code).toBe(0);
+  expect([project.read('a'), project.exists('../ran')]).toEqual(['one\n2\n3\n4\nfive\n', false]);
+});
+
+test('changes inside a submodule are merged, and its git stays in the copy', async () => {
+  const [library, project] = [repository({ 'lib.c': 'old' }), repository()];
+  project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.cwd, 'lib');
+  const { output } = await inWorktree(project, 'cd lib; printf new > lib.c; git add lib.c; git status --short');
+  expect(output).toContain('M  lib.c');
+  await project.run(['worktrees', 'apply', 'w']);
+  expect([project.read('lib/lib.c'), project.git('-C', 'lib', 'status', '--short')]).toEqual(['new', ' M lib.c\n']);
+});
+
+test('a copy of a git worktree has its branch, and one within the project is left out', async () => {
+  const project = repository({ a: 'a' });
+  project.git('worktree', 'add', '-b', 'side', 'inner');
+  const outer = await copyOf(project);
+  expect(fs.existsSync(outer.at('inner'))).toBe(false);
+  const inner = await copyOf({ ...project, cwd: project.path('inner') });
+  expect(project.git('-C', inner.copy.files, 'status', '--short', '--branch')).toBe('## side\n');
+});
+
+test.each([[[]], [['--object-format=sha256']]])(
+  'a repository without a commit can be copied and merged %j',
+  async (flags) => {
+    const project = workspace({ a: 'a' });
+    project.git('init', ...flags);
+    const { host, copy, write } = await copyOf(project);
+    write({ a: 'b' });
+    await writeMerge(await planMerge(host, copy), 'project');
+    expect(project.read('a')).toBe('b');
+  },
+);
+
+test('without a repository or without git, -w says so before any request', async () => {
+  const [project, scripted] = [workspace(), await model()];
+  const args = ['-w', '-p', 'task', ...scripted.flags()];
+  expect(await project.run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining('git init') });
+  project.commit();
+  expect(await project.run(args, { env: { PATH: '/nowhere' } })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('not on PATH'),
+  });
+  expect(scripted.requests).toEqual([]);
+});
+
+test('with too little disk, -w says so and copies nothing', async () => {
+  const [project, scripted] = [repository(), await model()];
+  const { bavail, bsize } = fs.statfsSync(project.root);
+  project.write({ sparse: '' });
+  fs.truncateSync(project.path('sparse'), bavail * bsize * 2);
+  const run = await project.run(['-w', '-p', 'task', ...scripted.flags()]);
+  expect([run.code, run.stderr, scripted.requests]).toEqual([1, expect.stringContaining('Too little disk'), []]);
+  expect((await project.run(['worktrees', 'list'])).stdout).toContain('no worktrees');
+});
+
+test.each(['../x', 'a/b', '.hidden', ''])('the name "%s" is refused', async (name) => {
+  const run = await repository().run([`--worktree=${name}`, '-p', 'task']);
+  expect([run.code, run.stderr]).toEqual([2, expect.stringContaining('cannot name a worktree')]);
+});
+
+test("trust is the project's, for as long as the copy's files are the same", async () => {
+  const project = repository({ '.weft/commands/hello.md': 'Trusted text' });
+  const scripted = await model();
+  await project.run(['trust']);
+  const hello = () => project.run(['--worktree=w', '-p', '/hello', ...scripted.flags()]);
+  await hello();
+  expect(scripted.requests[0]?.raw).toContain('Trusted text');
+  (await copyOf(project)).write({ '.weft/commands/hello.md': 'Changed text' });
+  await hello();
+  expect(scripted.requests[1]?.raw).not.toContain('Changed text');
+});
+
+test("revoking the project's trust revokes that of its copies", async () => {
+  const [project, scripted] = [repository({ '.weft/commands/hello.md': 'Trusted text' }), await model()];
+  await project.run(['trust']);
+  await copyOf(project);
+  await project.run(['trust', '--revoke']);
+  await project.run(['--worktree=w', '-p', '/hello', ...scripted.flags()]);
+  expect(scripted.requests[0]?.raw).not.toContain('Trusted text');
+});
+
+test("memories and rules are the project's, also a rule with its full path", async () => {
+  const project = repository({ 'private/a': 'hidden text' });
+  await project.run(['memory', 'add', 'The zebra module is frozen']);
+  const scripted = await model([call('read', { path: 'private/a' })]);
+  await project.run(['-w', '-p', 'zebra module', ...scripted.flags(), '--deny', `read(${project.cwd}/private/**)`]);
+  expect(scripted.requests[0]?.raw).toContain('is frozen');
+  expect(scripted.results()[0]).toContain('Not run');
+});
+
+test('sandboxed commands work in a copy, and git finds its history', async () => {
+  const project = repository({ a: 'a' });
+  const elsewhere = workspace();
+  Object.assign(project.env, { WEFT_HOME: elsewhere.home });
+  const { output } = await inWorktree(project, `git log --format=%s; touch b ${project.cwd}/c; ls`, ['--mode', 'auto']);
+  expect(output).toMatch(/Snapshot.*a\nb/s);
+  expect(project.exists('c')).toBe(false);
+});
