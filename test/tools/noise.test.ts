@@ -100,7 +100,10 @@ test('no failure, warning or total is ever dropped, wherever it stands', () => {
     'Tests: 1 failed, 9 passed, 10 total',
   ];
   const noise = fc
-    .tuple(fc.constantFrom(...Object.values(NOISE)), fc.nat(9))
+    .tuple(
+      fc.constantFrom(...Object.values(NOISE), (n: number) => `[${n}/29] Building f${n}.o`),
+      fc.nat(20),
+    )
     .map(([line, count]) => times(count, line).join('\n'));
   fc.assert(
     fc.property(fc.array(fc.oneof(noise, fc.constantFrom(...important))), (pieces) => {
