@@ -29,6 +29,8 @@ const DESCRIPTIONS: Record<string, string> = {
   fallback: 'Who takes over when the model is down or out of quota, each as "provider" or "provider/model".',
   keyCommand: 'A command that prints the key. Its answer is kept, and fetched again after a 401.',
   caFile: 'A PEM file with further root certificates.',
+  theme: 'The colours of the terminal. By default auto, which follows its background.',
+  vim: 'Whether the input is edited with Vim keys. By default false.',
   tidy: 'Whether old tool results are cleared when that lowers the bill. By default true.',
   languageServers: 'Servers that report type errors after edits, by name. false turns off one that weft would find.',
   extensions: 'The endings of the files that the server checks, such as ".zig".',

@@ -4,6 +4,7 @@ import { MODES } from '../core/gate.ts';
 import { THINKING_LEVELS } from '../core/model.ts';
 import { LANGUAGES } from '../i18n/index.ts';
 import { PROTOCOLS } from '../providers/services.ts';
+import { THEMES } from './values.ts';
 
 const text = z.optional(z.string());
 const count = z.optional(z.int().check(z.positive()));
@@ -77,6 +78,8 @@ export const settingsSchema = z.strictObject({
   retryFor: z.optional(z.number().check(z.nonnegative())),
   fallback: texts,
   caFile: text,
+  theme: z.optional(z.enum(THEMES)),
+  vim: z.optional(z.boolean()),
   tidy: z.optional(z.boolean()),
   languageServers: z.optional(z.record(z.string(), z.union([z.literal(false), languageServer]))),
   shell: z.optional(z.strictObject({ path: text, passEnv: texts })),

@@ -18,3 +18,5 @@ export function parseChoice<T extends string>(name: string, value: string, choic
   if (!choice) throw badValue(name, value, choices.join(', '));
   return choice;
 }
+
+export const THEMES = ['auto', 'dark', 'light', 'plain'] as const;

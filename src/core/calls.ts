@@ -99,6 +99,8 @@ async function execute(scope: Scope, review: Review, original: ToolCall, asked: 
     if (!('action' in permit)) return permit;
 
     const run = async (): Promise<ToolOutput> => {
+      const withdrawn = await review.withdrawn(original, permit);
+      if (withdrawn) return withdrawn;
       turn.signal.throwIfAborted();
       try {
         return await untilAborted(permit.action.run(permit.confinement), turn.signal, GRACE_MS);

@@ -4,7 +4,7 @@ export interface Option<T> {
   label: string;
   detail?: string;
   value: T;
-  /** Chooses it without Enter, after a pause in typing. */
+  /** Chooses it after a pause in typing. A `y` also takes Enter if the question came in the middle of work. */
   key?: 'y' | 'n';
 }
 

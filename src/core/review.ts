@@ -74,6 +74,18 @@ export class Review {
     }
   }
 
+  /** The refusal of a call whose permit the person has withdrawn while its checkpoint was being taken. */
+  async withdrawn(call: ToolCall, permit: JudgedCall): Promise<ToolOutput | undefined> {
+    const { agent, typedByUser } = this.#scope;
+    // Without a person, nothing changes the mode or the rules.
+    if (!agent.approve || typedByUser || !permit.action.effects.some(mayChangeFiles)) return undefined;
+    const verdict = await agent.gate.decide(permit.call.name, permit.action.effects);
+    const permitted = verdict.decision === 'allow' || (verdict.decision === 'ask' && this.#rulings.has(call));
+    if (permitted && verdict.confinement === permit.confinement) return undefined;
+    const brief = phrase('call.overtaken');
+    return refusal([`Not run. ${translate(brief, 'en')}`], { brief });
+  }
+
   /** The gate's verdict, except that no command runs unasked on a change that was cut down. */
   async #decide(call: ToolCall, { call: { name }, action }: Prepared): Promise<Verdict> {
     const verdict = await this.#scope.agent.gate.decide(name, action.effects);

@@ -76,6 +76,11 @@ export class Session extends MemoryTranscript {
     return this.#identity.title !== undefined;
   }
 
+  /** The start of the first request. */
+  get title(): string | undefined {
+    return this.#identity.title;
+  }
+
   /** The working folder when the session began. */
   get cwd(): string {
     return this.#identity.cwd ?? this.#places.cwd;

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { requestApproval } from '../../src/core/approval.ts';
 import { diffHunks, withoutHunks } from '../../src/core/diff.ts';
 import type { Approval, ApprovalRequest } from '../../src/core/gate.ts';
+import type { FeatureModule } from '../../src/runtime/feature.ts';
 import { startApp } from '../support/app.ts';
 import { call } from '../support/index.ts';
 import type { Step } from '../support/model.ts';
@@ -107,6 +108,23 @@ test.each([
       return { choice: 'once' };
     },
   ]);
+  await app.send('go');
+  expect(project.read('a.txt')).toBe('one\n');
+});
+
+test('a call does not run if plan mode comes on while its checkpoint is taken', async () => {
+  const slowCheckpoint: FeatureModule = {
+    create: (context) => ({
+      aroundRun(_scope, _call, run) {
+        context.setMode('plan');
+        return run();
+      },
+    }),
+  };
+  const { app, project } = await startApp([shell('rm a.txt')], A, {
+    features: [slowCheckpoint],
+    approve: async () => ({ choice: 'once' }),
+  });
   await app.send('go');
   expect(project.read('a.txt')).toBe('one\n');
 });

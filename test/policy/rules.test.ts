@@ -186,14 +186,14 @@ test('/permissions lists, adds and removes rules, which last for the project', a
   await expect(runSlashCommand(app, '/permissions allow make all')).rejects.toThrow('is not a rule');
 });
 
-test('in the terminal, the first command prompt shows its rule and the preset, and `a` covers the next call', async () => {
+test('in the terminal, a read-only command is offered its rule and the preset, and `a` covers the next call', async () => {
   const scripted = await model([shell('echo one'), shell('echo two'), shell('date'), 'Done.']);
   const terminal = openTerminal(workspace(), scripted.flags());
   await terminal.ready();
   terminal.send('go');
   await terminal.waitFor(/allow `echo \*` for this session.*read-only commands/s);
   await terminal.answer('a\r');
-  await terminal.waitFor(/allow `date`.*No\n/s);
+  await terminal.waitFor(/allow `date`.*No \(n\)/s);
   expect(terminal.screen()).not.toContain('read-only commands');
   expect(scripted.results()).toEqual(['one', 'two']);
 });

@@ -1,6 +1,9 @@
+import { statSync } from 'node:fs';
 import { parseChoice } from '../../config/values.ts';
-import { WeftError } from '../../core/errors.ts';
+import { attempt, WeftError } from '../../core/errors.ts';
 import { MODES } from '../../core/gate.ts';
+import { note } from '../../core/messages.ts';
+import { locate } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { SlashCommand } from '../../runtime/feature.ts';
 import { pick } from '../../runtime/pick.ts';
@@ -70,9 +73,32 @@ async function chooseMode(context: FeatureContext, argument: string): Promise<vo
   context.notify(phrase('slash.modeSet', { mode, detail: phrase(`slash.mode.${mode}`) }));
 }
 
+/** The folder counts as part of the project until weft ends, as with `--add-dir`. */
+async function addFolder(context: FeatureContext, argument: string): Promise<void> {
+  const written = argument
+    .trim()
+    .replace(/^@/, '')
+    .replace(/^(['"])(.*)\1$/s, '$2');
+  if (!written) throw new WeftError(phrase('permissions.whichFolder'), 'usage');
+  const { path } = locate(context.places, written);
+  if (!attempt(() => statSync(path).isDirectory()))
+    throw new WeftError(phrase('permissions.notFolder', { path }), 'usage');
+  context.override({ addDirs: [...(context.overrides.addDirs ?? []), path] });
+  await context.reloadSettings();
+  context.agent.inbox.add(note('added-folder', `The user added the folder ${path}. Work in it as in the project.`));
+  context.notify(phrase('permissions.folderAdded', { path }));
+}
+
 export function permissionCommands(context: FeatureContext): SlashCommand[] {
   return [
     permissionsCommand(context),
+    {
+      name: 'add-dir',
+      usage: 'FOLDER',
+      summary: phrase('permissions.addFolder'),
+      whileBusy: true,
+      run: (argument) => addFolder(context, argument),
+    },
     {
       name: 'mode',
       usage: '[name]',

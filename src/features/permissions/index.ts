@@ -11,7 +11,7 @@ import { policyOf } from '../../runtime/rulebook.ts';
 import { phrase } from './phrases.ts';
 
 /** Programs that only read. A rule never covers the options with which some of them write or start something. */
-const READERS = 'ls pwd cat head tail wc grep rg find which stat du diff'.split(' ');
+const READERS = 'ls pwd echo cat head tail wc grep rg find which stat du diff'.split(' ');
 const GIT_READERS = 'status diff log show blame ls-files rev-parse'.split(' ').map((command) => `git ${command}`);
 const PRESET = [
   ...[...READERS, ...GIT_READERS].map((command) => `shell(${command} *)`),
@@ -45,7 +45,6 @@ function jobAdvice(context: FeatureContext): string {
 
 function createPermissions(context: FeatureContext): Feature {
   const { rulebook } = context;
-  let presetOffered = false;
   let warned = false;
   const policy: PolicyContext = {
     ...policyOf(context),
@@ -58,8 +57,6 @@ function createPermissions(context: FeatureContext): Feature {
       return problem;
     },
   };
-  const hasPlainCommand = (effects: Effect[]): boolean =>
-    effects.some((effect) => effect.kind === 'command' && !effect.unsandboxed && !effect.typedInto);
 
   async function decideWithAdvice(tool: string, effects: Effect[]): Promise<Verdict> {
     const verdict = await decide(policy, tool, effects);
@@ -67,8 +64,7 @@ function createPermissions(context: FeatureContext): Feature {
     const advice = runs(effects, KILLS) ? jobAdvice(context) : undefined;
     if (verdict.decision === 'deny') return { ...verdict, advice };
     const missing = PRESET.filter((rule) => !rulebook.rules().allow.some(({ text }) => text === rule));
-    const covered = verdict.rules.length > 0 && verdict.rules.every((rule) => missing.includes(rule));
-    const offers = (covered || !presetOffered) && context.mode !== 'full' && hasPlainCommand(effects);
+    const offers = context.mode !== 'full' && verdict.rules.some((rule) => missing.includes(rule));
     const allEdits = verdict.reasons.length === 0 && onlyEdits(effects) ? 'edit' : undefined;
     return { ...verdict, advice, allEdits, preset: offers ? missing : undefined };
   }
@@ -86,11 +82,6 @@ function createPermissions(context: FeatureContext): Feature {
     },
     facts: () => ({ mode: `Permission mode: ${context.mode} (${MEANINGS[context.mode]}).` }),
     commands: async () => (await import('./commands.ts')).permissionCommands(context),
-    // The preset counts as offered here, because this hook runs only for a question that a person really sees.
-    warnings(_scope, { action: { effects } }) {
-      presetOffered ||= hasPlainCommand(effects);
-      return [];
-    },
     async aroundRun(_scope, { action, confinement }, run) {
       const output = await run();
       // A sandboxed command sees only the sandbox's processes, which may be why it failed to kill one.

@@ -68,6 +68,30 @@ export const messages = {
     ja: '{rule} はこのプロジェクトやセッションのルールにありません。設定やフラグのルールは、そちらで削除してください。',
     pt: '{rule} não está entre as regras deste projeto ou sessão. Uma regra das configurações ou opções deve ser removida lá.',
   },
+  'permissions.addFolder': {
+    en: 'Work in another folder too, for this run',
+    zh: '本次运行中也在另一个文件夹工作',
+    ja: 'この実行中、別のフォルダーでも作業する',
+    pt: 'Trabalhar também em outra pasta, nesta execução',
+  },
+  'permissions.whichFolder': {
+    en: 'Name the folder, as in /add-dir ../library.',
+    zh: '请指定文件夹，例如 /add-dir ../library。',
+    ja: 'フォルダーを指定してください（例：/add-dir ../library）。',
+    pt: 'Indique a pasta, como em /add-dir ../library.',
+  },
+  'permissions.notFolder': {
+    en: '{path} is not a folder.',
+    zh: '{path} 不是文件夹。',
+    ja: '{path} はフォルダーではありません。',
+    pt: '{path} não é uma pasta.',
+  },
+  'permissions.folderAdded': {
+    en: '{path} counts as part of the project for this run. The setting permissions.addDirs keeps it.',
+    zh: '本次运行中 {path} 视为项目的一部分。可用 permissions.addDirs 设置长期保留。',
+    ja: 'この実行中は {path} をプロジェクトの一部として扱います。設定 permissions.addDirs で常用できます。',
+    pt: '{path} conta como parte do projeto nesta execução. A configuração permissions.addDirs a mantém.',
+  },
   'slash.mode': {
     en: 'Set what needs approval',
     zh: '设置哪些操作需要批准',

@@ -7,6 +7,8 @@ import { phrase } from './phrases.ts';
 
 export type WorkingMode = Exclude<Mode, 'plan'>;
 
+type Answer = WorkingMode | 'revise' | 'reject' | { note: string };
+
 /** No `mode` means that planning goes on. `plan` is the text as the person left it. */
 export interface Review {
   plan: string;
@@ -23,7 +25,7 @@ export async function reviewPlan(
   signal: AbortSignal,
 ): Promise<Review> {
   const others = (['ask', 'edit', 'auto'] as const).filter((mode) => mode !== usual);
-  const answers: Option<WorkingMode | 'revise' | 'reject'>[] = [
+  const answers: Option<Answer>[] = [
     { label: t(phrase(`plan.approve.${usual}`)), value: usual, key: 'y' },
     ...others.map((mode) => ({ label: t(phrase(`plan.approve.${mode}`)), value: mode })),
     { label: t(phrase('plan.revise')), value: 'revise' },
@@ -31,11 +33,17 @@ export async function reviewPlan(
   ];
   const options = answers.map((answer, index) => ({ ...answer, label: `${index + 1}. ${answer.label}` }));
   for (let plan = submitted; ; ) {
-    const choice = await dialogs.choose(
-      { title: t(phrase('plan.question')), body: { type: 'markdown', text: plan }, options },
+    const choice = await dialogs.choose<Answer>(
+      {
+        title: t(phrase('plan.question')),
+        body: { type: 'markdown', text: plan },
+        options,
+        typed: (note) => ({ note }),
+      },
       signal,
     );
     if (choice === undefined) return { plan };
+    if (typeof choice === 'object') return { plan, note: choice.note };
     if (choice === 'reject')
       return { plan, note: await dialogs.input({ title: t(phrase('plan.whatToChange')) }, signal) };
     if (choice !== 'revise') return { plan, mode: choice };

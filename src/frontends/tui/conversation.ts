@@ -1,5 +1,6 @@
 /** The scene of a running app: its events on the screen, and the keys that steer it. */
 
+import { basename } from 'node:path';
 import type { Mode } from '../../core/gate.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import type { App } from '../../runtime/app.ts';
@@ -11,7 +12,8 @@ import { Approvals } from './review/approvals.ts';
 import type { Key } from './screen/keyboard.ts';
 import { statusRows } from './status.ts';
 import { DUMB, dim } from './style.ts';
-import { oneLine } from './text.ts';
+import { clip, oneLine } from './text.ts';
+import { theme } from './theme.ts';
 import { Transcript } from './transcript/transcript.ts';
 import type { Scene, Ui } from './ui.ts';
 
@@ -19,6 +21,7 @@ const MODE_CYCLE: Mode[] = ['ask', 'edit', 'auto', 'plan'];
 /** Shorter work ends while the person is still watching. */
 const RING_AFTER_MS = 3000;
 const WAITING_ROWS = 3;
+const TITLE_CHARS = 40;
 
 export class Conversation implements Scene {
   readonly queue: LineQueue;
@@ -31,17 +34,20 @@ export class Conversation implements Scene {
   #work: { began: number; ticker: NodeJS.Timeout } | undefined;
   /** Ctrl+C was the last key, and found nothing to stop or clear. */
   #leaving = false;
+  /** Esc was the last key, and found nothing to stop. */
+  #escaped = false;
 
   constructor(app: App, ui: Ui) {
     this.#app = app;
     this.#ui = ui;
     this.#transcript = new Transcript(ui, app);
     this.approvals = new Approvals(ui, app, this.#transcript, () => this.queue.interrupt());
+    const giveBack = (lines: string[]): void => {
+      if (lines.length > 0) ui.draft.value = [...lines, ui.draft.value].filter(Boolean).join('\n');
+    };
     this.queue = new LineQueue(app, {
       echo: (line) => this.#transcript.echo(line),
-      giveBack: (lines) => {
-        if (lines.length > 0) ui.draft.value = [...lines, ui.draft.value].filter(Boolean).join('\n');
-      },
+      giveBack,
       ranBeside: () => this.approvals.decideAgain(),
       changed: () => {
         this.#keepTime();
@@ -53,6 +59,8 @@ export class Conversation implements Scene {
       takeBack: () => this.queue.takeBack(),
     });
     app.subscribe((event) => {
+      theme.chosen = app.settings.theme ?? 'auto';
+      if (event.type === 'rewound') giveBack([event.prompt]);
       this.#transcript.handle(event);
       this.#progress.handle(event);
       this.queue.handle(event);
@@ -64,14 +72,15 @@ export class Conversation implements Scene {
     return this.#transcript.tail(width);
   }
 
-  progress(width: number): string[] {
+  progress(): string[] {
     const { t } = this.#app;
     const todos = this.#progress.todoRows();
     if (DUMB) return [...todos, ...this.approvals.waitingRows()];
-    const rows = [...this.#transcript.running(width), ...todos, ...this.#progress.liveRows(), ...this.waiting()];
+    const rows = [...this.#transcript.openCalls(), ...todos, ...this.#progress.liveRows(), ...this.waiting()];
     const doing = this.#progress.doing ?? (this.#app.agent.busy ? phrase('progress.working') : undefined);
     const elapsed = this.#work ? Date.now() - this.#work.began : 0;
-    if (doing) rows.push(spinnerRow(this.#transcript.say(doing), elapsed, t(phrase('progress.interrupt'))));
+    if (doing)
+      rows.push(...(rows.length > 0 ? [''] : []), spinnerRow(t(doing), elapsed, t(phrase('progress.interrupt'))));
     return this.#leaving ? [...rows, dim(t(phrase('input.quitAgain')))] : rows;
   }
 
@@ -81,8 +90,17 @@ export class Conversation implements Scene {
   }
 
   hint(): Phrase {
-    if (!this.queue.working) return phrase('hint.idle');
+    if (this.#composer.inNormalMode) return phrase('hint.normal');
+    if (!this.queue.working) return phrase(this.#escaped ? 'hint.rewind' : 'hint.idle');
     return phrase(this.queue.waiting.length > 0 ? 'hint.queued' : 'hint.working');
+  }
+
+  /** The task, and whether weft works, waits for an answer, or is done. */
+  title(): string {
+    const task = clip(oneLine(this.#app.session.title ?? basename(this.#app.places.cwd)), TITLE_CHARS);
+    const asks = this.approvals.count > 0 || this.#ui.prompts.current?.openedByAgent;
+    if (asks) return `? ${this.#app.t(phrase('title.waiting'))}: ${task} · weft`;
+    return `${this.queue.working ? '◐ ' : ''}${task} · weft`;
   }
 
   status(width: number): string[] {
@@ -96,17 +114,23 @@ export class Conversation implements Scene {
   press(key: Key): void {
     const app = this.#app;
     const { name } = key;
-    const leaving = this.#leaving;
-    this.#leaving = false;
+    const [leaving, escaped] = [this.#leaving, this.#escaped];
+    [this.#leaving, this.#escaped] = [false, false];
     if (name === 'ctrl+d' && !this.#ui.draft.text) app.terminal?.quit();
     else if (name === 'tab' && !this.#ui.draft.text && this.approvals.openWaiting()) return;
     else if (name === 'ctrl+b' && !this.#ui.draft.text) app.shell.waits.release();
     else if (this.#composer.press(key)) return;
+    else if (name === 'escape' && !this.queue.working && !this.#ui.draft.text) this.#armOrRewind(escaped);
     else if (name === 'escape' || (name === 'ctrl+c' && app.agent.busy)) this.queue.interrupt();
     else if (name === 'ctrl+c') this.#clearOrQuit(leaving);
     else if (name === 'shift+tab') app.setMode(MODE_CYCLE[MODE_CYCLE.indexOf(app.mode) + 1] ?? 'ask');
     else if (name === 'ctrl+p') this.queue.submit('/model');
     else if (name === 'ctrl+o') this.#transcript.toggleFolding();
+  }
+
+  #armOrRewind(armed: boolean): void {
+    if (armed) this.queue.submit('/rewind');
+    else this.#escaped = this.#app.session.started;
   }
 
   #clearOrQuit(leaving: boolean): void {

@@ -2,12 +2,6 @@ import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
 export const messages = {
-  'input.welcome': {
-    en: '/help for commands · @ for files · Shift+Tab for modes',
-    zh: '/help 查看命令 · @ 引用文件 · Shift+Tab 切换模式',
-    ja: '/help でコマンド · @ でファイル · Shift+Tab でモード切替',
-    pt: '/help para comandos · @ para arquivos · Shift+Tab para modos',
-  },
   'input.paste': {
     en: '[pasted lines: {lines}, {size}]',
     zh: '[已粘贴 {lines} 行，{size}]',
@@ -37,6 +31,24 @@ export const messages = {
     zh: '“{editor}”未等编辑就立即返回。如果它会打开窗口，请让它等待，例如 EDITOR="code --wait"。',
     ja: '「{editor}」が編集前にすぐ終了しました。ウィンドウを開くエディターなら、EDITOR="code --wait" のように待機させてください。',
     pt: '"{editor}" retornou na hora, antes de qualquer edição. Se ele abre uma janela, faça-o esperar, como em EDITOR="code --wait".',
+  },
+  'input.image': {
+    en: '[image {number}]',
+    zh: '[图片 {number}]',
+    ja: '[画像 {number}]',
+    pt: '[imagem {number}]',
+  },
+  'input.noImage': {
+    en: 'The clipboard holds no image. On Linux, reading it takes wl-paste or xclip.',
+    zh: '剪贴板中没有图片。在 Linux 上读取剪贴板需要 wl-paste 或 xclip。',
+    ja: 'クリップボードに画像がありません。Linux では wl-paste か xclip が必要です。',
+    pt: 'Não há imagem na área de transferência. No Linux, é preciso ter wl-paste ou xclip.',
+  },
+  'input.welcome': {
+    en: '/help for commands and keys',
+    zh: '/help 查看命令和按键',
+    ja: '/help でコマンドとキーの一覧',
+    pt: '/help para comandos e teclas',
   },
   'prompt.tabFirst': {
     en: 'Press Tab to answer. Your draft is kept.',
@@ -116,12 +128,6 @@ export const messages = {
     ja: 'いいえ',
     pt: 'Não',
   },
-  'approval.all': {
-    en: 'Accept all {count}?',
-    zh: '全部接受这 {count} 项？',
-    ja: '{count} 件すべて許可しますか？',
-    pt: 'Aceitar todos os {count}?',
-  },
   'approval.some': {
     en: 'Accept what is ticked?',
     zh: '接受已勾选的部分？',
@@ -175,6 +181,12 @@ export const messages = {
     zh: '第 {line} 行',
     ja: '{line} 行目',
     pt: 'linha {line}',
+  },
+  'approval.all': {
+    en: 'Accept these {count} steps?',
+    zh: '接受这 {count} 个步骤？',
+    ja: 'この {count} 件の操作を許可しますか？',
+    pt: 'Aceitar estes {count} passos?',
   },
   'diff.noNewline': {
     en: 'no line break at the end of the file',
@@ -254,6 +266,24 @@ export const messages = {
     ja: 'weft -c で再開できます',
     pt: 'Continue com weft -c',
   },
+  'transcript.moreFiles': {
+    en: '… and {count} more files',
+    zh: '… 另有 {count} 个文件',
+    ja: '… ほか {count} ファイル',
+    pt: '… e mais {count} arquivos',
+  },
+  'transcript.oneFile': {
+    en: '1 file',
+    zh: '1 个文件',
+    ja: '1 ファイル',
+    pt: '1 arquivo',
+  },
+  'transcript.files': {
+    en: '{count} files',
+    zh: '{count} 个文件',
+    ja: '{count} ファイル',
+    pt: '{count} arquivos',
+  },
   'status.context': {
     en: '{percent}% context',
     zh: '上下文 {percent}%',
@@ -331,6 +361,102 @@ export const messages = {
     zh: '空格 勾选 · Ctrl+G 修改 · Enter 接受 · ← 返回',
     ja: 'Space で選択 · Ctrl+G で修正 · Enter で許可 · ← 戻る',
     pt: 'Espaço marca · Ctrl+G ajusta · Enter aceita · ← volta',
+  },
+  'hint.normal': {
+    en: 'NORMAL · i to type',
+    zh: 'NORMAL · 按 i 输入',
+    ja: 'NORMAL · i で入力',
+    pt: 'NORMAL · i para digitar',
+  },
+  'hint.rewind': {
+    en: 'Esc again to rewind',
+    zh: '再按 Esc 回退',
+    ja: 'もう一度 Esc で巻き戻し',
+    pt: 'Esc de novo para voltar atrás',
+  },
+  'title.waiting': {
+    en: 'Waiting for you',
+    zh: '等待你的回答',
+    ja: '回答待ち',
+    pt: 'Aguardando você',
+  },
+  'copy.summary': {
+    en: 'Copy the last reply, or its last code block',
+    zh: '复制上一条回复或其最后一个代码块',
+    ja: '直前の応答、またはその最後のコードブロックをコピー',
+    pt: 'Copiar a última resposta, ou seu último bloco de código',
+  },
+  'copy.nothing': {
+    en: 'There is nothing to copy yet.',
+    zh: '还没有可复制的内容。',
+    ja: 'コピーできるものがまだありません。',
+    pt: 'Ainda não há nada para copiar.',
+  },
+  'copy.done': {
+    en: 'Copied.',
+    zh: '已复制。',
+    ja: 'コピーしました。',
+    pt: 'Copiado.',
+  },
+  'copy.sent': {
+    en: 'Sent to the terminal, which copies it if it lets programs do so.',
+    zh: '已发送给终端；若终端允许程序写入剪贴板，即已复制。',
+    ja: '端末に送りました。端末が許可していればコピーされます。',
+    pt: 'Enviado ao terminal, que o copia se permitir isso a programas.',
+  },
+  'theme.summary': {
+    en: 'Choose the colours',
+    zh: '选择配色',
+    ja: '配色を選ぶ',
+    pt: 'Escolher as cores',
+  },
+  'theme.auto': {
+    en: 'Follow the terminal',
+    zh: '跟随终端',
+    ja: '端末に合わせる',
+    pt: 'Seguir o terminal',
+  },
+  'theme.dark': {
+    en: 'For a dark background',
+    zh: '适合深色背景',
+    ja: '暗い背景向け',
+    pt: 'Para fundo escuro',
+  },
+  'theme.light': {
+    en: 'For a light background',
+    zh: '适合浅色背景',
+    ja: '明るい背景向け',
+    pt: 'Para fundo claro',
+  },
+  'theme.plain': {
+    en: 'No colours',
+    zh: '无颜色',
+    ja: '色なし',
+    pt: 'Sem cores',
+  },
+  'theme.set': {
+    en: 'Theme: {theme}',
+    zh: '配色：{theme}',
+    ja: '配色：{theme}',
+    pt: 'Tema: {theme}',
+  },
+  'vim.summary': {
+    en: 'Edit the input with Vim keys',
+    zh: '用 Vim 按键编辑输入',
+    ja: '入力を Vim のキーで編集',
+    pt: 'Editar a entrada com as teclas do Vim',
+  },
+  'vim.on': {
+    en: 'Vim keys are on. Esc leaves insert mode.',
+    zh: '已开启 Vim 按键。按 Esc 退出插入模式。',
+    ja: 'Vim キーを有効にしました。Esc で挿入モードを抜けます。',
+    pt: 'Teclas do Vim ativadas. Esc sai do modo de inserção.',
+  },
+  'vim.off': {
+    en: 'Vim keys are off.',
+    zh: '已关闭 Vim 按键。',
+    ja: 'Vim キーを無効にしました。',
+    pt: 'Teclas do Vim desativadas.',
   },
 } as const satisfies Catalogue;
 

@@ -65,9 +65,12 @@ export class Progress {
   }
 }
 
+export function formatDuration(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
+}
+
 export function spinnerRow(label: string, elapsedMs: number, hint: string): string {
-  const seconds = Math.floor(elapsedMs / 1000);
-  const time = seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
   const mark = SPINNER.charAt(Math.floor(elapsedMs / TICK_MS) % SPINNER.length);
-  return `${cyan(mark)} ${oneLine(label)} ${dim(`${time} · ${hint}`)}`;
+  return `${cyan(mark)} ${oneLine(label)} ${dim(`${formatDuration(elapsedMs)} · ${hint}`)}`;
 }

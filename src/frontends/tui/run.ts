@@ -15,16 +15,18 @@ import { Conversation } from './conversation.ts';
 import { paceStream } from './pacing.ts';
 import { phrase } from './phrases.ts';
 import { createDialogs } from './prompts/dialogs.ts';
-import { bold, dim, magenta } from './style.ts';
+import { bold, DUMB, dim, magenta } from './style.ts';
 import { linesOf, oneLine, wrap } from './text.ts';
+import { theme } from './theme.ts';
 import type { Ui } from './ui.ts';
+
+const WEAVE = ['┿╂┿╂┿', '╂┿╂┿╂'];
 
 function banner({ places: { cwd, userHome }, t }: App, width: number): string[] {
   const folder = isInside(userHome, cwd) ? `~${cwd.slice(userHome.length)}` : cwd;
-  return [
-    ...wrap(`${bold(magenta('weft'))} ${dim(manifest.version)}  ${oneLine(folder)}`, width),
-    ...wrap(t(phrase('input.welcome')), width).map(dim),
-  ];
+  const name = `${bold('weft')} ${dim(`${manifest.version} · ${t(phrase('input.welcome'))}`)}`;
+  const [upper, lower] = DUMB ? ['', ''] : WEAVE.map((row) => `${magenta(row)}  `);
+  return ['', ...wrap(name, width, upper), ...wrap(oneLine(folder), width, lower)];
 }
 
 /** Resolves with the first message, if the command line gave one or a resumed loop must go on. */
@@ -45,11 +47,16 @@ export async function runConversation(invocation: Invocation, ui: Ui): Promise<n
   const app: App = await openApp(invocation, {
     approve: (request, signal) => conversation.approvals.ask(request, signal),
     dialogs: createDialogs(ui, () => (started ? conversation.queue.agentMayPrompt : ui.draft.text !== '')),
+    features: [
+      { create: (context) => ({ commands: async () => (await import('./commands.ts')).terminalCommands(context) }) },
+    ],
     terminal: { quit: () => end(EXIT.done), lend: (use) => ui.terminal.lend(use) },
   });
   const conversation: Conversation = new Conversation(app, ui);
   onTermination(() => end(EXIT.interrupted));
   ui.t = app.t;
+  theme.chosen = app.settings.theme ?? 'auto';
+  theme.detect();
   ui.terminal.print(banner(app, ui.terminal.width));
   ui.show(conversation);
   redirectConsole((text) => ui.block(linesOf(app.mask(text)).map(dim), 'log'));

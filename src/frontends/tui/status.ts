@@ -18,6 +18,10 @@ export function formatTokens(count: number): string {
   return `${Number((count / unit).toFixed(count < unit * 10 ? 1 : 0))}${suffix}`;
 }
 
+export function formatCost(dollars: number): string {
+  return `$${dollars.toFixed(dollars > 0 && dollars < 0.1 ? 3 : 2)}`;
+}
+
 /** The rule above the input. A narrow window gets shorter wording, and then a second row. */
 export function statusRows(app: App, width: number, words: Phrase[]): string[] {
   if (!app.connected) return [dim('─'.repeat(width))];
@@ -26,7 +30,7 @@ export function statusRows(app: App, width: number, words: Phrase[]): string[] {
   const { used, window } = contextUsage(app);
   const percent = Math.round((100 * used) / window);
   const tokens = formatTokens(promptTokens(usage) + usage.output);
-  const price = cost !== undefined && (cost || rates) ? [`$${cost.toFixed(cost > 0 && cost < 0.1 ? 3 : 2)}`] : [];
+  const price = cost !== undefined && (cost || rates) ? [formatCost(cost)] : [];
 
   const mode = MODE_STYLES[app.mode](app.mode);
   const model = oneLine(`${provider}/${id}${app.agent.thinking ? ` · ${app.agent.thinking}` : ''}`);

@@ -23,3 +23,8 @@ export const yellow = style(33, 39);
 export const blue = style(34, 39);
 export const magenta = style(35, 39);
 export const cyan = style(36, 39);
+
+/** Makes text a link, in terminals that have them. Others ignore the marks, except Linux's own console. */
+export function link(text: string, address: string): string {
+  return theme.styled && process.env.TERM !== 'linux' ? `\x1b]8;;${address}\x1b\\${text}\x1b]8;;\x1b\\` : text;
+}

@@ -71,11 +71,16 @@ export function wrapUnbroken(line: string, width: number, lead = '', indent = ' 
   return rows;
 }
 
-/** Where to cut unstyled text so that each piece fills a row: the end of each piece. Nothing is left out. */
+/** Where to cut unstyled text into rows, after a space if one is near: the end of each piece. Nothing is left out. */
 export function rowEnds(text: string, width: number): number[] {
   const ends: number[] = [];
-  if (ONE_CELL_EACH.test(text)) for (let end = width; end < text.length; end += width) ends.push(end);
-  else {
+  if (ONE_CELL_EACH.test(text)) {
+    for (let start = 0; start + width < text.length; ) {
+      const afterSpace = text.slice(start, start + width).lastIndexOf(' ') + 1;
+      start += afterSpace > width * 0.6 ? afterSpace : width;
+      ends.push(start);
+    }
+  } else {
     let [at, used] = [0, 0];
     for (const character of graphemes(text)) {
       const cells = widthOf(character);

@@ -9,6 +9,8 @@ export interface Palette {
   removed: Colour;
   addedWord: Colour;
   removedWord: Colour;
+  /** Behind the user's own messages. */
+  band: Colour;
   /** Text on a tinted row has colours of its own, so that it stays legible even if the shade was guessed wrongly. */
   text: Colour;
   keyword: Colour;
@@ -24,6 +26,7 @@ const PALETTES: Record<Shade, Palette> = {
     removed: [0x3d1a1e, 52],
     addedWord: [0x1f6238, 28],
     removedWord: [0x86292f, 88],
+    band: [0x2b2f38, 236],
     text: [0xe4e6ea, 254],
     keyword: [0xd9a6ff, 183],
     string: [0xb5dd9a, 151],
@@ -36,6 +39,7 @@ const PALETTES: Record<Shade, Palette> = {
     removed: [0xfde6e6, 224],
     addedWord: [0xa5e6b3, 157],
     removedWord: [0xf7b3b3, 217],
+    band: [0xeceef1, 255],
     text: [0x1f2328, 235],
     keyword: [0x8430ce, 91],
     string: [0x1a6b2f, 22],
@@ -47,7 +51,7 @@ const PALETTES: Record<Shade, Palette> = {
 
 const { env, stdout } = process;
 /** Asks for the background colour. A terminal that does not know the question ignores it. */
-export const ASK_BACKGROUND = '\x1b]11;?\x1b\\';
+const ASK_BACKGROUND = '\x1b]11;?\x1b\\';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: the answer begins with an escape
 const BACKGROUND = /^\x1b\]11;rgba?:(\w\w)\w*\/(\w\w)\w*\/(\w\w)/;
 
@@ -69,7 +73,12 @@ class Theme {
     return PALETTES[this.chosen === 'auto' ? this.#detected : this.chosen];
   }
 
-  /** Returns false unless the sequence is the terminal's answer to `ASK_BACKGROUND`. */
+  /** Asks the terminal for its background, if that matters. */
+  detect(): void {
+    if (this.chosen === 'auto' && this.palette) stdout.write(ASK_BACKGROUND);
+  }
+
+  /** Returns false unless the sequence is the terminal's answer to `detect`. */
   hear(sequence: string): boolean {
     const channels = BACKGROUND.exec(sequence)?.slice(1);
     if (!channels) return false;

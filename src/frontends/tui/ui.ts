@@ -12,12 +12,14 @@ import { clip, widthOf } from './text.ts';
 /** What a running conversation puts around the input, from top to bottom. */
 export interface Scene {
   tail(width: number): string[];
-  progress(width: number): string[];
+  progress(): string[];
   /** The rows of `progress` that stay while a prompt is open. */
-  waiting(width: number): string[];
+  waiting(): string[];
   status(width: number): string[];
   /** The keys to name under the input. */
   hint(): Phrase | undefined;
+  /** For the terminal's window or tab. */
+  title?(): string;
   menu(width: number): string[];
   press(key: Key): void;
 }
@@ -66,6 +68,10 @@ export class Ui {
     this.terminal.print(lines);
   }
 
+  endGroup(): void {
+    this.#lastBlock = undefined;
+  }
+
   #press(key: Key): void {
     if (this.prompts.press(key)) return;
     if (this.#scene) this.#scene.press(key);
@@ -77,8 +83,9 @@ export class Ui {
     const { width, t } = look;
     const scene = this.#scene;
     const { current, field } = this.prompts;
+    if (scene?.title) this.terminal.setTitle(scene.title());
     const tail = scene?.tail(width) ?? [];
-    const notes = current ? [...(scene?.waiting(width) ?? []), ...this.prompts.rows(look)] : scene?.progress(width);
+    const notes = current ? [...(scene?.waiting() ?? []), ...this.prompts.rows(look)] : scene?.progress();
     const above = ['', ...(notes ?? []), ...(scene?.status(width) ?? (DUMB ? [] : [hintRule('', width)]))];
     const { rows, caret } = drawDraft(field ?? this.draft, { ...look, secret: field && current?.secret });
     const hint = current ? current.hint?.() : scene?.hint();

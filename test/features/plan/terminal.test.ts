@@ -66,3 +66,16 @@ test("a question, a sub-agent's approval, a job and a list that outlives the pro
   await terminal.exited;
   await openTerminal(project, ['-c', ...scripted.flags()]).waitFor(/paint the shed\n(.*\n)?── /, 'screen');
 });
+
+test('a sentence typed slowly at the plan question is a note, and approves nothing', async () => {
+  const { scripted, terminal } = await session(
+    [call('plan', { action: 'submit', plan: 'an idea' }), 'Noted.'],
+    ['--mode', 'plan'],
+  );
+  terminal.send('go');
+  await terminal.waitFor('an idea');
+  await terminal.answer('y');
+  await terminal.answer('es, but ask\r');
+  await terminal.waitFor('Noted.');
+  expect(scripted.results()[0]).toMatch(/did not approve.*They said: yes, but ask/);
+});

@@ -78,3 +78,13 @@ test('linked and embedded files reach the model, and a provider error reaches th
   await expect(editor.agent.request('session/prompt', { sessionId, prompt })).rejects.toThrow('No such model');
   expect(scripted.requests[0]?.raw).toMatch(/unsaved words.*linked words/);
 });
+
+test('an editor is asked once about a whole reply, and may then decide one by one', async () => {
+  const project = workspace({ 'a.txt': 'old\n' });
+  const scripted = await model([{ calls: [edit, call('write', { path: 'b.txt', content: 'b\n' })] }, 'Done.']);
+  const answers = ['each', 'once', 'no'];
+  const editor = await openEditor(project, scripted.flags(), () => answers.shift());
+  await editor.prompt((await editor.newSession()).sessionId, 'go');
+  expect(editor.questions.map(({ toolCall }) => toolCall.content?.length)).toEqual([2, 1, 1]);
+  expect([project.read('a.txt'), project.exists('b.txt')]).toEqual(['new\n', false]);
+});

@@ -48,9 +48,9 @@ test('prompts are translated and take a full-width key', async () => {
   const approve = async ([locale, question]: [string, string]) => {
     const { terminal, project } = await session([touch, 'Finished.'], { cols: 40, env: { LANG: `${locale}.UTF-8` } });
     terminal.send('go');
-    await terminal.waitFor(/^ {2}n .*\n(.*\n)*›$/m);
+    await terminal.waitFor(/ \(n\)\n(.*\n)*›$/m);
     const prompt = terminal.screen().slice(terminal.screen().indexOf(question));
-    expect(prompt).toMatch(/^.+[?？]\n→ y .+\n {2}a /);
+    expect(prompt).toMatch(/^.+[?？]\n→ .+ \(y\)\n[^…]+\(a\)\n/);
     expect(prompt).not.toMatch(/yes|context\b/i);
     await terminal.answer('Ｙ\r');
     await terminal.waitFor('Finished.');
@@ -203,7 +203,7 @@ test('a hunk and a file can be left out, and the command is then asked about aga
   const calls = [change(2), change(28), call('write', { path: 'b.txt', content: 'b\n' }), touch];
   const { terminal, project, model } = await session([{ calls }, 'Finished.'], { files: { 'a.txt': LINES } });
   terminal.send('go');
-  await terminal.waitFor(/a\.txt {2}\+2 −2.*changed 2.*changed 28.*b\.txt.*\$ touch made.*Accept all 3\?/s);
+  await terminal.waitFor(/a\.txt {2}\+2 −2.*changed 2.*changed 28.*b\.txt.*\$ touch made.*Accept these 3 steps\?/s);
   await terminal.answer('\x1b[A\x1b[A\r');
   await terminal.waitFor('[✓] line 28');
   await terminal.answer('\x1b[B\x1b[B \x1b[B \r');
@@ -232,4 +232,16 @@ test('a change amended in the editor is shown, and is applied with its secrets i
   await terminal.waitFor('Finished.');
   expect(project.read('.env')).toBe('API_TOKEN=canary-51f0c2aa\r\nDEBUG=2\r\n');
   expect(terminal.raw()).not.toContain('canary');
+});
+
+test('a command that is taller than the window reaches the scrollback once, also when it is decided again', async () => {
+  const command = Array.from({ length: 40 }, (_, index) => `touch made-${index}`).join('\n');
+  const { terminal } = await session([call('shell', { command }), 'Finished.']);
+  terminal.send('go');
+  await terminal.waitFor('Run this command?');
+  terminal.press('shift+tab');
+  await terminal.waitFor(/── edit/);
+  await terminal.answer('n\r');
+  await terminal.waitFor('Finished.');
+  expect(terminal.text().match(/│ {3}touch made-39/g)).toHaveLength(1);
 });

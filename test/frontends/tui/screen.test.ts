@@ -40,7 +40,7 @@ test('resizing neither reprints nor erases history, and keeps the draft and the 
   for (const columns of [70, 32, 40]) {
     terminal.resize(columns, 18);
     await terminal.waitFor(new RegExp(`^(?=.{${columns - 1}}$)── .*─\\n› my draft$`, 'm'), 'screen');
-    expect(terminal.screen()).toMatch(/y Yes\n.*n No/s);
+    expect(terminal.screen()).toMatch(/Yes \(y\)\n.*No \(n\)/s);
     expect(terminal.text().match(/line-\d+/g)).toEqual(reply);
     expect(terminal.text().match(/touch made$|Run this command|my draft/gm)).toHaveLength(3);
   }
@@ -123,7 +123,7 @@ test('a dumb terminal gets plain lines, and NO_COLOR gets no styles', async () =
     const { terminal, project } = await session(script, { env });
     terminal.type('go');
     terminal.press('enter');
-    await terminal.waitFor('y Yes');
+    await terminal.waitFor('Yes (y)');
     await terminal.answer('y\r');
     await terminal.waitFor('Finished.');
     expect(project.exists('made')).toBe(true);

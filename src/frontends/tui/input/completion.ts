@@ -13,7 +13,7 @@ export interface Completions {
   options: Option<string>[];
 }
 
-function mentionOf(path: string): string {
+export function mentionOf(path: string): string {
   const quote = /[\s，。、；：！？（）「」]/.test(path) ? '"' : '';
   return path.endsWith('/') ? `@${quote}${path}` : `@${quote}${path}${quote} `;
 }

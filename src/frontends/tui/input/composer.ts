@@ -13,6 +13,8 @@ import { editExternally } from './external-editor.ts';
 import { FileIndex } from './file-index.ts';
 import { History } from './history.ts';
 import { Menu } from './menu.ts';
+import { droppedMentions, pastedImageMention } from './pasted-files.ts';
+import { Vim } from './vim.ts';
 
 const MENU_ROWS = 6;
 /** As an input method types it before a command's name. */
@@ -32,7 +34,9 @@ export class Composer {
   readonly #files: FileIndex;
   /** `before` is the text that it completes. `browsed` is set once the selection was moved. */
   #offer: { before: string; from: number; menu: Menu<string>; browsed?: true } | undefined;
+  readonly #vim: Vim;
   #lookup = 0;
+  #images = 0;
 
   constructor(app: App, ui: Ui, outbox: Outbox) {
     this.#app = app;
@@ -40,6 +44,11 @@ export class Composer {
     this.#outbox = outbox;
     this.#history = new History(join(app.places.projectData, 'history.jsonl'), app.mask);
     this.#files = new FileIndex(app.places);
+    this.#vim = new Vim(ui.draft, (step) => this.#climb(step));
+  }
+
+  get inNormalMode(): boolean {
+    return this.#app.settings.vim === true && this.#vim.normal;
   }
 
   menuRows(width: number): string[] {
@@ -51,7 +60,13 @@ export class Composer {
     const { draft } = this.#ui;
     const { name } = key;
     if (this.#pressInMenu(name)) return true;
-    if (draft.press(key)) this.#suggest();
+    if (this.#app.settings.vim && this.#vim.press(key)) return true;
+    const dropped = name === 'paste' && !/^[!/]/.test(draft.text) && droppedMentions(key.text, this.#app.places.cwd);
+    if (dropped) draft.insert(this.#gap + dropped);
+    // A terminal that keeps the paste key to itself sends an empty paste for an image.
+    else if (name === 'ctrl+v' || name === 'alt+v' || (name === 'paste' && !key.text))
+      this.#pasteImage(name !== 'paste');
+    else if (draft.press(key)) this.#suggest();
     else if (name === 'tab') this.#suggest(true);
     else if (name === 'enter') this.#enter();
     else if (name === 'up' || name === 'down' || name === 'ctrl+n') this.#climb(name === 'up' ? -1 : 1);
@@ -68,6 +83,25 @@ export class Composer {
 
   get #beforeCaret(): string {
     return this.#ui.draft.text.slice(0, this.#ui.draft.caret);
+  }
+
+  /** What must come before a mention at the caret. */
+  get #gap(): string {
+    return /\S$/.test(this.#beforeCaret) ? ' ' : '';
+  }
+
+  #pasteImage(expected: boolean): void {
+    const { draft, terminal, t } = this.#ui;
+    pastedImageMention(this.#app).then(
+      (mention) => {
+        if (mention) {
+          draft.insert(this.#gap);
+          draft.insertLabelled(mention, `${t(phrase('input.image', { number: ++this.#images }))} `);
+        } else if (expected) this.#app.notify(phrase('input.noImage'));
+        terminal.refresh();
+      },
+      (error: unknown) => this.#app.notify(phraseOf(error), 'error'),
+    );
   }
 
   #pressInMenu(name: string): boolean {

@@ -32,7 +32,8 @@ function appearance(draft: Draft, character: string, { t, secret }: Look): strin
   const paste = draft.pasteAt(character);
   if (paste === undefined) return expandTabs(printable(character));
   return cyan(
-    t(phrase('input.paste', { lines: countLines(paste.trimEnd()) + 1, size: formatBytes(Buffer.byteLength(paste)) })),
+    draft.labelOf(paste) ??
+      t(phrase('input.paste', { lines: countLines(paste.trimEnd()) + 1, size: formatBytes(Buffer.byteLength(paste)) })),
   );
 }
 

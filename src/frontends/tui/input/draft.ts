@@ -13,7 +13,7 @@ const MAX_UNDO = 200;
 const LOOKAROUND = 64;
 const WORD = /[\p{L}\p{N}\p{M}_]/u;
 
-type Motion = (text: string, caret: number) => number;
+export type Motion = (text: string, caret: number) => number;
 
 function skip(text: string, from: number, step: 1 | -1, test: (character: string) => boolean): number {
   let at = from;
@@ -32,10 +32,11 @@ function overWord(step: 1 | -1, word: RegExp): Motion {
   };
 }
 
-const left: Motion = (text, at) => at - (graphemes(text.slice(Math.max(0, at - LOOKAROUND), at)).at(-1)?.length ?? 0);
-const right: Motion = (text, at) => at + (graphemes(text.slice(at, at + LOOKAROUND))[0]?.length ?? 0);
-const lineStart: Motion = (text, at) => text.slice(0, at).lastIndexOf('\n') + 1;
-const lineEnd: Motion = (text, at) => `${text}\n`.indexOf('\n', at);
+export const left: Motion = (text, at) =>
+  at - (graphemes(text.slice(Math.max(0, at - LOOKAROUND), at)).at(-1)?.length ?? 0);
+export const right: Motion = (text, at) => at + (graphemes(text.slice(at, at + LOOKAROUND))[0]?.length ?? 0);
+export const lineStart: Motion = (text, at) => text.slice(0, at).lastIndexOf('\n') + 1;
+export const lineEnd: Motion = (text, at) => `${text}\n`.indexOf('\n', at);
 const [wordLeft, wordRight] = [overWord(-1, WORD), overWord(1, WORD)];
 
 const MOVES: Record<string, Motion> = {
@@ -71,6 +72,8 @@ export class Draft {
   text = '';
   caret = 0;
   #pastes: string[] = [];
+  /** What a folded text is shown as, where that is not its size. */
+  readonly #labels = new Map<string, string>();
   #killed = '';
   #undo: { text: string; caret: number }[] = [];
   #lastKey = '';
@@ -86,6 +89,16 @@ export class Draft {
   /** The paste that this character stands for, if any. */
   pasteAt(character: string): string | undefined {
     return this.#pastes[(character.codePointAt(0) ?? 0) - FIRST_PASTE];
+  }
+
+  labelOf(paste: string): string | undefined {
+    return this.#labels.get(paste);
+  }
+
+  /** Inserts text that is shown as a short label, and edited as one character. */
+  insertLabelled(text: string, label: string): void {
+    this.#labels.set(text, label);
+    this.insert(this.#fold(text));
   }
 
   /** Empties the draft for good, and returns what it held. */

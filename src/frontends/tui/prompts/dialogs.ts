@@ -38,6 +38,12 @@ function heading(ui: Ui, title: string): Required<Pick<Prompt, 'introduce' | 'ro
 function matching<T>({ options, typed }: Choice<T>, text: string): Option<T>[] {
   const query = oneLine(text);
   const own = typed && query ? [{ label: `“${query}”`, value: typed(text.trim()) }] : [];
+  // Where one option is a yes, a sentence must not be taken for it because their letters happen to match.
+  if (query && options.some(({ key }) => key)) {
+    const letter = query.normalize('NFKC').toLowerCase();
+    const named = options.filter(({ key, label }) => key === letter || label.startsWith(`${letter}. `));
+    return named.length > 0 ? named : own;
+  }
   const byLabel = fuzzyFilter(options, query, ({ label }) => label);
   return [
     ...new Set([...byLabel, ...fuzzyFilter(options, query, ({ label, detail }) => `${label} ${detail ?? ''}`), ...own]),
@@ -74,7 +80,8 @@ function picker<T>(ui: Ui, choice: Choice<T>, openedByAgent: boolean, settle: (v
     },
     shortcut(key) {
       const option = field.text ? undefined : options.find((one) => one.key && one.key === letterOf(key));
-      return option && (() => settle(option.value));
+      // A question that opened by itself may meet the first letter of a sentence, so there a yes takes Enter.
+      return option && !(openedByAgent && option.key === 'y') ? () => settle(option.value) : undefined;
     },
     action: (key) => () => {
       const query = field.text;

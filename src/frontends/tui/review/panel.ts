@@ -102,7 +102,7 @@ export class Panel implements Prompt {
     if (this.#parts) return this.#partRows(this.#parts, question, room, look);
 
     const choices = this.#choices.map(({ choice, label }, index) =>
-      choiceRows(t(label), LETTERS[choice] ?? '', index === this.#index, width),
+      choiceRows(t(label), LETTERS[choice], index === this.#index, width),
     );
     const first = choices.flat().length < room ? 0 : this.#index;
     const foot = [
@@ -112,7 +112,10 @@ export class Panel implements Prompt {
         .flat()
         .slice(0, Math.max(1, room - 1)),
     ];
-    return [...this.#bodyRows(room - foot.length, look), ...foot];
+    // Gaps around the question come last, when there is room for them.
+    const body = this.#bodyRows(room - foot.length, look);
+    const gap = body.length + foot.length + 2 <= room && look.width >= MIN_LIVE_WIDTH ? [''] : [];
+    return [...body, ...(body.length > 0 ? gap : []), ...foot, ...gap];
   }
 
   action(key: Key): (() => void) | undefined {

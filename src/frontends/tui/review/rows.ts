@@ -53,10 +53,11 @@ export function entryRows(entry: Entry, outer: Look): string[] {
   return barred([...body, ...reasons]);
 }
 
-export function choiceRows(label: string, letter: string, selected: boolean, width: number): string[] {
-  const lead = `${selected ? cyan('→') : ' '} ${dim(letter || ' ')} `;
-  return wrap(printable(label), width - 4).map(
-    (row, index) => (index ? '    ' : lead) + (selected ? bold(cyan(row)) : row),
+export function choiceRows(label: string, letter: string | undefined, selected: boolean, width: number): string[] {
+  const text = printable(label);
+  const styled = selected ? bold(cyan(text)) : text.replace(/`[^`]+`/g, cyan);
+  return wrap(letter ? `${styled} ${dim(`(${letter})`)}` : styled, width - 4).map((row, index) =>
+    index > 0 ? `    ${row}` : `${selected ? cyan('→') : ' '} ${row}`,
   );
 }
 

@@ -59,8 +59,8 @@ export class Keyboard {
       }
       if (theme.hear(sequence)) return;
       this.#flushTyped();
-      const name = nameOf(sequence);
-      if (name) press({ name, text: '' });
+      const names = sequence === '\x1b\x1b' ? ['escape', 'escape'] : [nameOf(sequence)];
+      for (const name of names) if (name) press({ name, text: '' });
     });
   }
 

@@ -10,8 +10,12 @@ const STOP_DELAY_MS = 50;
 const { stdin, stdout, env } = process;
 /** These can report Shift+Enter. Others may misread the request, so they are not asked. */
 const RICH_KEYS = /kitty|ghostty|foot|alacritty|wezterm|iterm/i.test(`${env.TERM} ${env.TERM_PROGRAM}`);
-const MODES_ON = DUMB ? '' : `\x1b[?2004h${RICH_KEYS ? '\x1b[>1u' : ''}`;
+/** Marked pastes, and keys that also name their place on a Latin keyboard, so that Ctrl+C works in any layout. */
+const MODES_ON = DUMB ? '' : `\x1b[?2004h${RICH_KEYS ? '\x1b[>5u' : ''}`;
 const MODES_OFF = DUMB ? '' : `\x1b[?2004l${RICH_KEYS ? '\x1b[<u' : ''}`;
+const SAVE_TITLE = '\x1b[22;2t';
+/** A terminal that has saved no title is left with an empty one, and then shows its own. */
+const RESTORE_TITLE = '\x1b]2;\x1b\\\x1b[23;2t';
 
 export class Terminal {
   readonly #frame: () => Frame;
@@ -19,6 +23,7 @@ export class Terminal {
   /** Unset while the terminal is lent out or closed. */
   #screen: Screen | undefined;
   #finished: string[] = [];
+  #title: string | undefined;
   #timer: NodeJS.Timeout | undefined;
   #immediate: NodeJS.Immediate | undefined;
 
@@ -72,6 +77,13 @@ export class Terminal {
     this.#timer = this.#immediate = undefined;
   };
 
+  /** The text must be safe to write already. */
+  setTitle(title: string): void {
+    if (DUMB || !this.#screen || title === this.#title) return;
+    stdout.write(`${this.#title === undefined ? SAVE_TITLE : ''}\x1b]2;${title}\x1b\\`);
+    this.#title = title;
+  }
+
   ring(): void {
     stdout.write('\x07');
   }
@@ -100,7 +112,8 @@ export class Terminal {
     if (!this.#screen) return;
     this.#write(EMPTY_FRAME);
     this.#screen = undefined;
-    stdout.write(MODES_OFF);
+    stdout.write(MODES_OFF + (this.#title === undefined ? '' : RESTORE_TITLE));
+    this.#title = undefined;
     stdin.setRawMode(false).pause();
   };
 

@@ -1,30 +1,48 @@
-/** Tool calls: live while they run, then one line each with the result in brief. */
+/** Tool calls: live while they wait and run, then one line each with the result in brief. */
 
-import type { AgentEvent } from '../../../core/events.ts';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { JsonObject } from '../../../core/messages.ts';
+import type { FileChange, View } from '../../../core/tool.ts';
 import type { Look } from '../input/draft-layout.ts';
 import { phrase } from '../phrases.ts';
-import { bold, cyan, dim, green, red } from '../style.ts';
-import { clip, expandTabs, linesOf, oneLine, widthOf } from '../text.ts';
-import { countsOf, diffOf, drawDiff } from './diff.ts';
+import { bold, cyan, dim, green, link, red, type Style, yellow } from '../style.ts';
+import { clip, expandTabs, oneLine, widthOf, wrap } from '../text.ts';
+import { countsOf, type Diff, drawDiff } from './diff.ts';
+import { type Excerpt, failureOf, headOf, linesForPeople, outputLines, tailOf } from './output.ts';
 import { drawView } from './views.ts';
 
 const LIVE_ROWS = 5;
 const LIVE_CHARS = 4000;
-const OUTPUT_ROWS = 3;
+const PENDING_ROWS = 3;
 const DIFF_ROWS = 40;
-/** Tells the model how a command ended, which the title says in the person's language. */
-const ENDING = /(^|\n)\[(exit code \d+|Interrupted by the user\.)\]$|^\(no output\)$/;
+const FILE_ROWS = 5;
 const SUBJECT_ARGUMENTS = ['command', 'pattern', 'path', 'url', 'query', 'task', 'question', 'action'];
+const FILE_MARKS = { created: () => green('+'), changed: () => yellow('~'), deleted: () => red('−') };
 
 export interface Call {
   name: string;
   subject: string;
+  /** The file or folder that it is about, as the model named it. */
+  path?: string;
   started?: true;
   /** The end of its live output. */
   output: string;
   /** Its preview is in the scrollback already. */
   previewed?: true;
+  /** What it changed, if it is a command. */
+  files?: { path: string; kind: keyof typeof FILE_MARKS }[];
+}
+
+/** A finished call as plain data, which is all that drawing it takes. */
+export interface Result extends Omit<Call, 'started'> {
+  ok: boolean;
+  byUser?: true;
+  refused?: true;
+  /** Translated. */
+  brief?: string;
+  diff?: Diff;
+  view?: Exclude<View, FileChange>;
 }
 
 export interface DrawnResult {
@@ -34,73 +52,101 @@ export interface DrawnResult {
   folded?: () => string[];
 }
 
-/** Stands in until the tool names its subject, which a refused or replayed call never does. */
-export function guessSubject(args: JsonObject): string {
-  return String(SUBJECT_ARGUMENTS.map((name) => args[name]).find((value) => typeof value === 'string') ?? '');
+export type Where = Look & { cwd: string };
+
+/** The subject stands in until the tool names its own, which a refused call never does. */
+export function callOf(name: string, args: JsonObject): Call {
+  const subject = SUBJECT_ARGUMENTS.map((key) => args[key]).find((value) => typeof value === 'string') ?? '';
+  return { name, subject, path: subject === args.path ? subject : undefined, output: '' };
 }
 
-function callLine(mark: string, { name, subject }: Call, outcome: string, width: number): string {
-  const head = `${mark} ${bold(oneLine(name))} `;
-  const room = width - widthOf(head) - (outcome ? widthOf(outcome) + 2 : 0);
-  return clip(`${head}${clip(oneLine(subject), Math.max(room, width >> 2))}  ${outcome}`.trimEnd(), width);
+function linked(text: string, path: string | undefined, { cwd }: Where): string {
+  return path && !path.startsWith('~') ? link(text, pathToFileURL(resolve(cwd, path.toWellFormed())).href) : text;
 }
 
-/** A progress bar redraws its line after a carriage return, so each of its states becomes a line. */
-function outputLines(output: string): string[] {
-  return linesOf(output.replace(/\r+\n?/g, '\n'));
+function callLine(mark: string, { name, subject, path }: Call, outcome: string, where: Where): string {
+  const head = `${mark} ${bold(clip(oneLine(name), where.width >> 1))} `;
+  const room = where.width - widthOf(head);
+  const about = clip(oneLine(subject), Math.max(room - (outcome ? widthOf(outcome) + 2 : 0), room >> 1, 1));
+  const rest = room - widthOf(about) - 2;
+  return `${head}${linked(about, path, where)}${outcome && rest > 0 ? `  ${clip(outcome, rest)}` : ''}`.trimEnd();
 }
 
-const quoted = (line: string): string => dim(`  │ ${line}`);
-const excerpt = (lines: string[], width: number): string[] =>
-  lines.map((line) => clip(quoted(expandTabs(line.slice(0, width * 2))), width));
+function quoted(lines: string[], width: number, style: Style = dim): string[] {
+  return lines.map((line) => `  ${dim('│')} ${style(clip(expandTabs(line.slice(0, width * 2)), width - 4))}`);
+}
+
+function excerptRows({ lines, above, below }: Excerpt, { width, t }: Look, style?: Style): string[] {
+  const fold = (count: number): string[] => (count > 0 ? quoted([t(phrase('fold.more', { count }))], width) : []);
+  return [...fold(above), ...quoted(lines, width, style), ...fold(below)];
+}
+
+/** The failure is what the person came to read, so it is neither dimmed nor cut at the first row. */
+function failureRows(output: string[], look: Look): string[] {
+  const { lines, ...folds } = failureOf(output);
+  const rows = lines.flatMap((line) => wrap(clip(line.slice(0, 1000), (look.width - 12) * 2), look.width - 4));
+  return excerptRows({ ...folds, lines: rows }, look, (text) => text);
+}
+
+function fileRows({ files = [] }: Result, where: Where): string[] {
+  const listed = files.slice(0, files.length > FILE_ROWS + 1 ? FILE_ROWS : undefined);
+  const rows = listed.map(
+    ({ path, kind }) => `  ${FILE_MARKS[kind]()} ${linked(clip(oneLine(path), where.width - 4), path, where)}`,
+  );
+  const count = files.length - listed.length;
+  return count > 0 ? [...rows, dim(`  ${where.t(phrase('transcript.moreFiles', { count }))}`)] : rows;
+}
 
 export function addProgress(call: Call, delta: string): void {
   call.output = (call.output + delta).slice(-LIVE_CHARS);
 }
 
-export function drawRunning(calls: Call[], width: number, mask: (text: string) => string): string[] {
-  const rows = Math.max(1, Math.floor(LIVE_ROWS / calls.length));
-  return calls.flatMap((call) => [
-    callLine(cyan('○'), call, '', width),
-    ...(call.output ? excerpt(outputLines(mask(call.output)).slice(-rows), width) : []),
-  ]);
+/** The calls that run, each with the end of its output, and then those that wait for their turn. */
+export function drawOpenCalls(calls: Call[], where: Where, mask: (text: string) => string): string[] {
+  const [running, pending] = [calls.filter((call) => call.started), calls.filter((call) => !call.started)];
+  const rows = Math.max(1, Math.floor(LIVE_ROWS / running.length));
+  return [
+    ...running.flatMap((call) => [
+      callLine(cyan('◐'), call, '', where),
+      ...quoted(
+        outputLines(mask(call.output))
+          .filter((line) => line.trim())
+          .slice(-rows),
+        where.width,
+      ),
+    ]),
+    ...pending.slice(0, PENDING_ROWS).map(({ name, subject }) => dim(`○ ${oneLine(name)} ${oneLine(subject)}`)),
+  ];
 }
 
-export function drawResult(
-  call: Call,
-  { ok, output, view, byUser }: Extract<AgentEvent, { type: 'tool_result' }>,
-  brief: string,
-  look: Look,
-): DrawnResult {
-  const line = (outcome: string): string => callLine(ok ? green('●') : red('✗'), call, outcome, look.width);
-  const summary = (ok ? dim : red)(oneLine(brief));
-  if (view?.type === 'change') {
-    const diff = diffOf(view);
-    const lines = call.previewed ? [] : drawDiff(diff, look);
-    const title = line(`${countsOf(diff)} ${summary}`);
-    // A change that was not applied, as in plan mode, can be seen nowhere else.
-    if (!ok || (lines.length <= DIFF_ROWS && lines.every((row) => row.length < LIVE_CHARS)))
-      return { title, shown: lines };
-    const shown = lines.slice(0, DIFF_ROWS / 2).map((row) => clip(expandTabs(row.slice(0, LIVE_CHARS)), look.width));
-    const more = dim(look.t(phrase('fold.more', { count: Math.max(1, lines.length - shown.length) })));
-    return { title, shown: [...shown, more], folded: () => lines };
-  }
-  const title = line(summary);
-  if (view && !call.previewed) return { title, shown: drawView(view, look) };
-  const printed = brief ? output.replace(ENDING, '') : output;
-  if (byUser && call.name === 'shell') return { title, shown: printed ? outputLines(printed) : [] };
+function drawChange(result: Result, diff: Diff, title: string, look: Look): DrawnResult {
+  const lines = result.previewed ? [] : drawDiff(diff, { ...look, width: look.width - 2 }).map((row) => `  ${row}`);
+  // A change that was not applied, as in plan mode, can be seen nowhere else.
+  if (!result.ok || lines.length <= DIFF_ROWS) return { title, shown: lines };
+  const more = dim(`  ${look.t(phrase('fold.more', { count: lines.length - DIFF_ROWS / 2 }))}`);
+  return { title, shown: [...lines.slice(0, DIFF_ROWS / 2), more], folded: () => lines };
+}
 
-  const folded = (): string[] => outputLines(output).map(quoted);
-  if (call.output) {
-    const lines = outputLines(printed);
-    const cut = lines.length - OUTPUT_ROWS;
-    const more = cut > 0 ? [quoted(look.t(phrase('fold.more', { count: cut })))] : [];
-    return { title, shown: [...more, ...excerpt(lines.slice(-OUTPUT_ROWS), look.width)], folded };
+export function drawResult(result: Result, where: Where): DrawnResult {
+  const { name, ok, refused, output, diff, view, brief = '' } = result;
+  const tint = ok ? dim : refused ? yellow : red;
+  const line = (outcome: string): string => callLine(ok ? green('●') : tint('✗'), result, outcome, where);
+  const summary = tint(oneLine(brief || (ok ? '' : where.t(phrase('transcript.failed')))));
+  if (diff) return drawChange(result, diff, line(`${countsOf(diff)} ${summary}`.trimEnd()), where);
+  const title = line(summary);
+  if (view && !result.previewed) return { title, shown: drawView(view, where) };
+
+  const folded = (): string[] => outputLines(output).map((text) => dim(`  │ ${text}`));
+  const isCommand = name === 'shell' || name === 'job';
+  if (refused || (brief && !isCommand && name !== 'agent')) return { title, shown: [], folded };
+  const lines = linesForPeople(output);
+  if (isCommand && result.byUser) return { title, shown: lines };
+  if (isCommand) {
+    const rows = ok ? excerptRows(tailOf(lines), where) : failureRows(lines, where);
+    return { title, shown: [...rows, ...fileRows(result, where)], folded };
   }
-  if (brief) return { title, shown: [], folded };
-  if (!ok) {
-    const shown = excerpt(outputLines(output).slice(0, OUTPUT_ROWS), look.width);
-    return { title: line(red(look.t(phrase('transcript.failed')))), shown, folded };
-  }
-  return { title: line(dim(clip(oneLine(output), look.width >> 1))), shown: [], folded };
+  const [first = ''] = lines;
+  const fitsTitle = ok && lines.length <= 1 && widthOf(first) <= where.width >> 1;
+  if (fitsTitle) return { title: brief ? title : line(dim(oneLine(first))), shown: [], folded };
+  return { title, shown: excerptRows(headOf(lines), where), folded };
 }

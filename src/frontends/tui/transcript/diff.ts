@@ -1,7 +1,7 @@
 /** A change to a file as rows: a gutter that no wrapped line enters, tinted rows, syntax colours and marked words. */
 
 import type { ShjToken } from '@speed-highlight/core/tokenize';
-import { diffWordsWithSpace } from 'diff';
+import { diffArrays } from 'diff';
 import { diffHunks, type Hunk } from '../../../core/diff.ts';
 import { printable } from '../../../core/printable.ts';
 import type { FileChange } from '../../../core/tool.ts';
@@ -56,12 +56,16 @@ export function countsOf({ added, removed }: Pick<Diff, 'added' | 'removed'>): s
   return `${green(`+${added}`)} ${red(`−${removed}`)}`;
 }
 
+/** A name, an operator, a run of spaces or any other character with the marks that combine with it. */
+const wordsOf = (line: string): string[] => line.match(/\w+|[-+*=<>!&|]+| +|.[\p{M}\u200d]*/gsu) ?? [];
+
 /** For each of two lines, the positions at which its words begin and cease to differ from the other's. */
 function differingWords(old: string, fresh: string): [number[], number[]] | undefined {
   if (old.length + fresh.length > 2 * MAX_COMPARED_CHARS) return undefined;
   const sides = [0, 1].map(() => ({ at: 0, edges: [] as number[] }));
   let shared = 0;
-  for (const { value, added, removed } of diffWordsWithSpace(old, fresh)) {
+  for (const { value: words, added, removed } of diffArrays(wordsOf(old), wordsOf(fresh))) {
+    const value = words.join('');
     if (!added && !removed) shared += value.trim().length;
     for (const side of sides.slice(added ? 1 : 0, removed ? 1 : 2)) {
       // Two marks with one character between them read better as one.

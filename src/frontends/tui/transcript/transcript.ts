@@ -3,16 +3,19 @@
 import type { AgentEvent } from '../../../core/events.ts';
 import { printable } from '../../../core/printable.ts';
 import type { Phrase } from '../../../i18n/index.ts';
-import { translate } from '../../../i18n/index.ts';
 import type { App } from '../../../runtime/app.ts';
 import { phrase } from '../phrases.ts';
 import { formatTokens } from '../status.ts';
-import { bold, cyan, dim, italic, red, yellow } from '../style.ts';
-import { clip, linesOf, oneLine, widthOf, wrap, wrapUnbroken } from '../text.ts';
+import { bold, cyan, dim, italic, RESET, red, yellow } from '../style.ts';
+import { clip, linesOf, oneLine, pad, widthOf, wrap, wrapUnbroken } from '../text.ts';
+import { theme } from '../theme.ts';
 import type { Ui } from '../ui.ts';
-import { addProgress, type Call, type DrawnResult, drawResult, drawRunning, guessSubject } from './calls.ts';
+import { addProgress, type Call, callOf, type DrawnResult, drawOpenCalls, drawResult, type Where } from './calls.ts';
+import { diffOf } from './diff.ts';
 import { MarkdownStream } from './markdown.ts';
 import { replay } from './replay.ts';
+import { keepShown, type Shown } from './shown.ts';
+import { TurnMeter, totalsRow } from './totals.ts';
 import { drawView } from './views.ts';
 
 const REASONING_ROWS = 3;
@@ -23,12 +26,22 @@ const MARKS = { info: dim('·'), warning: yellow('!'), error: red('✗') };
 
 type Fold = Required<Pick<DrawnResult, 'title' | 'folded'>>;
 
+/** A row of the user's own, which stands out when they scroll back. */
+function banded(row: string, width: number): string {
+  const { palette } = theme;
+  if (!palette) return bold(row);
+  return `${theme.paint(palette.band, 'behind')}${theme.paint(palette.text, 'text')}${bold(pad(row, width))}${RESET}`;
+}
+
 export class Transcript {
   readonly #ui: Ui;
   readonly #app: App;
   readonly #calls = new Map<string, Call>();
   #reply: MarkdownStream | undefined;
+  readonly #meter = new TurnMeter();
   #reasoning = '';
+  /** Why this step's request last had to be sent again. */
+  #retried = '';
   /** Since the last message from the user. */
   #folds: Fold[] = [];
   #unfolded = false;
@@ -38,11 +51,8 @@ export class Transcript {
     this.#app = app;
   }
 
-  say(message: Phrase): string {
-    return translate(message, this.#app.settings.lang);
-  }
-
   handle(event: AgentEvent): void {
+    this.#meter.handle(event);
     switch (event.type) {
       case 'text':
         this.#write(event.delta);
@@ -52,15 +62,18 @@ export class Transcript {
         this.#reasoning += event.delta;
         break;
       case 'step':
+        this.#retried = '';
         this.#endReply();
         break;
       case 'retry': {
         const restarted = this.#reply !== undefined;
         this.#endReply();
-        this.notice(
-          phrase('provider.retrying', { error: event.error, seconds: Math.ceil(event.delayMs / 1000) }),
-          'warning',
-        );
+        // The progress line counts down to each attempt, so the same cause is told only once.
+        const cause = this.#app.t(event.error);
+        const seconds = Math.ceil(event.delayMs / 1000);
+        if (cause !== this.#retried)
+          this.notice(phrase('provider.retrying', { error: event.error, seconds }), 'warning');
+        this.#retried = cause;
         if (restarted) this.notice(phrase('transcript.restarted'));
         break;
       }
@@ -74,7 +87,7 @@ export class Transcript {
         break;
       case 'tool_call':
         this.#endReply();
-        this.#calls.set(event.id, { name: event.name, subject: guessSubject(event.args), output: '' });
+        this.#calls.set(event.id, callOf(event.name, event.args));
         break;
       case 'tool_start':
         Object.assign(this.#calls.get(event.id) ?? {}, { subject: event.subject, started: true });
@@ -84,6 +97,9 @@ export class Transcript {
         if (call) addProgress(call, event.delta);
         break;
       }
+      case 'files_changed':
+        Object.assign(this.#calls.get(event.id) ?? {}, { files: event.files });
+        break;
       case 'tool_result':
         this.#finishCall(event);
         break;
@@ -106,6 +122,7 @@ export class Transcript {
         this.#calls.clear();
         if (event.result.status === 'interrupted') this.notice(phrase('transcript.interrupted'), 'warning');
         else if (event.result.error) this.notice(event.result.error, 'error');
+        if (event.result.steps > 0) this.#showAndKeep({ totals: this.#meter.totals });
     }
   }
 
@@ -118,13 +135,12 @@ export class Transcript {
     return ['', ...rows.slice(-REASONING_ROWS).map((row) => dim(italic(row)))];
   }
 
-  running(width: number): string[] {
-    const started = [...this.#calls.values()].filter((call) => call.started);
-    return drawRunning(started, width, this.#app.mask);
+  openCalls(): string[] {
+    return drawOpenCalls([...this.#calls.values()], this.#where, this.#app.mask);
   }
 
   notice(message: Phrase, level: keyof typeof MARKS = 'info'): void {
-    const rows = linesOf(this.say(message)).flatMap((line, index) =>
+    const rows = linesOf(this.#app.t(message)).flatMap((line, index) =>
       wrapUnbroken(line, this.#ui.terminal.width, index === 0 ? `${MARKS[level]} ` : '  '),
     );
     this.#ui.block(rows, 'notice');
@@ -133,11 +149,9 @@ export class Transcript {
   /** Shows what the user sent. */
   echo(line: string): void {
     const text = this.#app.mask(line);
-    const rows = wrap(printable(text.slice(0, ECHO_CHARS)), this.#ui.terminal.width, '  ').map((row) =>
-      bold(row.slice(2)),
-    );
+    const rows = wrap(printable(text.slice(0, ECHO_CHARS)), this.#ui.terminal.width - 2);
     const rest = text.slice(ECHO_CHARS);
-    const lines = rows.map((row, index) => `${index === 0 ? cyan('›') : ' '} ${row}`);
+    const lines = rows.map((row, index) => banded(`${index === 0 ? '›' : ' '} ${row}`, this.#ui.terminal.width));
     if (rest) lines.push(dim(`  ${this.#ui.t(phrase('fold.more', { count: linesOf(rest).length }))}`));
     this.#ui.block(lines);
     if (rest) this.#fold({ title: cyan('›'), folded: () => linesOf(rest) });
@@ -202,19 +216,43 @@ export class Transcript {
     const call = this.#calls.get(event.id);
     if (!call) return;
     this.#calls.delete(event.id);
-    const { title, shown, folded } = drawResult(call, event, event.brief ? this.say(event.brief) : '', this.#ui.look);
+    const { ok, output, byUser, refused, view } = event;
+    const drawn = view?.type === 'change' ? { diff: diffOf(view) } : { view };
+    const brief = event.brief && this.#app.t(event.brief);
+    const result = { ...call, ok, output, byUser, refused, brief, ...drawn };
+    this.#showAndKeep({ callId: byUser ? undefined : event.id, result });
+  }
+
+  get #where(): Where {
+    return { ...this.#ui.look, cwd: this.#app.places.cwd };
+  }
+
+  #showAndKeep(shown: Shown): void {
+    this.#show(shown);
+    keepShown(this.#app.session, shown);
+  }
+
+  #show({ result, totals }: Shown): void {
+    if (totals) this.#ui.block([totalsRow(totals, this.#ui.t)]);
+    if (!result) return;
+    const { title, shown, folded } = drawResult(result, this.#where);
     this.#ui.block([title, ...(this.#unfolded && folded ? [] : shown)], 'call');
     if (folded) this.#fold({ title, folded });
+    // The next call keeps its distance from one that has taken several rows.
+    if (shown.length > 0) this.#ui.endGroup();
   }
 
   #replay(): void {
     this.#endReply();
-    const { skipped, events } = replay(this.#app.session.messages);
+    this.#calls.clear();
+    const { skipped, steps } = replay(this.#app.session);
     const { width, t } = this.#ui.look;
-    const label = events.length > 0 ? `┄┄ ${t(phrase('transcript.earlier'))} ` : '';
+    const label = steps.length > 0 ? `┄┄ ${t(phrase('transcript.earlier'))} ` : '';
     this.#ui.block([dim(label + '┄'.repeat(Math.max(0, width - widthOf(label))))]);
     if (skipped > 0) this.notice(phrase('transcript.skipped', { count: skipped }));
-    for (const event of events) this.handle(event);
-    this.#calls.clear();
+    for (const step of steps) {
+      if ('type' in step) this.handle(step);
+      else this.#show(step);
+    }
   }
 }

@@ -1,0 +1,61 @@
+/** Which lines of a tool's output a person sees before they unfold it. */
+
+import { linesOf } from '../text.ts';
+
+const TAIL_ROWS = 3;
+const FAILURE_ROWS = 7;
+/** weft's own remarks to the model: how a command ended, where its output is kept, what to do next. */
+const REMARK = /^\[(exit code \d+.*|[A-Z][a-z]* [^\n]*\.)\]$|^\(no output\)$/;
+const HOOK_FEEDBACK = /\n\n\[Hook\]\n[\s\S]*$/;
+/** What a failure begins with, from the most telling to the least. */
+const FAILURES = [
+  /AssertionError|AssertionFailed|assertion .*failed|panicked at|^E {2,}\S|^\s*(expect\(|Expected\b|Failure\/Error)|^\s*--- FAIL/,
+  /\b(error|fatal)( TS\d+|\[\w+\])?:|^\s*[\w.]*(Error|Exception)( \[\w+\])?:/i,
+];
+const NAMES_TEST = /^\s*(FAIL|not ok|[✖✗×●>]|\d+\))/;
+const STACK_FRAME = /^\s+at .*[\d)]( \{)?$/;
+
+export interface Excerpt {
+  lines: string[];
+  /** How many lines are left out above it, and below it. */
+  above: number;
+  below: number;
+}
+
+/** A progress bar redraws its line after a carriage return, so only its last state counts. */
+export function outputLines(output: string): string[] {
+  const settled = output.split('\n').map((line) => line.split('\r').findLast(Boolean) ?? '');
+  return linesOf(settled.join('\n'));
+}
+
+/** The output without what is meant only for the model. */
+export function linesForPeople(output: string): string[] {
+  const lines = outputLines(output.replace(HOOK_FEEDBACK, '')).filter((line) => !REMARK.test(line));
+  return lines.slice(0, lines.findLastIndex((line) => line.trim()) + 1);
+}
+
+export function headOf(lines: string[]): Excerpt {
+  const filled = lines.filter((line) => line.trim());
+  return { lines: filled.slice(0, TAIL_ROWS), above: 0, below: Math.max(0, filled.length - TAIL_ROWS) };
+}
+
+export function tailOf(lines: string[]): Excerpt {
+  // A fold that hid one line would take as much room as that line.
+  const above = lines.length > TAIL_ROWS + 1 ? lines.length - TAIL_ROWS : 0;
+  return { lines: lines.slice(above), above, below: 0 };
+}
+
+/** The first failure with the name of its test, where a test runner would end on its totals. */
+export function failureOf(lines: string[]): Excerpt {
+  if (lines.length <= FAILURE_ROWS) return { lines, above: 0, below: 0 };
+  const found = FAILURES.map((pattern) => lines.findIndex((line) => pattern.test(line.slice(0, 200)))).find(
+    (index) => index >= 0,
+  );
+  if (found === undefined) return tailOf(lines);
+  const name = lines.slice(Math.max(0, found - FAILURE_ROWS), found).findLast((line) => NAMES_TEST.test(line));
+  const rest = lines.slice(found);
+  const firstFrame = rest.findIndex((line) => STACK_FRAME.test(line));
+  const telling = rest.slice(0, firstFrame < 0 ? undefined : firstFrame + 1).filter((line) => line.trim());
+  const shown = [...(name ? [name] : []), ...telling].slice(0, FAILURE_ROWS);
+  return { lines: shown, above: 0, below: lines.length - shown.length };
+}

@@ -1,0 +1,132 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { answerColourQueries } from '../../../scripts/photograph.ts';
+import { unstyled, widthOf } from '../../../src/frontends/tui/text.ts';
+import { diffOf, drawDiff } from '../../../src/frontends/tui/transcript/diff.ts';
+import { translator } from '../../../src/i18n/index.ts';
+import { call } from '../../support/index.ts';
+import type { TestTerminal } from '../../support/pty.ts';
+import { openTerminal } from '../../support/terminal.ts';
+import { session } from './support.ts';
+
+const FULL = ['--mode', 'full'];
+const shell = (command: string) => call('shell', { command });
+const edit = call('edit', { path: 'a.ts', old_string: '100', new_string: '500' });
+const files = { 'a.ts': '// limits\nconst limit = 100;\n' };
+
+/** The cell at the start of `word`, in the first row that holds `row`. */
+function cellAt({ emulator }: TestTerminal, row: string, word: string) {
+  const { active } = emulator.buffer;
+  const lines = Array.from({ length: active.length }, (_, y) => active.getLine(y)!);
+  const line = lines.find((one) => one.translateToString().includes(row))!;
+  return line.getCell(line.translateToString().indexOf(word))!;
+}
+
+async function afterEdit(env: Record<string, string>, shade?: 'light') {
+  const { terminal } = await session([edit, 'Finished.'], { files, flags: FULL, env });
+  if (shade) {
+    await expect.poll(terminal.raw).toContain('\x1b]11;?');
+    answerColourQueries(terminal.emulator, shade, terminal.type);
+    await new Promise<void>((resolve) => terminal.emulator.write('\x1b]11;?\x07', resolve));
+  }
+  terminal.send('go');
+  await terminal.waitFor('Finished.');
+  return (word: string, row = '= 500') => cellAt(terminal, row, word);
+}
+
+test('a diff has tinted rows, syntax colours, marked words and dim context', async () => {
+  const cell = await afterEdit({ COLORTERM: 'truecolor' });
+  const backgrounds = [cell('limit'), cell('500'), cell('limit', '= 100')].map((one) => one.getBgColor());
+  expect(new Set(backgrounds).size).toBe(3);
+  expect(Math.max(...backgrounds)).toBeLessThan(0x800000);
+  expect(cell('const').getFgColor()).not.toBe(cell('limit').getFgColor());
+  expect(cell('limits', '// limits').isDim()).toBeTruthy();
+});
+
+test('a terminal that reports a light background gets light tints', async () => {
+  expect((await afterEdit({ COLORTERM: 'truecolor' }, 'light'))('limit').getBgColor()).toBeGreaterThan(0xc00000);
+});
+
+test('with 16 colours a diff is red and green, with no tint', async () => {
+  const cell = await afterEdit({ TERM: 'xterm' });
+  expect([cell('limit').getFgColor(), cell('limit').isBgDefault(), !!cell('500').isInverse()]).toEqual([2, true, true]);
+});
+
+test('a wrapped diff keeps its gutter and every character', () => {
+  const line = fc.array(fc.constantFrom('a', 'word ', '語', '😀', '"', '('), {
+    minLength: 1,
+    maxLength: 60,
+    size: 'max',
+  });
+  fc.assert(
+    fc.property(line, line, fc.integer({ min: 12, max: 40 }), (old, fresh, width) => {
+      const [before, after] = [`-${old.join('')}\n`, `+${fresh.join('')}\n`];
+      const rows = drawDiff(diffOf({ type: 'change', path: 'a.ts', before, after }), { width, t: translator('en') });
+      const side = (sign: string) => rows.map(unstyled).flatMap((row) => (row[2] === sign ? row.slice(4) : []));
+      expect([`${side('-').join('')}\n`, `${side('+').join('')}\n`]).toEqual([before, after]);
+      expect(Math.max(...rows.map(widthOf))).toBeLessThanOrEqual(width);
+    }),
+  );
+});
+
+test('output without a final line break shows, and remarks for the model do not', async () => {
+  const { terminal } = await session([{ calls: [shell('printf hi'), shell('true'), shell('exit 3')] }, 'Finished.'], {
+    flags: FULL,
+  });
+  terminal.send('go');
+  await terminal.waitFor('Finished.');
+  expect(terminal.text()).toMatch(/printf hi {2}exit 0\n {2}│ hi\n/);
+  expect(terminal.text()).not.toMatch(/\[exit code|no output/);
+});
+
+test('a folded failure shows the assertion, not the footer', async () => {
+  const report = [
+    'start',
+    'FAIL adds numbers',
+    'AssertionError: 3 is not 4',
+    '    at sum.js:2:1',
+    ...'abcdefghi',
+    'Took 2 s',
+  ];
+  const { terminal } = await session([shell('cat report; false'), 'Finished.'], {
+    flags: FULL,
+    files: { report: report.join('\n') },
+  });
+  terminal.send('go');
+  await terminal.waitFor('Finished.');
+  expect(terminal.text()).toMatch(/│ FAIL adds numbers\n {2}│ AssertionError: 3 is not 4\n/);
+  expect(terminal.text()).not.toContain('Took 2 s');
+});
+
+test("a sub-agent's report shows its start", async () => {
+  const script = [call('agent', { task: 'look' }), 'The gist.\ntwo\nthree\nfour\nfive\nThe end.', 'Finished.'];
+  const { terminal } = await session(script, { flags: FULL });
+  terminal.send('go');
+  await terminal.waitFor('Finished.');
+  expect(terminal.text()).toContain('│ The gist.');
+  expect(terminal.text()).not.toContain('The end.');
+});
+
+test('a command lists its files, a turn ends with its totals, and a resumed conversation looks the same', async () => {
+  const script = [{ calls: [edit, shell("echo x > b.txt; printf 'Step 1\\rStep 2\\r\\ndone\\n'")] }, 'Finished.'];
+  const { terminal, project, model } = await session(script, { files, flags: FULL });
+  const conversation = (one: TestTerminal) => /› go.*◆ .*?\n/s.exec(one.text())?.[0];
+  terminal.send('go');
+  await terminal.waitFor(/│ Step 2\n {2}│ done\n {2}\+ b\.txt\n.*◆ 2 files \+2 −1 · \d/s);
+  const resumed = openTerminal(project, [...model.flags(), '-c']);
+  await resumed.waitFor('◆');
+  expect(conversation(resumed)).toBe(conversation(terminal));
+});
+
+test('the title shows the task and that weft waits, and a path is a link', async () => {
+  const { terminal, project } = await session([edit, 'Finished.'], { files });
+  const titles: string[] = [];
+  terminal.emulator.onTitleChange((title) => titles.push(title));
+  terminal.send('raise the limit');
+  await expect.poll(() => titles.at(-1)).toBe('? Waiting for you: raise the limit · weft');
+  await terminal.answer('\r');
+  await expect.poll(() => titles.at(-1)).toBe('raise the limit · weft');
+  await terminal.waitFor('Finished.');
+  expect(terminal.raw()).toContain(`\x1b]8;;file://${project.path('a.ts')}\x1b\\a.ts`);
+  expect(terminal.text().match(/= 500/g)).toHaveLength(1);
+});
