@@ -61,8 +61,12 @@ export function startTerminal(project: Workspace, args: string[] = [], options: 
       const row = buffer.getLine(y)!.translateToString(true);
       text += continued ? row : `${row.trimEnd()}\n`;
     }
-    // The rule under the input is left out, so that the text ends with what is typed. `raw` and `emulator` have it.
-    return text.trimEnd().replace(/\n(?!── .*\d%)──.*──$/, '');
+    // The hint under the input is left out, so that the text ends with what is typed. `raw` and `emulator` have it.
+    const lines = text.trimEnd().split('\n');
+    const below = buffer.getLine(buffer.baseY + buffer.cursorY + 1);
+    const isHint = below?.getCell(0)?.isBgDefault() === false || below?.translateToString().startsWith('──');
+    if (isHint && below?.translateToString(true).trimEnd() === lines.at(-1)) lines.pop();
+    return lines.join('\n').trimEnd();
   }
 
   const terminal = {

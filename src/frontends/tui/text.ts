@@ -4,7 +4,7 @@ import { getGraphemeSegmenter, truncateToWidth, visibleWidth, wrapTextWithAnsi }
 import { RESET } from './style.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: styles and links begin with an escape
-const STYLES = /\x1b\[[\d;]*m|\x1b\]8;;[^\x1b]*\x1b\\/g;
+const STYLES = /\x1b\[[\d;]*[mK]|\x1b\]8;;[^\x1b]*\x1b\\/g;
 const ONE_CELL_EACH = /^[ -~¡-¬®-˿‐-‧›←-↓−─-▟◆○●◐✓✗⠀-⣿]*$/;
 const NEVER_COMBINING = /^[ -~¡-¬®-˿‐-‧、-〟ぁ-ゖ゠-ヿ一-鿿！-｠]*$/;
 const ADDRESS = /^[!-~]+$/;

@@ -9,7 +9,7 @@ export interface Palette {
   removed: Colour;
   addedWord: Colour;
   removedWord: Colour;
-  /** Behind the user's own messages. */
+  /** Behind the input and the user's messages. */
   band: Colour;
   /** Text on a tinted row has colours of its own, so that it stays legible even if the shade was guessed wrongly. */
   text: Colour;

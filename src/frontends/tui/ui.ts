@@ -2,12 +2,11 @@
 import type { Phrase, Translator } from '../../i18n/index.ts';
 import { Draft } from './input/draft.ts';
 import { drawDraft, type Look } from './input/draft-layout.ts';
+import { framed } from './input/input-frame.ts';
 import { PromptQueue } from './prompts/queue.ts';
 import type { Frame } from './screen/frame.ts';
 import type { Key } from './screen/keyboard.ts';
 import { Terminal } from './screen/terminal.ts';
-import { DUMB, dim } from './style.ts';
-import { clip, widthOf } from './text.ts';
 
 /** What a running conversation puts around the input, from top to bottom. */
 export interface Scene {
@@ -22,14 +21,6 @@ export interface Scene {
   title?(): string;
   menu(width: number): string[];
   press(key: Key): void;
-}
-
-/** The rule that closes the input's frame. A hint that is too long loses its last parts. */
-function hintRule(hint: string, width: number): string {
-  const parts = hint.split(' · ');
-  while (parts.length > 1 && widthOf(parts.join(' · ')) + 6 > width) parts.pop();
-  const label = hint && clip(` ${parts.join(' · ')} `, Math.max(1, width - 4));
-  return dim(`${'─'.repeat(Math.max(0, width - widthOf(label) - 2))}${label}──`);
 }
 
 export class Ui {
@@ -86,13 +77,14 @@ export class Ui {
     if (scene?.title) this.terminal.setTitle(scene.title());
     const tail = scene?.tail(width) ?? [];
     const notes = current ? [...(scene?.waiting() ?? []), ...this.prompts.rows(look)] : scene?.progress();
-    const above = ['', ...(notes ?? []), ...(scene?.status(width) ?? (DUMB ? [] : [hintRule('', width)]))];
+    const above = ['', ...(notes ?? []), ...(scene?.status(width) ?? [])];
     const { rows, caret } = drawDraft(field ?? this.draft, { ...look, secret: field && current?.secret });
     const hint = current ? current.hint?.() : scene?.hint();
-    const closing = DUMB ? [] : [hintRule(hint ? t(hint) : '', width)];
+    // Until there is a scene, the theme is not known.
+    const input = scene ? framed(rows, hint ? t(hint) : '', width) : rows;
     return {
       tail,
-      foot: [...above, ...rows, ...closing, ...((!current?.field && scene?.menu(width)) || [])],
+      foot: [...above, ...input, ...((!current?.field && scene?.menu(width)) || [])],
       caret: { row: above.length + caret.row, column: caret.column },
       tall: current !== undefined && !current.field,
     };

@@ -40,7 +40,8 @@ export class Keyboard {
   /** What was typed before the terminal became raw arrives first, with each Enter turned into a line feed. */
   #typedAhead = true;
 
-  constructor(press: (key: Key) => void) {
+  /** `heard` is called when the terminal has told its colour. */
+  constructor(press: (key: Key) => void, heard: () => void = () => {}) {
     this.#press = press;
     setImmediate(() =>
       setImmediate(() => {
@@ -57,7 +58,7 @@ export class Keyboard {
         this.#typed += text;
         return;
       }
-      if (theme.hear(sequence)) return;
+      if (theme.hear(sequence)) return heard();
       this.#flushTyped();
       const names = sequence === '\x1b\x1b' ? ['escape', 'escape'] : [nameOf(sequence)];
       for (const name of names) if (name) press({ name, text: '' });

@@ -30,11 +30,14 @@ export class Terminal {
   constructor(frame: () => Frame, press: (key: Key) => void) {
     this.#frame = frame;
     this.#press = press;
-    const keyboard = new Keyboard((key) => {
-      if (key.name === 'ctrl+z' && process.platform !== 'win32') void this.#suspend();
-      else press(key);
-      this.refresh();
-    });
+    const keyboard = new Keyboard(
+      (key) => {
+        if (key.name === 'ctrl+z' && process.platform !== 'win32') void this.#suspend();
+        else press(key);
+        this.refresh();
+      },
+      () => this.refresh(),
+    );
     stdin.setEncoding('utf8').on('data', keyboard.feed);
     // A terminal that is gone also sends SIGHUP, which ends the run.
     stdin.on('error', () => {});
