@@ -63,7 +63,9 @@ export function startTerminal(project: Workspace, args: string[] = [], options: 
     }
     // The hint under the input is left out, so that the text ends with what is typed. `raw` and `emulator` have it.
     const lines = text.trimEnd().split('\n');
-    const below = buffer.getLine(buffer.baseY + buffer.cursorY + 1);
+    const below = [1, 2]
+      .map((offset) => buffer.getLine(buffer.baseY + buffer.cursorY + offset))
+      .find((row) => row?.translateToString().trim());
     const isHint = below?.getCell(0)?.isBgDefault() === false || below?.translateToString().startsWith('──');
     if (isHint && below?.translateToString(true).trimEnd() === lines.at(-1)) lines.pop();
     return lines.join('\n').trimEnd();

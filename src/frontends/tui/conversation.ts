@@ -80,7 +80,7 @@ export class Conversation implements Scene {
     const doing = this.#progress.doing ?? (this.#app.agent.busy ? phrase('progress.working') : undefined);
     const elapsed = this.#work ? Date.now() - this.#work.began : 0;
     if (doing)
-      rows.push(...(rows.length > 0 ? [''] : []), spinnerRow(t(doing), elapsed, t(phrase('progress.interrupt'))));
+      rows.push(...(rows.length > 0 ? [''] : []), spinnerRow(t(doing), elapsed, t(phrase('progress.interrupt'))), '');
     return this.#leaving ? [...rows, dim(t(phrase('input.quitAgain')))] : rows;
   }
 

@@ -78,13 +78,13 @@ export class Ui {
     const tail = scene?.tail(width) ?? [];
     const notes = current ? [...(scene?.waiting() ?? []), ...this.prompts.rows(look)] : scene?.progress();
     const above = ['', ...(notes ?? []), ...(scene?.status(width) ?? [])];
-    const { rows, caret } = drawDraft(field ?? this.draft, { ...look, secret: field && current?.secret });
+    const typed = drawDraft(field ?? this.draft, { ...look, secret: field && current?.secret });
     const hint = current ? current.hint?.() : scene?.hint();
     // Until there is a scene, the theme is not known.
-    const input = scene ? framed(rows, hint ? t(hint) : '', width) : rows;
+    const { rows, caret } = scene ? framed(typed, hint ? t(hint) : '', this.terminal) : typed;
     return {
       tail,
-      foot: [...above, ...input, ...((!current?.field && scene?.menu(width)) || [])],
+      foot: [...above, ...rows, ...((!current?.field && scene?.menu(width)) || [])],
       caret: { row: above.length + caret.row, column: caret.column },
       tall: current !== undefined && !current.field,
     };

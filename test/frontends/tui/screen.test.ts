@@ -13,7 +13,7 @@ test('a long reply and a long diff each reach the scrollback once, and then noth
   const write = call('write', { path: 'a.txt', content: `${file.join('\n')}\n` });
   const { terminal } = await session([{ text: streamed(reply), paceMs: 1, calls: [write] }, 'All written.']);
   terminal.send('go');
-  await terminal.waitFor(/Scroll up to read all \d+ rows\n\n\? Create/);
+  await terminal.waitFor(/Scroll up to read all \d+ rows\n+\? Create/);
   await expect.poll(() => terminal.raw().endsWith('\x07')).toBe(true);
   const written = terminal.raw().length;
   await sleep(1000);

@@ -17,8 +17,8 @@ import type { Ui } from '../ui.ts';
 import { barred, choiceRows, entryRows, type Part, partBody, partRow, questionOf, titleOf } from './rows.ts';
 import { approvalOf, Entry } from './selection.ts';
 
-/** The gap above, the input with its frame, and a spare row at each end. */
-const OTHER_ROWS = 6;
+/** The gap above, the status line, the input with its hint, and two rows for a note or for the input's padding. */
+const OTHER_ROWS = 7;
 /** A narrower window is likely a phone's. Its keyboard resizes it, and would push live rows into the scrollback. */
 const MIN_LIVE_WIDTH = 50;
 const MAX_LISTED = 8;

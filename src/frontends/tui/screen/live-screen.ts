@@ -6,7 +6,7 @@ import { clip, isNarrow, widthOf } from '../text.ts';
 import type { Frame, Screen, Size } from './frame.ts';
 
 /** A live region that stays small survives a window that shrinks, as when a phone's keyboard opens. */
-const MAX_LIVE_ROWS = 17;
+const MAX_LIVE_ROWS = 20;
 /** Erases from the second column, because tmux takes an erase from the top left corner as a cleared screen. */
 const ERASE_BELOW = '\r\x1b[K\x1b[C\x1b[J\r';
 const [BEGIN_UPDATE, END_UPDATE] = ['\x1b[?2026h', '\x1b[?2026l'];

@@ -1,6 +1,6 @@
 /** Tool calls: live while they wait and run, then one line each with the result in brief. */
 
-import { resolve } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { JsonObject } from '../../../core/messages.ts';
 import type { FileChange, View } from '../../../core/tool.ts';
@@ -82,10 +82,18 @@ function excerptRows({ lines, above, below }: Excerpt, { width, t }: Look, style
 }
 
 /** The failure is what the person came to read, so it is neither dimmed nor cut at the first row. */
-function failureRows(output: string[], look: Look): string[] {
+function failureRows(output: string[], where: Where): string[] {
   const { lines, ...folds } = failureOf(output);
-  const rows = lines.flatMap((line) => wrap(clip(line.slice(0, 1000), (look.width - 12) * 2), look.width - 4));
-  return excerptRows({ ...folds, lines: rows }, look, (text) => text);
+  const width = where.width - 4;
+  const rows = lines.flatMap((line) => {
+    const short = line
+      .slice(0, 1000)
+      .replaceAll(`file://${where.cwd}`, where.cwd)
+      .replaceAll(where.cwd + sep, '');
+    const indent = /^ {0,8}/.exec(short)?.[0] ?? '';
+    return wrap(clip(short.slice(indent.length), (width - 12) * 2), width, indent);
+  });
+  return excerptRows({ ...folds, lines: rows }, where, (text) => text);
 }
 
 function fileRows({ files = [] }: Result, where: Where): string[] {
