@@ -12,6 +12,7 @@ const KEYS = [
   'Esc',
   'Esc Esc',
   'Ctrl+V',
+  'Ctrl+B',
   'Shift+Tab',
   'Ctrl+P',
   'Ctrl+R',

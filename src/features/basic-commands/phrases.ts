@@ -39,10 +39,10 @@ export const messages = {
     pt: 'Sair do weft',
   },
   'slash.keys': {
-    en: 'Attach a file|Run a command yourself|Add a line|Interrupt|Rewind, and edit that message|Paste an image|Cycle the mode|Pick the model|Search earlier input|Write in your editor|Unfold results and reasoning|Quit',
-    zh: '附加文件|自己运行命令|换行|中断|回退并编辑那条消息|粘贴图片|切换模式|选择模型|搜索输入历史|在编辑器中编写|展开结果和推理|退出',
-    ja: 'ファイルを添付|自分でコマンドを実行|改行|中断|巻き戻してそのメッセージを編集|画像を貼り付け|モードを切り替える|モデルを選ぶ|入力履歴を検索|エディターで書く|結果と推論を展開|終了',
-    pt: 'Anexar um arquivo|Executar você mesmo um comando|Nova linha|Interromper|Voltar atrás e editar aquela mensagem|Colar uma imagem|Alternar o modo|Escolher o modelo|Buscar entradas anteriores|Escrever no seu editor|Expandir resultados e raciocínio|Sair',
+    en: 'Attach a file|Run a command yourself|Add a line|Interrupt|Rewind, and edit that message|Paste an image|Send the running command to the background|Cycle the mode|Pick the model|Search earlier input|Write in your editor|Unfold results and reasoning|Quit',
+    zh: '附加文件|自己运行命令|换行|中断|回退并编辑那条消息|粘贴图片|将运行中的命令转到后台|切换模式|选择模型|搜索输入历史|在编辑器中编写|展开结果和推理|退出',
+    ja: 'ファイルを添付|自分でコマンドを実行|改行|中断|巻き戻してそのメッセージを編集|画像を貼り付け|実行中のコマンドをバックグラウンドへ|モードを切り替える|モデルを選ぶ|入力履歴を検索|エディターで書く|結果と推論を展開|終了',
+    pt: 'Anexar um arquivo|Executar você mesmo um comando|Nova linha|Interromper|Voltar atrás e editar aquela mensagem|Colar uma imagem|Mandar o comando em execução para o segundo plano|Alternar o modo|Escolher o modelo|Buscar entradas anteriores|Escrever no seu editor|Expandir resultados e raciocínio|Sair',
   },
 } as const satisfies Catalogue;
 

@@ -46,6 +46,8 @@ test('/diff shows the changes, /rewind returns files and conversation, and one /
   await terminal.waitFor('back to before: request-2');
   expect([project.read('a'), project.exists('b')]).toEqual(['one\n', false]);
 
+  await terminal.waitFor(/› request-2$/);
+  terminal.press('ctrl+u');
   terminal.send('request-4');
   await terminal.waitFor('Reply 4.');
   expect(scripted.requests.at(-1)?.raw.match(/request-\d|undid/g)).toEqual(['request-1', 'request-4']);

@@ -40,8 +40,8 @@ function matching<T>({ options, typed }: Choice<T>, text: string): Option<T>[] {
   const own = typed && query ? [{ label: `“${query}”`, value: typed(text.trim()) }] : [];
   // Where one option is a yes, a sentence must not be taken for it because their letters happen to match.
   if (query && options.some(({ key }) => key)) {
-    const letter = query.normalize('NFKC').toLowerCase();
-    const named = options.filter(({ key, label }) => key === letter || label.startsWith(`${letter}. `));
+    const said = query.normalize('NFKC').toLowerCase();
+    const named = options.filter(({ key, label }) => key === said || label.toLowerCase().startsWith(said));
     return named.length > 0 ? named : own;
   }
   const byLabel = fuzzyFilter(options, query, ({ label }) => label);
