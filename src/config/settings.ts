@@ -35,6 +35,11 @@ export interface Overrides {
   maxSteps?: number;
   maxCost?: number;
   lang?: Language;
+  appendSystemPrompt?: string;
+  outputSchema?: Record<string, unknown>;
+  /** For the session that the first turn is in. */
+  name?: string;
+  noSession?: boolean;
   /** An editor's own servers. */
   mcpServers?: SettingsFile['mcpServers'];
 }

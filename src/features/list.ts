@@ -28,6 +28,7 @@ import { plugins } from './plugins/index.ts';
 import { recovery } from './recovery/index.ts';
 import { review } from './review/index.ts';
 import { sandbox } from './sandbox/index.ts';
+import { scripting } from './scripting/index.ts';
 import { secrets } from './secrets/index.ts';
 import { sessions } from './sessions/index.ts';
 import { settings } from './settings/index.ts';
@@ -83,6 +84,7 @@ export const FEATURES: FeatureModule[] = [
   skills,
   memory,
   instructions,
+  scripting,
   sessions,
   cost,
   compaction,

@@ -96,7 +96,7 @@ export class App implements FeatureContext {
     this.#settings = settings;
     this.#overrides = overrides;
     this.#mode = settings.mode;
-    this.#session = new Session(places, this.mask);
+    this.#session = this.#newSession();
     this.platform = detectPlatform(environmentFor(places, env));
     this.http = opener?.app.http ?? createHttpClient({ env, caFile: () => this.settings.caFile });
     this.models = new Models(() => this.settings, env, this.http);
@@ -235,7 +235,7 @@ export class App implements FeatureContext {
     await settlePrefix(this, this.agent, this.#hooks);
   }
 
-  useSession(session: Session = new Session(this.places, this.mask), { keepInbox = false } = {}): void {
+  useSession(session: Session = this.#newSession(), { keepInbox = false } = {}): void {
     if (session !== this.#session) this.#session.close();
     this.#session = session;
     if (!keepInbox) this.agent.inbox.clear();
@@ -312,6 +312,10 @@ export class App implements FeatureContext {
     const closing = this.#hooks.map(async (feature) => feature.close?.());
     await Promise.all(closing.map((done) => done.catch((error: unknown) => this.notify(phraseOf(error), 'warning'))));
     this.session.close();
+  }
+
+  #newSession(): Session {
+    return new Session(this.places, this.mask, { unsaved: this.#overrides.noSession });
   }
 
   #featuresOf(kind: 'built-in' | 'extension'): Feature[] {

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { messageOf, WeftError } from '../core/errors.ts';
 import { claim, countClaims } from '../host/claims.ts';
 import type { Places } from '../host/paths.ts';
@@ -12,7 +13,7 @@ import { LogWriter } from './writer.ts';
 
 const TITLE_CHARS = 200;
 
-type Identity = Partial<Pick<Header, 'id' | 'title' | 'root' | 'cwd'>>;
+type Identity = Partial<Pick<Header, 'id' | 'title' | 'root' | 'cwd'>> & { unsaved?: boolean };
 type Mask = (text: string) => string;
 
 /**
@@ -23,6 +24,8 @@ export class Session extends MemoryTranscript {
   readonly path: string;
   /** Where this session's long tool results are kept whole. */
   readonly outputsFolder: string;
+  /** Its log stays in memory until something reads it, and is deleted with its saved outputs when it closes. */
+  readonly unsaved: boolean;
   /** How many lines of the log were passed over on opening it. */
   damaged = 0;
   readonly #places: Places;
@@ -40,20 +43,24 @@ export class Session extends MemoryTranscript {
     this.#places = places;
     this.#mask = mask;
     this.#identity = identity;
-    this.path = sessionPath(places.projectData, this.id);
+    this.unsaved = identity.unsaved ?? false;
+    // Among the outputs, what a killed run leaves is never listed, and is cleaned up in time.
+    this.path = this.unsaved
+      ? join(outputsPath(places.projectData, this.id), 'log.jsonl')
+      : sessionPath(places.projectData, this.id);
     this.outputsFolder = outputsPath(places.projectData, identity.root ?? this.id);
   }
 
-  /** Continues a stored session or, if a running weft has it open, a fork of it. */
-  static open(places: Places, mask: Mask, stored: StoredSession): Session {
+  /** Continues a stored session or, if a running weft has it open or nothing is to be saved, a fork of it. */
+  static open(places: Places, mask: Mask, stored: StoredSession, unsaved = false): Session {
     checkVersion(stored);
     const { id, title, root, cwd } = stored;
     const session = new Session(places, mask, { id, title, root, cwd });
     try {
       session.#release = claim(places.projectData, id);
-      if (countClaims(places.projectData, id) > 1) {
+      if (unsaved || countClaims(places.projectData, id) > 1) {
         session.close();
-        return session.#copy(Infinity);
+        return session.#copy(Infinity, unsaved);
       }
       LogReader.read(session.path, (log) => {
         session.#load(log);
@@ -94,7 +101,8 @@ export class Session extends MemoryTranscript {
 
   /** A new session with the same past. */
   fork(): Session {
-    const fork = this.#copy(this.#writer?.size ?? 0);
+    if (this.unsaved) this.#flush();
+    const fork = this.#copy(this.#writer?.size ?? 0, this.unsaved);
     if (!this.#unwritten) return fork;
     fork.#write(this.#unwritten);
     fork.read((log) => fork.#load(log));
@@ -117,7 +125,8 @@ export class Session extends MemoryTranscript {
       // The first failure to write these lines has been reported.
     }
     this.#writer?.close();
-    if (this.#writer?.size === 0) rmSync(this.path, { force: true });
+    if (this.unsaved) rmSync(dirname(this.path), { recursive: true, force: true });
+    else if (this.#writer?.size === 0) rmSync(this.path, { force: true });
     this.#release?.();
     this.#writer = this.#release = undefined;
     this.#closed = true;
@@ -140,7 +149,7 @@ export class Session extends MemoryTranscript {
 
   #write(lines: string): void {
     this.#unwritten += lines;
-    if (this.started && !this.#closed) this.#flush();
+    if (this.started && !this.#closed && !this.unsaved) this.#flush();
   }
 
   #flush(): LogWriter {
@@ -177,9 +186,9 @@ export class Session extends MemoryTranscript {
   }
 
   /** Entries keep their ids, so whatever refers to them holds in the copy. */
-  #copy(bytes: number): Session {
+  #copy(bytes: number, unsaved: boolean): Session {
     const { root = this.id, title = '' } = this.#identity;
-    const fork = new Session(this.#places, this.#mask, { cwd: this.cwd, title, root });
+    const fork = new Session(this.#places, this.#mask, { cwd: this.cwd, title, root, unsaved });
     const fill = (log: LogReader): void => {
       const writer = fork.#flush();
       let last: number | undefined = 10;

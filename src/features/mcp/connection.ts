@@ -1,9 +1,12 @@
 /** The official client, set up for weft. Importing this file loads it. */
-import type { OAuthClientProvider } from '@modelcontextprotocol/client';
+import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { ElicitResult, OAuthClientProvider } from '@modelcontextprotocol/client';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { HttpClient } from '../../host/http.ts';
 import type { Env, Platform } from '../../host/platform.ts';
 import type { ServerConfig } from './config.ts';
+import type { Form } from './elicitation.ts';
 import { fetchThrough } from './fetch.ts';
 import {
   CfWorkerJsonSchemaValidator,
@@ -24,21 +27,33 @@ export interface McpHost {
   platform: Platform;
   http: HttpClient;
   childEnv(): Env;
+  /** The project and the folders added to it. */
+  roots(): string[];
+  elicit(server: string, form: Form, signal: AbortSignal): Promise<ElicitResult>;
   /** Notes the project's scripts that an entry runs. The result throws once one of them has changed. */
   pin(entry: unknown): Promise<() => Promise<void>>;
 }
 
 /** `probe` first asks whether the server speaks only the protocol's later, handshake-free revisions. */
-export function newClient(probe = false): Client {
-  return new Client(
+export function newClient(server: string, host: McpHost, probe = false): Client {
+  const client = new Client(
     { name: 'weft', version: manifest.version },
     {
+      capabilities: { roots: { listChanged: true }, elicitation: { form: {} } },
       logger: {},
       jsonSchemaValidator: new CfWorkerJsonSchemaValidator(),
       listMaxPages: MAX_LIST_PAGES,
       versionNegotiation: { mode: probe ? 'auto' : 'legacy' },
     },
   );
+  client.setRequestHandler('roots/list', () => ({
+    roots: host.roots().map((path) => ({ uri: pathToFileURL(path).href, name: basename(path) })),
+  }));
+  // The client itself refuses any other kind of question, since only forms are declared.
+  client.setRequestHandler('elicitation/create', ({ params }, { mcpReq }) =>
+    host.elicit(server, params as Form, mcpReq.signal),
+  );
+  return client;
 }
 
 export function httpTransport(

@@ -1,6 +1,7 @@
 /** What `/mcp` and `weft mcp` share. */
 
 import { masked } from '../../config/mask.ts';
+import { createQueue } from '../../core/abort.ts';
 import { WeftError } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import type { Phrase } from '../../i18n/index.ts';
@@ -15,12 +16,17 @@ import type { Server } from './server.ts';
 
 export function mcpHost(context: FeatureContext): McpHost {
   const { places, platform, http, childEnv } = context;
+  // The questions of two forms must not take turns.
+  const inOrder = createQueue();
   return {
     project: places.project,
     home: places.home,
     platform,
     http,
     childEnv,
+    roots: context.rulebook.roots,
+    elicit: (server, form, signal) =>
+      inOrder(async () => (await import('./elicitation.ts')).elicit(context, server, form, signal)),
     pin: (entry) => pinEntry(context, entry),
   };
 }

@@ -81,6 +81,7 @@ export function createMcp(context: FeatureContext): Feature {
     for (const { name } of await pool.settle(({ startupWait }) => startupWait))
       context.notify(phrase('mcp.slow', { name }), 'warning');
   }
+  let roots = context.rulebook.roots().join();
   const ready = (): Promise<void> => (waited ??= waitBriefly());
 
   return {
@@ -94,6 +95,8 @@ export function createMcp(context: FeatureContext): Feature {
     },
     async tools() {
       await ready();
+      if (roots !== context.rulebook.roots().join()) for (const server of pool.servers) server.announceRoots();
+      roots = context.rulebook.roots().join();
       if (pool.servers.length === 0) return [];
       return [...(isLean(context) ? [] : pool.direct()), gatewayTool(pool)];
     },

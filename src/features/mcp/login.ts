@@ -48,7 +48,7 @@ export async function logIn(
   );
   const authProvider = { ...provider, state: () => state };
   const transport = httpTransport(config, host, authProvider);
-  const client = newClient();
+  const client = newClient(config.url, host);
 
   async function authorize(signal: AbortSignal): Promise<boolean> {
     try {

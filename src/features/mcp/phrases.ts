@@ -152,6 +152,66 @@ export const messages = {
     ja: 'MCP サーバー',
     pt: 'Servidores MCP',
   },
+  'mcp.asks': {
+    en: 'The MCP server {name} asks you:',
+    zh: 'MCP 服务器 {name} 向你提问：',
+    ja: 'MCP サーバー {name} からの質問です:',
+    pt: 'O servidor MCP {name} pergunta:',
+  },
+  'mcp.answer': {
+    en: 'Answer it',
+    zh: '回答',
+    ja: '回答する',
+    pt: 'Responder',
+  },
+  'mcp.agree': {
+    en: 'Agree',
+    zh: '同意',
+    ja: '同意する',
+    pt: 'Concordar',
+  },
+  'mcp.decline': {
+    en: 'Decline',
+    zh: '拒绝',
+    ja: '断る',
+    pt: 'Recusar',
+  },
+  'mcp.skip': {
+    en: 'Leave empty',
+    zh: '留空',
+    ja: '空のままにする',
+    pt: 'Deixar em branco',
+  },
+  'mcp.yes': {
+    en: 'Yes',
+    zh: '是',
+    ja: 'はい',
+    pt: 'Sim',
+  },
+  'mcp.no': {
+    en: 'No',
+    zh: '否',
+    ja: 'いいえ',
+    pt: 'Não',
+  },
+  'mcp.required': {
+    en: 'This field needs an answer.',
+    zh: '此项必须填写。',
+    ja: 'この項目は必須です。',
+    pt: 'Este campo exige uma resposta.',
+  },
+  'mcp.unanswered': {
+    en: 'Declined a question of the MCP server {name}, because nobody can answer: {question}',
+    zh: '无人可以回答，已拒绝 MCP 服务器 {name} 的提问：{question}',
+    ja: '回答できる人がいないため、MCP サーバー {name} の質問を断りました: {question}',
+    pt: 'Uma pergunta do servidor MCP {name} foi recusada, pois ninguém pode responder: {question}',
+  },
+  'mcp.defaultsSent': {
+    en: 'Answered a question of the MCP server {name} with its own defaults: {question}',
+    zh: '已用默认值回答 MCP 服务器 {name} 的提问：{question}',
+    ja: 'MCP サーバー {name} の質問に既定値で回答しました: {question}',
+    pt: 'Uma pergunta do servidor MCP {name} foi respondida com os padrões dele: {question}',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

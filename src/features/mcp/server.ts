@@ -77,6 +77,11 @@ export class Server {
     }
   }
 
+  /** A server that is not connected asks for the roots when it starts. */
+  announceRoots(): void {
+    this.#client?.then((client) => client.sendRootsListChanged()).catch(() => {});
+  }
+
   async close(): Promise<void> {
     const link = this.#link;
     this.#client = undefined;
@@ -117,7 +122,7 @@ export class Server {
     signal.throwIfAborted();
     this.#link = link;
     const { newClient, statusOf } = await import('./connection.ts');
-    const client = newClient(probe);
+    const client = newClient(this.name, this.#host, probe);
     try {
       await client.connect(link, { signal, timeout: CONNECT_LIMIT_S * 1000 });
       (await import('./lenience.ts')).tolerateIrregularities(link);

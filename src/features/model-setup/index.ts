@@ -1,8 +1,18 @@
 /** Choosing a provider and a model, and the wizard that sets them up. */
+
+import type { FeatureContext } from '../../runtime/context.ts';
 import type { FeatureModule } from '../../runtime/feature.ts';
+import type { Subcommand } from '../../runtime/subcommand.ts';
+import type { ModelOption } from './inventory.ts';
 import { phrase } from './phrases.ts';
 
 export { connectOrSetUp } from './connect.ts';
+
+export type { ModelOption } from './inventory.ts';
+
+export const logIn: Subcommand['run'] = async (invocation) => (await import('./login-subcommand.ts')).run(invocation);
+export const modelOptions = async (context: FeatureContext): Promise<ModelOption[]> =>
+  (await import('./inventory.ts')).modelOptions(context);
 
 export const modelSetup: FeatureModule = {
   create: (context) => ({ commands: async () => (await import('./commands.ts')).modelCommands(context) }),
@@ -11,7 +21,7 @@ export const modelSetup: FeatureModule = {
       name: 'login',
       usage: '[provider]',
       summary: phrase('help.login'),
-      run: async (invocation) => (await import('./login-subcommand.ts')).run(invocation),
+      run: logIn,
     },
     {
       name: 'logout',

@@ -12,6 +12,7 @@ import { storedSignIn } from '../credentials/index.ts';
 import { phrase } from './phrases.ts';
 
 export const LISTING_MS = 5000;
+const QUICK_LISTING_MS = 1000;
 
 export function allProviders(context: FeatureContext): string[] {
   return [
@@ -81,6 +82,29 @@ async function modelsOf(context: FeatureContext, provider: string): Promise<Mode
 export async function availableModels(context: FeatureContext, providers?: string[]): Promise<ModelInfo[]> {
   const names = providers ?? new Set([...usableProviders(context), ...(await context.models.findLocal())]);
   return (await Promise.all([...names].map((name) => modelsOf(context, name)))).flat();
+}
+
+export type ModelOption = Pick<ModelInfo, 'provider' | 'id'> & { detail?: string };
+
+/**
+ * For a picker that must open at once, with the configured model first. Only the chosen provider is asked, and only if
+ * the catalogue does not know it.
+ */
+export async function modelOptions(context: FeatureContext): Promise<ModelOption[]> {
+  const { provider: chosen = '' } = context.settings;
+  const providers = [...new Set([chosen, ...usableProviders(context)])];
+  const known = providers.flatMap((provider) => attempt(() => knownModels(context, provider)) ?? []);
+  const isUnknown = attempt(() => context.models.endpoint(chosen).custom || catalogueOf(chosen).size === 0);
+  const listed = isUnknown
+    ? await context.models.list(chosen, AbortSignal.timeout(QUICK_LISTING_MS)).catch(() => [])
+    : [];
+  const all = [...known.filter(({ provider }) => provider === chosen), ...listed, ...known];
+  const distinct = new Map(all.map((model) => [`${model.provider}/${model.id}`, model]));
+  return [...distinct.values()].map((model) => ({
+    provider: model.provider,
+    id: model.id,
+    detail: modelDetail(model),
+  }));
 }
 
 export function windowAndPrice({ window, price }: ModelInfo): [window: string, price: string] {

@@ -1,4 +1,4 @@
-/** `/resume`, `/fork` and `/export`. */
+/** `/resume`, `/fork`, `/rename` and `/export`. */
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import { displayPath, locate } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { SlashCommand } from '../../runtime/feature.ts';
 import { markdownOf, writeExport } from './export.ts';
+import { nameOf, setName } from './names.ts';
 import { phrase } from './phrases.ts';
 import { openSession, pickSession, rememberSetup } from './resume.ts';
 
@@ -20,6 +21,16 @@ function fork(context: FeatureContext): void {
   const { id } = context.session;
   context.useSession(context.session.fork(), { keepInbox: true });
   context.notify(phrase('session.forked', { id, fork: context.session.id }));
+}
+
+async function rename(context: FeatureContext, argument: string): Promise<void> {
+  const { session, places, dialogs, t } = context;
+  if (session.unsaved) throw new WeftError(phrase('session.unsaved'), 'usage');
+  const initial = nameOf(places.projectData, session.id);
+  const name = (argument || (await dialogs?.input({ title: t(phrase('session.nameQuestion')), initial })))?.trim();
+  if (!name) return;
+  setName(places.projectData, session.id, context.mask(name));
+  context.notify(phrase('session.renamed', { name }));
 }
 
 function freeName(context: FeatureContext, attempt = 1): string {
@@ -39,9 +50,16 @@ export function sessionCommands(context: FeatureContext): SlashCommand[] {
   return [
     {
       name: 'resume',
-      usage: '[id]',
+      usage: '[id|name]',
       summary: phrase('session.resumeCommand'),
       run: (id) => (id ? openSession(context, id) : pickSession(context)),
+    },
+    {
+      name: 'rename',
+      usage: '[name]',
+      summary: phrase('session.renameCommand'),
+      whileBusy: true,
+      run: (name) => rename(context, name),
     },
     { name: 'fork', summary: phrase('session.forkCommand'), run: () => fork(context) },
     {

@@ -128,6 +128,36 @@ export const messages = {
     ja: '{path} に書き込めません: {detail}。空き容量を確保するか、別のファイル名を指定してください。',
     pt: 'Não foi possível gravar {path}: {detail}. Libere espaço ou informe outro nome de arquivo.',
   },
+  'session.renameCommand': {
+    en: 'Name this session, to resume it by that name',
+    zh: '为此会话命名，以便按名称恢复',
+    ja: 'このセッションに名前を付け、その名前で再開できるようにする',
+    pt: 'Dar um nome a esta sessão, para retomá-la por ele',
+  },
+  'session.renamed': {
+    en: 'This session is now called {name}.',
+    zh: '此会话已命名为 {name}。',
+    ja: 'このセッションの名前は {name} になりました。',
+    pt: 'Esta sessão agora se chama {name}.',
+  },
+  'session.nameQuestion': {
+    en: 'A name for this session',
+    zh: '此会话的名称',
+    ja: 'このセッションの名前',
+    pt: 'Um nome para esta sessão',
+  },
+  'session.unsaved': {
+    en: 'A session that is not saved cannot have a name. Leave out --no-session.',
+    zh: '不保存的会话无法命名。请去掉 --no-session。',
+    ja: '保存しないセッションには名前を付けられません。--no-session を外してください。',
+    pt: 'Uma sessão que não é salva não pode ter nome. Retire --no-session.',
+  },
+  'session.nameHeading': {
+    en: 'Session name',
+    zh: '会话名称',
+    ja: 'セッション名',
+    pt: 'Nome da sessão',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

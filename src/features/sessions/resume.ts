@@ -6,7 +6,8 @@ import type { ModelInfo, Thinking } from '../../core/model.ts';
 import { handOff } from '../../providers/hand-off.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { Session } from '../../session/session.ts';
-import { findSession, type StoredSession, storedSessions } from '../../session/store.ts';
+import type { StoredSession } from '../../session/store.ts';
+import { lookUpSession, namedSessions } from './names.ts';
 import { phrase } from './phrases.ts';
 
 interface Setup {
@@ -69,12 +70,12 @@ async function reconnect(
   }
 }
 
-/** Switches to a stored session, named by its id or the start of it; to the latest if none is given. */
+/** Switches to a stored session, given its name, its id or the start of that; to the latest if none is given. */
 export async function openSession(context: FeatureContext, id?: string): Promise<void> {
-  const stored = findSession(context.places.projectData, id);
+  const stored = lookUpSession(context.places.projectData, id);
   if (stored.id === context.session.id) return;
   rememberSetup(context);
-  const session = Session.open(context.places, context.mask, stored);
+  const session = Session.open(context.places, context.mask, stored, context.overrides.noSession);
   try {
     closeOpenCalls(session);
     if (session.cwd !== context.places.cwd) session.setState('moved', true);
@@ -94,7 +95,8 @@ export async function openSession(context: FeatureContext, id?: string): Promise
     await reconnect(context, setup, session.state<number>('window'));
   }
   context.useSession(session);
-  if (session.id !== stored.id) context.notify(phrase('session.live', { id: stored.id, fork: session.id }), 'warning');
+  if (session.id !== stored.id && !session.unsaved)
+    context.notify(phrase('session.live', { id: stored.id, fork: session.id }), 'warning');
   if (session.damaged > 0) context.notify(phrase('session.damaged', { count: session.damaged }), 'warning');
 }
 
@@ -107,14 +109,14 @@ export function whenUpdated({ updated }: StoredSession): string {
 /** Lets the person choose a session. With nobody to ask, takes the latest and names it. */
 export async function pickSession(context: FeatureContext): Promise<void> {
   const { dialogs } = context;
-  const sessions = [...storedSessions(context.places.projectData)].filter(({ id }) => id !== context.session.id);
+  const sessions = namedSessions(context.places.projectData).filter(({ id }) => id !== context.session.id);
   const [latest] = sessions;
   if (!latest || !dialogs) {
     await openSession(context, latest?.id);
     return context.notify(latest ? phrase('session.resumed', { id: latest.id }) : phrase('session.noOther'));
   }
   const options = sessions.map((session) => ({
-    label: session.title || session.id,
+    label: session.name || session.title || session.id,
     detail: `${whenUpdated(session)} · ${session.id}`,
     value: session.id,
   }));

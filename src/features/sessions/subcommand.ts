@@ -6,15 +6,18 @@ import { printError, printLine } from '../../host/stdio.ts';
 import type { Invocation } from '../../runtime/subcommand.ts';
 import { EXIT } from '../../runtime/subcommand.ts';
 import { LogReader } from '../../session/reader.ts';
-import { checkVersion, deleteSession, findSession, type StoredSession, storedSessions } from '../../session/store.ts';
+import { checkVersion, deleteSession, type StoredSession } from '../../session/store.ts';
 import { markdownOf, writeExport } from './export.ts';
+import { lookUpSession, namedSessions, removeName } from './names.ts';
 import { phrase } from './phrases.ts';
 import { whenUpdated } from './resume.ts';
 
 const TITLE_CHARS = 70;
 
-function row(session: StoredSession): string {
-  const title = [...session.title].slice(0, TITLE_CHARS).join('');
+function row(session: StoredSession & { name?: string }): string {
+  const title = [...(session.name ? `[${session.name}] ${session.title}` : session.title)]
+    .slice(0, TITLE_CHARS)
+    .join('');
   return `${session.id}  ${whenUpdated(session)}  ${formatBytes(session.bytes).padStart(8)}  ${title}`;
 }
 
@@ -24,7 +27,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const action = parseChoice('weft sessions', word, ['list', 'export', 'delete']);
 
   if (action === 'list') {
-    const sessions = [...storedSessions(places.projectData)];
+    const sessions = namedSessions(places.projectData);
     if (sessions.length === 0) printError(t(phrase('session.none')));
     else
       printLine(
@@ -32,7 +35,7 @@ export async function run(invocation: Invocation): Promise<number> {
       );
   } else if (action === 'export') {
     const [id, file] = rest;
-    const session = findSession(places.projectData, id);
+    const session = lookUpSession(places.projectData, id);
     checkVersion(session);
     LogReader.read(session.path, (log) => {
       const pieces = markdownOf(log, session.id, t);
@@ -43,9 +46,10 @@ export async function run(invocation: Invocation): Promise<number> {
   } else {
     // An empty id, as from an unset shell variable, must not come to mean the latest session.
     if (rest.length === 0 || rest.includes('')) throw new WeftError(phrase('session.whichToDelete'), 'usage');
-    const found = rest.map((id) => findSession(places.projectData, id));
+    const found = rest.map((id) => lookUpSession(places.projectData, id));
     for (const session of new Map(found.map((session) => [session.id, session])).values()) {
       deleteSession(places.projectData, session);
+      removeName(places.projectData, session.id);
       printLine(t(phrase('session.deleted', { id: session.id })));
     }
   }

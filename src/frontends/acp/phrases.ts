@@ -74,6 +74,36 @@ export const messages = {
     ja: '1件ずつ決める',
     pt: 'Decidir um a um',
   },
+  'acp.picker.model': {
+    en: 'Model',
+    zh: '模型',
+    ja: 'モデル',
+    pt: 'Modelo',
+  },
+  'acp.picker.thinking': {
+    en: 'Thinking',
+    zh: '思考',
+    ja: '思考',
+    pt: 'Raciocínio',
+  },
+  'acp.picker.mode': {
+    en: 'Mode',
+    zh: '模式',
+    ja: 'モード',
+    pt: 'Modo',
+  },
+  'acp.login': {
+    en: 'Set up a provider',
+    zh: '设置提供商',
+    ja: 'プロバイダーを設定する',
+    pt: 'Configurar um provedor',
+  },
+  'acp.loginDetail': {
+    en: 'Run weft login in a terminal.',
+    zh: '请在终端中运行 weft login。',
+    ja: 'ターミナルで weft login を実行してください。',
+    pt: 'Execute weft login em um terminal.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

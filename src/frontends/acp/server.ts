@@ -3,11 +3,10 @@ import { Readable, Writable } from 'node:stream';
 import type * as Acp from '@agentclientprotocol/sdk';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Overrides } from '../../config/settings.ts';
-import { parseChoice } from '../../config/values.ts';
 import { NoProviderError, phraseOf, WeftError } from '../../core/errors.ts';
-import { MODES } from '../../core/gate.ts';
 import type { Language } from '../../i18n/index.ts';
 import { translate } from '../../i18n/index.ts';
+import { createApp } from '../create-app.ts';
 import { isFolder } from '../library/options.ts';
 import { agent, ndJsonStream, PROTOCOL_VERSION, RequestError } from './acp-sdk.bundle.ts';
 import { serverSettings } from './content.ts';
@@ -22,6 +21,21 @@ const CAPABILITIES: Acp.AgentCapabilities = {
   mcpCapabilities: { http: true, sse: true },
   sessionCapabilities: { close: {} },
 };
+
+/**
+ * An editor that can open a terminal runs weft's command with `login` added. Any other shows the description, and then
+ * calls `authenticate`, which checks that a model can be reached.
+ */
+function loginMethod(editor: Acp.ClientCapabilities | undefined, language: Language): Acp.AuthMethod {
+  const method = {
+    id: 'login',
+    name: translate(phrase('acp.login'), language),
+    description: translate(phrase('acp.loginDetail'), language),
+  };
+  // Editors announced it in `_meta` before the protocol had a field for it.
+  const hasTerminal = editor?.auth?.terminal || editor?._meta?.['terminal-auth'];
+  return hasTerminal ? { ...method, type: 'terminal', args: ['login'] } : method;
+}
 
 export function serveEditor(overrides: Overrides, language: Language): { closed: Promise<void>; close(): void } {
   const sessions = new Map<string, EditorSession>();
@@ -68,24 +82,32 @@ export function serveEditor(overrides: Overrides, language: Language): { closed:
   }
 
   const connection = agent({ name: 'weft' })
-    .onRequest('initialize', () => ({
+    .onRequest('initialize', ({ params }) => ({
       protocolVersion: PROTOCOL_VERSION,
       agentCapabilities: CAPABILITIES,
-      authMethods: [],
+      authMethods: [loginMethod(params.clientCapabilities, language)],
       agentInfo: { name: 'weft', version: manifest.version },
     }))
+    .onRequest('authenticate', async () => {
+      const app = await createApp({ cwd: process.cwd(), env: { ...process.env }, overrides }).catch(explain);
+      await app
+        .connect()
+        .catch(explain)
+        .finally(() => app.close());
+      return {};
+    })
     .onRequest('session/new', async ({ client, params }) => {
       const session = await open(client, params);
-      return { sessionId: session.id, modes: session.modes() };
+      return { sessionId: session.id, ...session.choices() };
     })
-    .onRequest('session/load', async ({ client, params }) => ({
-      modes: (await open(client, params, params.sessionId)).modes(),
-    }))
+    .onRequest('session/load', async ({ client, params }) => (await open(client, params, params.sessionId)).choices())
+    .onRequest('session/set_config_option', async ({ params }) => {
+      const { pickers } = sessionOf(params.sessionId);
+      await pickers.set(params.configId, String(params.value)).catch(explain);
+      return { configOptions: pickers.all };
+    })
     .onRequest('session/set_mode', async ({ params }) => {
-      const { app } = sessionOf(params.sessionId);
-      await Promise.resolve(params.modeId)
-        .then((id) => app.setMode(parseChoice('mode', id, MODES)))
-        .catch(explain);
+      await sessionOf(params.sessionId).pickers.set('mode', params.modeId).catch(explain);
       return {};
     })
     .onRequest('session/prompt', async ({ params }) => {

@@ -13,17 +13,19 @@ import { runSlashCommand } from '../../runtime/slash.ts';
 import { createApp } from '../create-app.ts';
 import { describeCall, markdownOf, readPrompt, replayUpdates, resultUpdate, textBlock } from './content.ts';
 import { phrase } from './phrases.ts';
+import { Pickers } from './pickers.ts';
 import { type Editor, editorApprover, editorDialogs } from './questions.ts';
 import { openThread, recordThread } from './threads.ts';
 
 export class EditorSession {
   id = '';
   app!: App;
+  pickers!: Pickers;
   readonly #client: Acp.AgentContext;
   /** Updates wait here until the editor knows the session's id. */
   #held: Acp.SessionUpdate[] | undefined = [];
-  /** Whether the editor has been told the mode, and so must hear of each change. */
-  #knowsMode = false;
+  /** Whether the editor has been told the mode and the model, and so must hear of each change. */
+  #knowsChoices = false;
   #lastResult: TurnResult | undefined;
   #commands = '';
   readonly #inOrder = createQueue();
@@ -48,11 +50,13 @@ export class EditorSession {
     };
     const app = await createApp({ ...options, approve: editorApprover(editor), dialogs: editorDialogs(editor) });
     session.app = app;
+    session.pickers = new Pickers(app);
     session.id = storedId ?? app.session.id;
     app.subscribe((event) => session.#translate(event));
     try {
       await app.start();
       if (storedId) await openThread(app, storedId);
+      await session.pickers.findModels();
     } catch (error) {
       await app.close();
       throw error;
@@ -60,12 +64,13 @@ export class EditorSession {
     return session;
   }
 
-  modes(): Acp.SessionModeState {
-    this.#knowsMode = true;
-    return {
+  choices(): Pick<Acp.NewSessionResponse, 'modes' | 'configOptions'> {
+    this.#knowsChoices = true;
+    const modes = {
       currentModeId: this.app.mode,
       availableModes: MODES.map((id) => ({ id, name: id, description: this.app.t(phrase(`acp.mode.${id}`)) })),
     };
+    return { modes, configOptions: this.pickers.all };
   }
 
   /** Sends the stored conversation, which the protocol wants before the answer to `session/load`. */
@@ -145,14 +150,18 @@ export class EditorSession {
       const { signal } = this.#stop;
       await askTrust(app);
       this.#trustAsked = !signal.aborted;
-      if (!app.settings.withheld) await app.reload();
+      if (!app.settings.withheld) {
+        await app.reload();
+        await this.pickers.findModels();
+      }
     }
     if (!app.connected) await app.connect();
   }
 
   #stopReason(): Acp.StopReason {
-    const { status, error, limit } = this.#lastResult ?? {};
+    const { status, error, limit, refused } = this.#lastResult ?? {};
     if (status === 'interrupted') return 'cancelled';
+    if (refused) return 'refusal';
     if (error && status === 'error') throw new WeftError(error);
     if (!error) return 'end_turn';
     this.#paragraph(this.app.t(error));
@@ -189,7 +198,11 @@ export class EditorSession {
         this.#send(resultUpdate(event.id, event.ok, event.view ?? { type: 'text', text: event.output }, cwd));
         break;
       case 'mode_changed':
-        if (this.#knowsMode) this.#send({ sessionUpdate: 'current_mode_update', currentModeId: event.mode });
+      case 'model_changed':
+        if (!this.#knowsChoices) break;
+        if (event.type === 'mode_changed')
+          this.#send({ sessionUpdate: 'current_mode_update', currentModeId: event.mode });
+        this.#send({ sessionUpdate: 'config_option_update', configOptions: this.pickers.all });
         break;
       case 'todos':
         this.#send({

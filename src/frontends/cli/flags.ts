@@ -37,6 +37,10 @@ export const FLAGS = {
   'max-steps': value,
   'max-cost': value,
   lang: value,
+  'append-system-prompt': values,
+  'output-schema': value,
+  name: value,
+  'no-session': toggle,
   json: toggle,
   'no-stdin': toggle,
   help: { ...toggle, short: 'h' },
@@ -119,6 +123,9 @@ export function overridesOf(line: CommandLine): Overrides {
     trust: line.has('trust'),
     maxSteps: parsed('max-steps', parseCount),
     maxCost: parsed('max-cost', parseCost),
+    appendSystemPrompt: line.list('append-system-prompt').join('\n\n') || undefined,
+    name: line.text('name'),
+    noSession: line.has('no-session'),
     lang: parsed('lang', parseLanguage),
   };
 }

@@ -4,6 +4,7 @@ import { WeftError } from '../../core/errors.ts';
 import type { TurnResult } from '../../core/events.ts';
 import { printable } from '../../core/printable.ts';
 import { resumeLoop } from '../../features/loop/index.ts';
+import { readSchemaFile, scriptResult } from '../../features/scripting/index.ts';
 import { printError, redirectConsole } from '../../host/stdio.ts';
 import { translate } from '../../i18n/index.ts';
 import type { App } from '../../runtime/app.ts';
@@ -25,7 +26,9 @@ export async function runHeadless(
   invocation: Invocation,
   perform: (app: App, task: string) => Promise<TurnResult>,
 ): Promise<number> {
-  const app = await openApp(invocation);
+  const schemaFile = invocation.text('output-schema');
+  const outputSchema = schemaFile === undefined ? undefined : await readSchemaFile(schemaFile);
+  const app = await openApp(invocation, { overrides: { ...invocation.overrides(), outputSchema } });
   const { lang } = app.settings;
   const json = invocation.has('json');
   // The `session` event comes first, so whatever start-up reports waits for it.
@@ -46,7 +49,7 @@ export async function runHeadless(
     if (json) for (const event of [sessionEvent(app), ...early]) printEvent(event);
     early = undefined;
     onTermination(() => app.agent.interrupt());
-    result = await perform(app, task);
+    result = await scriptResult(app, await perform(app, task));
   } finally {
     await app.close();
   }

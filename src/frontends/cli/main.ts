@@ -43,7 +43,8 @@ async function dispatch(args: string[], invocation: Invocation): Promise<number>
 
 async function run(invocation: Invocation, subcommand: Subcommand | undefined): Promise<number> {
   if (subcommand) return subcommand.run(invocation);
-  if (invocation.has('print') || invocation.has('json')) return (await import('./headless.ts')).runTask(invocation);
+  if (['print', 'json', 'output-schema'].some(invocation.has))
+    return (await import('./headless.ts')).runTask(invocation);
   if (!process.stdin.isTTY || !process.stdout.isTTY) throw new WeftError(phrase('cli.noTerminal'), 'usage');
   return (await import('../tui/index.ts')).runTerminal(invocation);
 }

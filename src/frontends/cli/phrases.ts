@@ -200,6 +200,24 @@ export const messages = {
     ja: 'プロジェクトのコピーで作業する（-p、-c、loop と併用可）',
     pt: 'Trabalhar em uma cópia do projeto; também com -p, -c e loop',
   },
+  'help.append': {
+    en: 'Add text to the system prompt',
+    zh: '向系统提示词追加文本',
+    ja: 'システムプロンプトに文を追加する',
+    pt: 'Acrescentar texto ao prompt do sistema',
+  },
+  'help.schema': {
+    en: 'Answer with JSON that fits this schema',
+    zh: '以符合此 schema 的 JSON 作答',
+    ja: 'このスキーマに合う JSON で回答する',
+    pt: 'Responder com JSON que siga este esquema',
+  },
+  'help.session': {
+    en: 'Name the session, or save none',
+    zh: '为会话命名，或不保存会话',
+    ja: 'セッションに名前を付ける、または保存しない',
+    pt: 'Dar nome à sessão, ou não salvá-la',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -1,4 +1,4 @@
-import { openSession, pickSession } from '../../features/sessions/index.ts';
+import { openSession, pickSession, sessionNamed } from '../../features/sessions/index.ts';
 import type { App } from '../../runtime/app.ts';
 import type { Invocation } from '../../runtime/subcommand.ts';
 
@@ -6,8 +6,9 @@ import type { Invocation } from '../../runtime/subcommand.ts';
 export async function applyResumeFlags(app: App, { has, words, afterResume }: Invocation): Promise<string[]> {
   if (!has('continue') && !has('resume')) return words;
 
-  // A mistyped id must be an error and not a task, so only what no id looks like counts as the task.
-  const id = afterResume?.match(/^[!-~]+$/)?.[0];
-  await (id || !has('resume') ? openSession(app, id) : pickSession(app));
+  // A mistyped id must be an error and not a task, so only what is no name and looks like no id is the task.
+  const id =
+    afterResume && (/^[!-~]+$/.test(afterResume) || sessionNamed(app.places.projectData, afterResume)) && afterResume;
+  await (id || !has('resume') ? openSession(app, id || undefined) : pickSession(app));
   return id ? words.toSpliced(words.indexOf(id), 1) : words;
 }

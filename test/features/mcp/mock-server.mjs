@@ -32,6 +32,14 @@ const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...messag
 const text = (value) => ({ content: [{ type: 'text', text: value }] });
 const serverInfo = { name: 'mock', version: '1' };
 
+let onAnswer;
+function askClient(request) {
+  send({ id: 'own', ...request });
+  return new Promise((resolve) => {
+    onAnswer = resolve;
+  });
+}
+
 const methods = {
   ...(modern
     ? { 'server/discover': () => ({ supportedVersions: ['2026-07-28'], capabilities: { tools: {} }, serverInfo }) }
@@ -44,6 +52,7 @@ const methods = {
     if (name === 'hang') return new Promise(() => {});
     if (name === 'crash') process.stderr.write('out of cheese', () => process.exit(7));
     if (name === 'crash') return new Promise(() => {});
+    if (name === 'request') return askClient(args).then((answer) => text(JSON.stringify(answer)));
     if (name === 'answer') return args.result;
     if (name === 'env') return text(JSON.stringify(process.env));
     if (name === 'fake_image') return { content: [{ type: 'image', mimeType: 'image/png', data: 'aGVsbG8=' }] };
@@ -58,7 +67,8 @@ const methods = {
 console.log('Starting up');
 while (holdUntil && !existsSync(holdUntil)) await sleep(10);
 createInterface({ input: process.stdin }).on('line', async (line) => {
-  const { id, method, params } = JSON.parse(line);
+  const { id, method, params, result, error } = JSON.parse(line);
+  if (!method) return onAnswer(result ?? error);
   if (id === undefined || silent) return;
   if (!methods[method]) return send({ id, error: { code: -32601, message: 'Method not found' } });
   const envelope = modern && { resultType: 'complete', ttlMs: 0, cacheScope: 'private' };

@@ -1,0 +1,53 @@
+/** Checks an answer against a JSON Schema. */
+import type { Schema, SchemaDraft } from '@cfworker/json-schema';
+import { messageOf, WeftError } from '../../core/errors.ts';
+import { isJsonObject, type JsonObject, parseJson } from '../../core/messages.ts';
+import { Validator } from '../../core/validator.bundle.ts';
+import { readText } from '../../host/files.ts';
+import { phrase } from './phrases.ts';
+
+const MAX_ERRORS = 10;
+
+function validatorOf(schema: JsonObject): Validator {
+  const named = String(schema.$schema);
+  const draft: SchemaDraft = named.includes('draft-04') ? '4' : /draft-0[67]/.test(named) ? '7' : '2020-12';
+  // The validator annotates the schema that it is given.
+  return new Validator(structuredClone(schema) as Schema, draft, false);
+}
+
+export async function readSchemaFile(path: string): Promise<JsonObject> {
+  try {
+    const text = await readText(path);
+    if (text === undefined) throw new Error('ENOENT');
+    const schema: unknown = JSON.parse(text);
+    if (!isJsonObject(schema)) throw new Error('{ … }');
+    // Finds the faults at the top of the schema, such as a reference to nothing, before any request is paid for.
+    validatorOf(schema).validate({});
+    return schema;
+  } catch (error) {
+    throw new WeftError(phrase('schema.unreadable', { path, detail: messageOf(error).split('\n', 1).join() }), 'usage');
+  }
+}
+
+/** Models often wrap the value in a code block or a sentence. `json` is as they wrote it, so no long number is rounded. */
+export function readAnswer(schema: JsonObject, text: string): { json: string; value: unknown } | { problem: string } {
+  const blocks = [...text.matchAll(/^```\w*\n(.*?)\n```/gms)].map(([, block = '']) => block);
+  const bracketed = text.slice(
+    Math.max(0, text.search(/[[{]/)),
+    Math.max(text.lastIndexOf('}'), text.lastIndexOf(']')) + 1,
+  );
+  // Of several blocks none is clearly the answer, and in a sentence only an object is.
+  const json = [text, ...(blocks.length === 1 ? blocks : []), ...(bracketed.startsWith('{') ? [bracketed] : [])]
+    .map((candidate) => candidate.trim())
+    .find((candidate) => parseJson(candidate) !== undefined);
+  if (json === undefined) return { problem: 'It is not one JSON value.' };
+  const value = parseJson(json);
+  const { valid, errors } = validatorOf(schema).validate(value);
+  if (valid) return { json, value };
+  return {
+    problem: errors
+      .slice(0, MAX_ERRORS)
+      .map(({ instanceLocation, error }) => `${instanceLocation}: ${error}`)
+      .join(' '),
+  };
+}

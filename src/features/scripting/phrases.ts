@@ -1,0 +1,19 @@
+import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { shared } from '../../i18n/phrases.ts';
+
+export const messages = {
+  'schema.missed': {
+    en: 'The answer does not fit the output schema. {problem} Loosen the schema, or say more in the task.',
+    zh: '回答不符合输出 schema。{problem} 请放宽 schema，或在任务中说明得更具体。',
+    ja: '回答が出力スキーマに合いません。{problem} スキーマを緩めるか、タスクをより具体的に書いてください。',
+    pt: 'A resposta não segue o esquema de saída. {problem} Afrouxe o esquema ou detalhe a tarefa.',
+  },
+  'schema.unreadable': {
+    en: '--output-schema needs a file with a JSON Schema, and {path} is none ({detail}).',
+    zh: '--output-schema 需要一个包含 JSON Schema 的文件，而 {path} 不是（{detail}）。',
+    ja: '--output-schema には JSON Schema のファイルが必要ですが、{path} は違います ({detail})。',
+    pt: '--output-schema exige um arquivo com um JSON Schema, e {path} não é um ({detail}).',
+  },
+} as const satisfies Catalogue;
+
+export const phrase = phraseMaker({ ...shared, ...messages });

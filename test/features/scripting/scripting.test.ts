@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { extendsRequest, model, play, workspace } from '../../support/index.ts';
+
+const SCHEMA = { 's.json': { type: 'object', properties: { count: { type: 'integer' } }, required: ['count'] } };
+const FLAGS = ['--output-schema', 's.json'];
+
+test('appended text ends the system prompt, and reaches a resumed session as a message', async () => {
+  const [project, scripted] = [workspace(), await model()];
+  await project.run(['-p', 'one', '--append-system-prompt', 'Be terse.', ...scripted.flags()]);
+  await project.run(['-c', '-p', 'two', '--append-system-prompt', 'Use French.', ...scripted.flags()]);
+  const [first, second] = scripted.requests;
+  expect(first?.system).toMatch(/Be terse\.$/);
+  expect(first?.raw.match(/Be terse/g)).toHaveLength(1);
+  expect([second?.raw.includes('Use French.'), extendsRequest(first!, second!)]).toEqual([true, true]);
+});
+
+test.each([
+  '{"count": 12345678901234567890}',
+  'Here it is:\n```json\n{"count": 12345678901234567890}\n```',
+  'So: {"count": 12345678901234567890}.',
+])('stdout is the one value that fits, as it was written: %j', async (reply) => {
+  const { run, model } = await play(SCHEMA, [reply], FLAGS);
+  expect(run).toMatchObject({ code: 0, stdout: '{"count": 12345678901234567890}\n' });
+  expect(model.requests[0]?.raw).toContain('integer\\"}},\\"required');
+});
+
+test('an answer that misses the schema is sent back with the reason', async () => {
+  const { run, model } = await play(SCHEMA, ['{"count": "two"}', '{"count": 2}'], [...FLAGS, '--json']);
+  expect(model.requests[1]?.items.at(-1)).toMatchObject({ text: expect.stringContaining('#/count') });
+  expect(run.events.at(-1)).toMatchObject({ status: 'done', text: '{"count": 2}', output: { count: 2 } });
+});
+
+test('after three corrections the run exits 1 and prints nothing', async () => {
+  const { run, model } = await play(SCHEMA, ['a', 'b', 'c', 'd', '{"count": 2}'], FLAGS);
+  expect([run.code, run.stdout, model.requests.length]).toEqual([1, '', 4]);
+});
+
+test('a run that a limit ends without a fitting answer exits 1 too', async () => {
+  const { run } = await play(SCHEMA, ['a', '{"count": 2}'], [...FLAGS, '--max-steps', '1']);
+  expect([run.code, run.stdout]).toEqual([1, '']);
+});
+
+test.each([{}, { 's.json': '{' }, { 's.json': { $ref: '#/nothing' } }])(
+  'a schema that cannot be used costs no request: %j',
+  async (files) => {
+    const { run, model } = await play(files, [], FLAGS);
+    expect([run.code, model.requests.length]).toEqual([2, 0]);
+    expect(run.stderr).toContain('s.json');
+  },
+);
