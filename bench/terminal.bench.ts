@@ -68,6 +68,15 @@ export const benchmarks: Benchmark[] = [
     run: (size) => measure({}, [call('write', { path: 'big.ts', content: code(size) })], ask('Create big.ts?')),
   },
   {
+    name: 'Terminal: review the files of one reply',
+    size: 200,
+    unit: 'files',
+    run(size) {
+      const calls = Array.from({ length: size }, (_, n) => call('write', { path: `file${n}.ts`, content: code(20) }));
+      return measure({}, [{ calls }], ask(`Accept these ${size} steps?`));
+    },
+  },
+  {
     name: 'Terminal: paste and send',
     size: 1_000_000,
     unit: 'bytes',

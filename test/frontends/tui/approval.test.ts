@@ -218,7 +218,7 @@ test('a hunk and a file can be left out, and the command is then asked about aga
   );
 });
 
-test('a change amended in the editor is shown, and is applied with its secrets intact', async () => {
+test('a change amended in the editor is shown, outlasts a change of mode, and is applied with its secrets intact', async () => {
   const edit = call('edit', { path: '.env', old_string: 'DEBUG=0', new_string: 'DEBUG=1' });
   const { terminal, project } = await session([edit, 'Finished.'], {
     files: { '.env': 'API_TOKEN=canary-51f0c2aa\r\nDEBUG=0\r\n' },
@@ -228,6 +228,8 @@ test('a change amended in the editor is shown, and is applied with its secrets i
   await terminal.waitFor('Change .env?');
   terminal.press('ctrl+g');
   await terminal.waitFor(/amended.*DEBUG=2/s);
+  terminal.send('/mode full');
+  await terminal.waitFor('Mode: full');
   await terminal.answer('\r');
   await terminal.waitFor('Finished.');
   expect(project.read('.env')).toBe('API_TOKEN=canary-51f0c2aa\r\nDEBUG=2\r\n');
@@ -244,4 +246,24 @@ test('a command that is taller than the window reaches the scrollback once, also
   await terminal.answer('n\r');
   await terminal.waitFor('Finished.');
   expect(terminal.text().match(/│ {3}touch made-39/g)).toHaveLength(1);
+});
+
+test("a background agent's approval waits, named, and leaves the keyboard alone until Tab", async () => {
+  const script = ({ items }: { items: unknown[] }) => {
+    const seen = JSON.stringify(items);
+    if (!seen.includes('begin')) return seen.includes('touch made') ? 'Made it.' : touch;
+    if (!seen.includes('helper')) return call('agent', { task: 'make it', name: 'helper', background: true });
+    return seen.includes('meanwhile') ? 'Heard.' : 'Started.';
+  };
+  const { terminal, project } = await session(Array(8).fill(script));
+  terminal.send('begin');
+  await terminal.waitFor(/Started.*helper waits for approval: touch made/s);
+  await terminal.answer('meanwhile');
+  await terminal.answer('\r');
+  await terminal.waitFor('Heard.');
+  expect(project.exists('made')).toBe(false);
+  terminal.press('tab');
+  await terminal.waitFor('helper asks: Run this command?');
+  await terminal.answer('\r');
+  await expect.poll(() => project.exists('made')).toBe(true);
 });

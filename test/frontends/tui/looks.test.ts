@@ -130,3 +130,13 @@ test('the title shows the task and that weft waits, and a path is a link', async
   expect(terminal.raw()).toContain(`\x1b]8;;file://${project.path('a.ts')}\x1b\\a.ts`);
   expect(terminal.text().match(/= 500/g)).toHaveLength(1);
 });
+
+test("a resumed conversation shows the user's own command, with a progress bar in its last state", async () => {
+  const { terminal, project, model } = await session(['Finished.']);
+  terminal.send("!printf 'Rebasing (1/2)\\rRebased it all.\\nsecond line\\n'");
+  await terminal.waitFor('exit 0');
+  terminal.send('go');
+  await terminal.waitFor('◆');
+  const resumed = openTerminal(project, [...model.flags(), '-c']);
+  await resumed.waitFor(/exit 0\nRebased it all\.\nsecond line\n\n› go/);
+});

@@ -23,6 +23,7 @@ interface Open {
   settle(approval: Approval): void;
   /** Set while it waits in the background. */
   show?(): void;
+  panel?: Panel;
 }
 
 export class Approvals {
@@ -59,7 +60,7 @@ export class Approvals {
       const settle = (approval: Approval): void => {
         if (!this.#open.delete(open)) return;
         signal.removeEventListener('abort', decline);
-        if (approval.choice !== 'again') for (const { call } of request.items) this.#printed.delete(call.id);
+        if (approval.choice !== 'again') this.#closePreviews(request, approval);
         if (!open.show) {
           this.#closedAt = now();
           this.#askedInTurn = this.#app.agent.busy;
@@ -76,7 +77,9 @@ export class Approvals {
           if (!request.agent.background) this.#interrupt();
         };
         const host = { settle, stop, print: this.#print, amend: this.#amend };
-        void prompts.ask(() => new Panel(this.#ui, request, host), closed.signal);
+        const panel = new Panel(this.#ui, request, host);
+        open.panel = panel;
+        void prompts.ask(() => panel, closed.signal);
       };
       const open: Open = { request, settle, show };
       this.#open.add(open);
@@ -89,9 +92,12 @@ export class Approvals {
     });
   }
 
-  /** The mode or the rules may have changed, so each question goes back to the gate. */
+  /**
+   * The mode or the rules may have changed, so each question goes back to the gate. One that the person has begun to cut
+   * down stays, or the whole of it might now run unasked.
+   */
   decideAgain(): void {
-    for (const { settle } of [...this.#open]) settle({ choice: 'again' });
+    for (const { settle, panel } of [...this.#open]) if (!panel?.isCutDown) settle({ choice: 'again' });
   }
 
   /** Returns false if no request waits in the background. */
@@ -112,6 +118,14 @@ export class Approvals {
   /** Whether the line is an answer that came too soon for the next panel, or too late for the last. It is no message. */
   isStrayAnswer(line: string): boolean {
     return answerLetter(line) !== undefined && (this.#askedInTurn || now() - this.#closedAt < STRAY_MS);
+  }
+
+  /** A result need not repeat what the scrollback shows already, unless something else was applied. */
+  #closePreviews({ items }: ApprovalRequest, { amended }: Approval): void {
+    for (const [index, { call }] of items.entries()) {
+      if (amended?.[index] !== undefined) this.#transcript.forgetPreview(call.id);
+      this.#printed.delete(call.id);
+    }
   }
 
   readonly #print = ({ item: { call, laterCalls = [] } }: Entry, rows: string[]): void => {

@@ -76,6 +76,10 @@ export class Panel implements Prompt {
     ];
   }
 
+  get isCutDown(): boolean {
+    return this.#entries.some((entry) => !entry.isWhole || entry.edited !== undefined);
+  }
+
   introduce(): void {
     this.#isMessage = this.#ui.draft.text !== '';
   }
@@ -96,7 +100,7 @@ export class Panel implements Prompt {
     const { name } = this.#request.agent;
     const room = this.#ui.terminal.height - OTHER_ROWS;
     const asker = name ? `${t(phrase('approval.from', { name: oneLine(name) }))}: ` : '';
-    const whole = this.#entries.every((entry) => entry.keeps() && entry.amendedText() === entry.edited);
+    const whole = this.#entries.every((entry) => entry.isWhole);
     const asked = this.#parts || !whole ? phrase('approval.some') : questionOf(this.#entries);
     const question = `${bold(yellow('?'))} ${bold(asker + t(asked))}`;
     if (this.#parts) return this.#partRows(this.#parts, question, room, look);
@@ -200,11 +204,14 @@ export class Panel implements Prompt {
       for (const [index, entry] of entries.entries())
         this.#host.print(entry, [index === 0 ? heading : barred(['']).join(''), ...(rows[index] ?? [])]);
     this.#inScrollback = true;
-    const listed = entries.length > 1 ? entries.slice(0, Math.max(0, Math.min(MAX_LISTED, room - 1))) : [];
-    const more = listed.length > 0 && listed.length < entries.length ? `+${entries.length - listed.length} · ` : '';
-    const scroll =
-      height > room - listed.length ? [yellow(more + look.t(phrase('approval.scroll', { rows: height })))] : [];
-    return [...barred(listed.map((entry) => titleOf(entry, look))), ...(room > 0 ? scroll : [])];
+    if (height <= room || room < 1) return [];
+    const listed = entries.length > 1 ? entries.slice(0, Math.max(0, Math.min(MAX_LISTED, room - 2))) : [];
+    const count = entries.length - listed.length;
+    return [
+      yellow(look.t(phrase('approval.scroll', { rows: height }))),
+      ...listed.map((entry) => `  ${titleOf(entry, look)}`),
+      ...(listed.length > 0 && count > 0 ? [dim(`  … +${count}`)] : []),
+    ];
   }
 
   #partRows(parts: Part[], question: string, room: number, look: Look): string[] {

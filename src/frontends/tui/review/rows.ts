@@ -64,8 +64,9 @@ export function choiceRows(label: string, letter: string | undefined, selected: 
 export function partRow({ entry, hunk }: Part, selected: boolean, look: Look): string {
   const shown = hunk === undefined ? undefined : entry.diff?.hunks[hunk];
   const first = shown?.lines.findIndex((line) => line[0] !== ' ') ?? 0;
+  const sample = shown?.lines.find((line) => line[0] === '+') ?? shown?.lines[first] ?? '';
   const label = shown
-    ? `${look.t(phrase('approval.line', { line: shown.newStart + first }))}  ${countsOf(diffFrom('', [shown]))}  ${dim(oneLine(shown.lines[first]?.slice(1) ?? ''))}`
+    ? `${look.t(phrase('approval.line', { line: shown.newStart + first }))}  ${countsOf(diffFrom('', [shown]))}  ${dim(oneLine(sample.slice(1)))}`
     : titleOf(entry, look);
   const box = entry.keeps(hunk) ? `[${green('✓')}] ${label}` : `[ ] ${struck(label)}`;
   return `${selected ? cyan('→') : ' '} ${shown ? '  ' : ''}${box}`;

@@ -27,6 +27,10 @@ export class Entry {
     this.diff = this.view.type === 'change' ? diffOf(this.view) : undefined;
   }
 
+  get isWhole(): boolean {
+    return !this.#omitted && this.#omittedHunks.size === 0;
+  }
+
   /** How many hunks can be left out one by one. None where masks make the shown hunks differ from the real ones. */
   countHunks(): number {
     const [real, count] = [this.item.unmasked?.(), this.diff?.hunks.length ?? 0];

@@ -8,14 +8,15 @@ import type { Look } from '../input/draft-layout.ts';
 import { phrase } from '../phrases.ts';
 import { bold, cyan, dim, green, link, red, type Style, yellow } from '../style.ts';
 import { clip, expandTabs, oneLine, widthOf, wrap } from '../text.ts';
-import { countsOf, type Diff, drawDiff } from './diff.ts';
+import { countsOf, type Diff, diffFrom, drawDiff, startOf } from './diff.ts';
 import { type Excerpt, failureOf, headOf, linesForPeople, outputLines, tailOf } from './output.ts';
 import { drawView } from './views.ts';
 
 const LIVE_ROWS = 5;
 const LIVE_CHARS = 4000;
 const PENDING_ROWS = 3;
-const DIFF_ROWS = 40;
+const DIFF_LINES = 40;
+const DIFF_LINE_CHARS = 400;
 const FILE_ROWS = 5;
 const SUBJECT_ARGUMENTS = ['command', 'pattern', 'path', 'url', 'query', 'task', 'question', 'action'];
 const FILE_MARKS = { created: () => green('+'), changed: () => yellow('~'), deleted: () => red('−') };
@@ -127,12 +128,20 @@ export function drawOpenCalls(calls: Call[], where: Where, mask: (text: string) 
   ];
 }
 
-function drawChange(result: Result, diff: Diff, title: string, look: Look): DrawnResult {
-  const lines = result.previewed ? [] : drawDiff(diff, { ...look, width: look.width - 2 }).map((row) => `  ${row}`);
+/** What shows of an applied change before it is unfolded. */
+export function foldedDiff(diff: Diff): Diff {
+  return startOf(diff, diff.length > DIFF_LINES ? DIFF_LINES / 2 : DIFF_LINES, DIFF_LINE_CHARS);
+}
+
+function drawChange({ previewed, ok }: Result, diff: Diff, title: string, look: Look): DrawnResult {
+  const rowsOf = (part: Diff): string[] => drawDiff(part, { ...look, width: look.width - 2 }).map((row) => `  ${row}`);
+  if (previewed) return { title, shown: [] };
   // A change that was not applied, as in plan mode, can be seen nowhere else.
-  if (!result.ok || lines.length <= DIFF_ROWS) return { title, shown: lines };
-  const more = dim(`  ${look.t(phrase('fold.more', { count: lines.length - DIFF_ROWS / 2 }))}`);
-  return { title, shown: [...lines.slice(0, DIFF_ROWS / 2), more], folded: () => lines };
+  const start = ok ? foldedDiff(diff) : diff;
+  const count = diff.length - diffFrom(diff.path, start.hunks).length;
+  const more = count > 0 ? [dim(`  ${look.t(phrase('fold.more', { count }))}`)] : [];
+  const whole = count === 0 && diff.hunks.every(({ lines }) => lines.every(({ length }) => length <= DIFF_LINE_CHARS));
+  return { title, shown: [...rowsOf(start), ...more], folded: whole || !ok ? undefined : () => rowsOf(diff) };
 }
 
 export function drawResult(result: Result, where: Where): DrawnResult {

@@ -17,6 +17,8 @@ export interface Diff {
   hunks: Hunk[];
   added: number;
   removed: number;
+  /** All its lines, also those that `startOf` has cut from the hunks. */
+  length: number;
 }
 
 type MarkedRun = Run & { marked?: boolean };
@@ -40,7 +42,21 @@ const INKS: Partial<Record<ShjToken, keyof Palette>> = {
 export function diffFrom(path: string, hunks: Hunk[]): Diff {
   const count = (sign: string): number =>
     hunks.reduce((sum, { lines }) => sum + lines.filter((line) => line[0] === sign).length, 0);
-  return { path, hunks, added: count('+'), removed: count('-') };
+  const length = hunks.reduce((sum, { lines }) => sum + lines.length, 0);
+  return { path, hunks, added: count('+'), removed: count('-'), length };
+}
+
+/** The diff with only its first lines, and of those only their first characters. */
+export function startOf(diff: Diff, lines: number, characters: number): Diff {
+  let room = lines;
+  const hunks = diff.hunks.flatMap((hunk) => {
+    const kept = hunk.lines
+      .slice(0, room)
+      .map((line) => (line.length > characters ? `${line.slice(0, characters).toWellFormed()}…` : line));
+    room -= kept.length;
+    return kept.length > 0 ? { ...hunk, lines: kept } : [];
+  });
+  return { ...diff, hunks };
 }
 
 export function diffOf({ path, before = '', after = '' }: FileChange): Diff {

@@ -6,13 +6,12 @@
 import { attempt } from '../../../core/errors.ts';
 import { type Message, textOf } from '../../../core/messages.ts';
 import type { Session } from '../../../session/session.ts';
-import type { Result } from './calls.ts';
+import { foldedDiff, type Result } from './calls.ts';
 import type { TurnTotals } from './totals.ts';
 
 const VERSION = 1;
 const SLOTS = 48;
 const MAX_RECORD_CHARS = 16_000;
-const MAX_DIFF_LINES = 60;
 
 export interface Shown {
   /** For a call of the model's, whose output is in its message. */
@@ -45,14 +44,10 @@ export function readShown(session: Session): StoredShown[] {
 }
 
 function shortened(result: Result, inMessage: boolean): Result {
-  let room = MAX_DIFF_LINES;
-  const hunks = (result.diff?.hunks ?? []).flatMap((hunk) => {
-    const lines = hunk.lines.slice(0, room);
-    room -= lines.length;
-    return lines.length > 0 ? { ...hunk, lines } : [];
-  });
   const output = inMessage ? '' : result.output.slice(-MAX_RECORD_CHARS / 2);
-  const short = { ...result, previewed: undefined, output, diff: result.diff && { ...result.diff, hunks } };
+  // A command of the user's own may have written straight to the terminal, and then has only an empty view.
+  const view = result.byUser && result.name === 'shell' ? undefined : result.view;
+  const short = { ...result, view, previewed: undefined, output, diff: result.diff && foldedDiff(result.diff) };
   if (JSON.stringify(short).length <= MAX_RECORD_CHARS) return short;
   const diff = short.diff && { ...short.diff, hunks: [] };
   return { ...short, subject: short.subject.slice(0, 1000), diff, view: undefined, files: short.files?.slice(0, 50) };

@@ -174,6 +174,10 @@ export class Transcript {
     this.#fold({ title: dim('…'), folded: () => lines.slice(count) });
   }
 
+  forgetPreview(id: string): void {
+    Object.assign(this.#calls.get(id) ?? {}, { previewed: undefined });
+  }
+
   /** Prints what this turn has folded, and from now on folds nothing; or goes back to folding. */
   toggleFolding(): void {
     this.#unfolded = !this.#unfolded;
