@@ -252,18 +252,18 @@ test("a background agent's approval waits, named, and leaves the keyboard alone 
   const script = ({ items }: { items: unknown[] }) => {
     const seen = JSON.stringify(items);
     if (!seen.includes('begin')) return seen.includes('touch made') ? 'Made it.' : touch;
-    if (!seen.includes('helper')) return call('agent', { task: 'make it', name: 'helper', background: true });
+    if (!seen.includes('make it')) return call('agent', { task: 'make it', background: true });
     return seen.includes('meanwhile') ? 'Heard.' : 'Started.';
   };
   const { terminal, project } = await session(Array(8).fill(script));
   terminal.send('begin');
-  await terminal.waitFor(/Started.*helper waits for approval: touch made/s);
+  await terminal.waitFor(/Started.*\? \S.* waits for approval: touch made/s);
   await terminal.answer('meanwhile');
   await terminal.answer('\r');
   await terminal.waitFor('Heard.');
   expect(project.exists('made')).toBe(false);
   terminal.press('tab');
-  await terminal.waitFor('helper asks: Run this command?');
+  await terminal.waitFor(/\S asks: Run this command\?/);
   await terminal.answer('\r');
   await expect.poll(() => project.exists('made')).toBe(true);
 });
