@@ -6,7 +6,7 @@ import { exitError } from '../../host/exit-error.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { conditionOf, isFaulty, matches } from './claude-filters.ts';
 import { claudeEvent, updatedArguments } from './claude-input.ts';
-import { BLOCK, jsonAnswer, type Program, programHook } from './commands.ts';
+import { BLOCK, jsonAnswer, type Mask, type Program, programHook } from './commands.ts';
 import { HOOK_EVENTS, type Hook, type HookAnswer, type HookEvent, type HookInput } from './hook.ts';
 import { phrase } from './phrases.ts';
 import type { Ending } from './process.ts';
@@ -31,7 +31,7 @@ const KEYS = ['type', 'command', 'args', 'if', 'timeout', 'async', 'shell', 'onF
 const TIMEOUT_S = 600;
 const PROMPT_TIMEOUT_S = 30;
 
-function answerOf({ code, stdout, stderr }: Ending, input: HookInput): HookAnswer {
+function answerOf({ code, stdout, stderr }: Ending, input: HookInput, mask: Mask): HookAnswer {
   const { event } = input;
   if (code === BLOCK) {
     const reason = stderr || stdout;
@@ -39,7 +39,7 @@ function answerOf({ code, stdout, stderr }: Ending, input: HookInput): HookAnswe
     return { block: (stdout.startsWith('{') && jsonAnswer(event, stdout)?.block) || reason };
   }
   const answer = jsonAnswer(event, stdout);
-  if (code !== 0 && answer?.block === undefined) throw exitError(code, stderr || stdout);
+  if (code !== 0 && answer?.block === undefined) throw exitError(code, mask(stderr || stdout));
   if (answer) return { ...answer, args: answer.args && updatedArguments(input, answer.args) };
   return event === 'prompt' || event === 'sessionStart' ? { feedback: stdout } : {};
 }

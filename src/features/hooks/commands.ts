@@ -18,6 +18,9 @@ const NOT_RUN = [126, 127, 9009];
 const BARE_INTERPRETER =
   /^(?:\S*[\\/])?(?:(?:ba|z|da|k|fi|pw)?sh|node|python[\d.]*|ruby|perl)(?:\.exe)?(?: +-[-a-z]*)*$/;
 
+/** Applied before an error's text is cut. */
+export type Mask = (text: string) => string;
+
 export interface Program {
   command: string;
   /** With these, no shell is involved. */
@@ -31,7 +34,7 @@ export async function programHook(
   context: FeatureContext,
   { command, args, shell }: Program,
   apart: boolean,
-  answerOf: (ending: Ending, input: HookInput) => HookAnswer,
+  answerOf: (ending: Ending, input: HookInput, mask: Mask) => HookAnswer,
 ): Promise<Pick<Hook, 'name' | 'check' | 'run'>> {
   const { places, platform } = context;
   const name = [command, ...(args ?? [])].join(' ');
@@ -50,7 +53,8 @@ export async function programHook(
       const folders = { PWD: places.cwd, WEFT_PROJECT_DIR: places.project, CLAUDE_PROJECT_DIR: places.project };
       const env = { ...context.childEnv(), ...UNATTENDED, ...folders, WEFT_FILE: input.paths?.[0] ?? '' };
       const json = JSON.stringify({ ...input, ...claudeFields(input, context) });
-      return answerOf(await runProgram(launch(), { cwd: places.cwd, env, platform, input: json, signal }), input);
+      const ending = await runProgram(launch(), { cwd: places.cwd, env, platform, input: json, signal });
+      return answerOf(ending, input, context.mask);
     },
   };
 }
@@ -75,13 +79,13 @@ export function jsonAnswer(event: HookEvent, output: string): HookAnswer | undef
   return undefined;
 }
 
-function ownAnswer({ code, stdout, stderr }: Ending, { event }: HookInput): HookAnswer {
+function ownAnswer({ code, stdout, stderr }: Ending, { event }: HookInput, mask: Mask): HookAnswer {
   const output = [stdout, stderr].filter(Boolean).join('\n');
   if (code === BLOCK) return { block: output };
   if (code === 0) return jsonAnswer(event, output) ?? { feedback: output };
   // After a call, a failing check is the very feedback that the hook is there for.
   if (event === 'afterTool' && output && !NOT_RUN.includes(code)) return { feedback: output };
-  throw exitError(code, output);
+  throw exitError(code, mask(output));
 }
 
 /** The hooks that the settings give in weft's own form. */

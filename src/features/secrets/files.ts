@@ -102,12 +102,13 @@ export class SecretFiles {
         const stats = statSync(path, { throwIfNoEntry: false });
         const stamp = `${stats?.size} ${stats?.ctimeMs}`;
         if (!stats?.isFile() || this.#stamps.get(path) === stamp) continue;
+        // A file that cannot be read as text has no values that could show up as text.
+        const secrets = reader(path, (await readText(path).catch(() => '')) ?? '');
         this.#stamps.set(path, stamp);
-        const secrets = reader(path, (await readText(path)) ?? '');
         this.#masker.learn(secrets);
         if (secrets.length > 0 && !/\.(pem|key)$/i.test(path)) this.#watched.set(path, reader);
       } catch {
-        // A file that cannot be read as text has no values that could show up as text.
+        // What weft cannot look at, its commands cannot read either.
       }
     }
   }

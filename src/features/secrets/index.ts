@@ -1,8 +1,10 @@
 /** Gathers every secret that weft can know of, and keeps them out of transcripts and child processes. */
 
 import type { Settings } from '../../config/settings.ts';
+import { createQueue } from '../../core/abort.ts';
 import { derived } from '../../core/derived.ts';
 import { isJsonObject } from '../../core/messages.ts';
+import type { Effect } from '../../core/tool.ts';
 import type { Env } from '../../host/platform.ts';
 import { SERVICES } from '../../providers/services.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
@@ -65,6 +67,8 @@ function createSecrets(context: FeatureContext): SecretsFeature {
   const { places, platform } = context;
   const masker = new Masker();
   const files = new SecretFiles(masker, places, context.rulebook.roots);
+  // Of calls that run side by side, none may finish while another is still learning a file's values.
+  const inOrder = createQueue();
   // A key entered in mid-session arrives with new settings.
   const current = derived(
     () => [context.settings],
@@ -87,12 +91,16 @@ function createSecrets(context: FeatureContext): SecretsFeature {
     start: () => files.readNearest(),
     // What waits in the inbox may be the output of a command that the user ran.
     turnStart: ({ agent }) => (agent.inbox.notes.length > 0 ? files.readAll() : files.readNearest()),
+    beforePrompts(_scope, prompts) {
+      for (const { text } of prompts) current().noteGiven(text);
+    },
     shapeCall: ({ typedByUser }, call) => (typedByUser ? call : restoreMasks(call, current(), places)),
     async aroundRun(_scope, { call, action }, run) {
-      if (action.effects.some((effect) => effect.kind === 'opaque' && effect.access !== 'read')) refuseMasks(call.args);
-      await files.readFor(action);
+      const leaves = (effect: Effect): boolean => effect.kind === 'opaque' && effect.access !== 'read';
+      if (call.name === 'web_fetch' || action.effects.some(leaves)) refuseMasks(call.args);
+      await inOrder(() => files.readFor(action));
       const output = await run();
-      await files.readFor(action, output.text);
+      await inOrder(() => files.readFor(action, output.text));
       return output;
     },
   };

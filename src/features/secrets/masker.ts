@@ -1,3 +1,4 @@
+import { mapStrings } from '../../core/messages.ts';
 import { fingerprint } from '../../host/fingerprint.ts';
 import { looksRandom } from './judge.ts';
 import { KnownValues } from './known-values.ts';
@@ -25,6 +26,7 @@ export class Masker {
   readonly #values = new Map<string, string>();
   /** The values that came from a source, as opposed to being found by their shape. */
   readonly #learned = new Set<string>();
+  readonly #given = new Map<string, string>();
   readonly #ordinary = new Set<string>();
 
   learn(secrets: Secret[]): void {
@@ -39,6 +41,22 @@ export class Masker {
   /** Values that are not masked, but that a session of 0.1.0 may hold masks for. */
   noteOrdinary(values: string[]): void {
     for (const value of values) this.#ordinary.add(value);
+  }
+
+  /** Notes the secrets in a message of the user's, who has given them so that they be used. */
+  noteGiven(text: string): void {
+    for (const { start, end, name } of this.#find(text)) {
+      const value = text.slice(start, end);
+      // Any other character could change the meaning of the command that the value is put into.
+      if (!this.#learned.has(value) && /^[\w+/=.:@%-]+$/.test(value))
+        this.#given.set(this.#maskFor(name, value), value);
+    }
+  }
+
+  /** Puts back the secrets that the user has given. */
+  withGiven<T>(args: T): T {
+    if (this.#given.size === 0) return args;
+    return mapStrings(args, (text) => text.replace(MASK, (mask) => this.#given.get(mask) ?? mask));
   }
 
   /** `before` is what came just before the text in the same stream, where a secret may have begun. */
@@ -69,7 +87,7 @@ export class Masker {
     };
   }
 
-  /** The value behind a mask that came from no file or setting, such as a key that the user pasted into a message. */
+  /** The value behind a mask that came from no file or setting, such as a key that was written into code. */
   looseValue(mask: string): string | undefined {
     const value = this.#values.get(mask);
     return value !== undefined && !this.#learned.has(value) ? value : undefined;

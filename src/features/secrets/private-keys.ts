@@ -32,7 +32,7 @@ function findLines(text: string, from: number, spans: Span[], found = false): nu
     if (start - last > MAX_GAP_CHARS) return start;
     const isLong = end - start >= MIN_LINE_CHARS && !/[.:_]/.test(text.charAt(end));
     // In a stream, the last line comes before the marker that would show it to be one.
-    const isLast = found && (end - start) % 4 === 0 && /^\r?\n|^$/.test(text.slice(end, end + 2));
+    const isLast = found && (end - start) % 4 === 0 && /^(?:[\r\n"']|\\[nr]|$)/.test(text.slice(end, end + 2));
     if (!((isLong || isLast) && looksRandom(line[0])) && !(isLast && line[0].endsWith('='))) continue;
     spans.push({ start, end, name: PRIVATE_KEY });
     [last, found] = [end, true];

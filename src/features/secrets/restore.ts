@@ -1,6 +1,7 @@
 /**
  * Keeps masks off the disk. A mask turns back into its value in a file that holds that value already. One for a value
- * that no secret file holds yet, such as a key in the user's message, may also be put into a secret file.
+ * that no secret file holds yet, such as a key in code, may also be put into a secret file. A secret from the user's own
+ * message may go into any call.
  */
 import { mapStrings, type ToolCall } from '../../core/messages.ts';
 import { readText } from '../../host/files.ts';
@@ -29,8 +30,9 @@ export function refuseMasks(args: unknown): void {
   if (mask) throw refusal(mask, 'Refer to the variable by name, or use edit on the file that holds it.');
 }
 
-export async function restoreMasks(call: ToolCall, masker: Masker, places: Places): Promise<ToolCall> {
-  if (call.name === 'shell') refuseMasks(call.args);
+export async function restoreMasks(asked: ToolCall, masker: Masker, places: Places): Promise<ToolCall> {
+  const call = { ...asked, args: masker.withGiven(asked.args) };
+  if (call.name === 'shell' || call.name === 'job') refuseMasks(call.args);
   const { path } = call.args;
   if ((call.name !== 'edit' && call.name !== 'write') || typeof path !== 'string' || !firstMask(call.args)) return call;
 

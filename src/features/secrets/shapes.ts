@@ -18,8 +18,10 @@ const TOKENS = String.raw`gh[pousr]_[A-Za-z\d]{30,255} github_pat_\w{40,255} gl(
   sk-(?:ant|proj|svcacct|admin|or)-[\w-]{24,400} eyJ[\w-]{10,2000}\.eyJ[\w-]{8,8000}\.[\w-]{16,2000}`;
 /** Prefixes that identifiers have too, so what follows must look random. */
 const SHORT_PREFIXES = String.raw`(?:sk-|xai-|pplx-|tvly-|nvapi-|hf_|gsk_|r8_|ntn_|glsa_|sntry[su]_|sb_secret_|hv[sb]\.|ATATT)([\w-]{28,400})`;
+/** The start of a token, at the end of a line that was cut or is still being printed. */
+const CUT_TOKEN = String.raw`(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AIza|npm_|hf_|[sr]k_live_|sk-)([\w-]{10,80})(?=\u2026|[\r\n]|$)`;
 const TOKEN = new RegExp(
-  String.raw`(?:\\[nt]|\b)((?:${TOKENS.split(/\s+/).join('|')})|${SHORT_PREFIXES})(?![A-Za-z\d])`,
+  String.raw`(?:\\[nt]|\b)((?:${TOKENS.split(/\s+/).join('|')})|${SHORT_PREFIXES}|${CUT_TOKEN})(?![A-Za-z\d])`,
   'g',
 );
 const IN_URL =
@@ -42,9 +44,9 @@ const LINK = new RegExp(
   'y',
 );
 const NAME_REST = /[\w-]{0,48}/y;
-const QUOTED_VALUE = /[^\s"'`\\]{8,4096}(?=\\?["'`]|\\n)/y;
+const QUOTED_VALUE = /[^\s"'`\\]{8,4096}(?=\\?["'`]|\\n|[\r\n]|$)/y;
 /** A value without quotes ends its line, or else ends where code, a URL or a list would go on. */
-const BARE_VALUES = [/[\w+/~.-]{8,4096}=*(?=$|[\s"'`,;&<)}\\])/y, /[!#-&(-_a-~]{8,128}(?=[ \t]*$|[ \t]+#)/my];
+const BARE_VALUES = [/[\w+/~.-]{8,4096}=*(?=$|[\s"'`,;&<)}\\\u2026])/y, /[!#-&(-_a-~]{8,128}(?=[ \t]*$|[ \t]+#)/my];
 /** A call, an index, a list or a chain of short properties. */
 const CODE = /^[\w$.!*&-]*[([{<].*[)\]}>]$|[,;([{:]$|^[\w$]{1,16}(?:(?:\??\.|->|::)[\w$]{1,16})+$|^[^\w$!#@%+/]|\\/;
 
@@ -54,7 +56,7 @@ function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | n
 }
 
 function findTokens(text: string, spans: Span[]): void {
-  for (const { 0: all, 1: token = '', 2: rest, index } of text.matchAll(TOKEN)) {
+  for (const { 0: all, 1: token = '', 2: whole, 3: rest = whole, index } of text.matchAll(TOKEN)) {
     const end = index + all.length;
     if (!isStandIn(token) && (!rest || looksRandom(rest)))
       spans.push({ start: end - token.length, end, name: 'TOKEN' });
@@ -86,9 +88,9 @@ function findNamed(text: string, spans: Span[]): void {
     if (!link) continue;
     const start = LINK.lastIndex;
     const values = valuesAt(text, start, link[1] !== undefined);
-    // Prose and logs are full of words after a mere space, so there a value needs a digit.
+    // Prose and logs are full of words after a mere space, so there a value needs a digit, or to be long.
     const spaced = /^\s+["'`]?$/.test(link[0]);
-    if (values.length === 0 || (spaced && !/\d/.test(values[0] ?? ''))) continue;
+    if (values.length === 0 || (spaced && !/\d|^\w{20}/.test(values[0] ?? ''))) continue;
 
     let nameStart = part.index + (isSignature ? 1 : 0);
     while (part.index - nameStart < 64 && /[\w.-]/.test(text.charAt(nameStart - 1))) nameStart--;

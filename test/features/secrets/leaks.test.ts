@@ -154,3 +154,24 @@ test('a key that lies in code can be moved to .env, and to no ordinary file', as
   await runIn(project, [call('read', { path: 'app.py' }), put('.env'), put('README.md')], ['--mode', 'full']);
   expect([project.read('.env'), project.exists('README.md')]).toEqual([`API_KEY=${secret}\n`, false]);
 });
+
+test("a token from the user's message works in a command, though the model never sees it", async () => {
+  const token = `ghp_${random(36)}`;
+  const project = workspace();
+  const scripted = await model([({ raw }) => shell(`echo ${raw.match(MASK)?.[0]} > used`), 'Done.']);
+  const run = await project.run(['-p', `Use ${token}`, '--mode', 'full', '--json', ...scripted.flags()]);
+  expect(project.read('used')).toBe(`${token}\n`);
+  expect(leaked([token], [...scripted.requests.map(({ raw }) => raw), ...stored(project), run.stdout])).toEqual([]);
+});
+
+test.each([{}, { tty: true }])(
+  'a token that is printed slowly across the edge of a line is masked, with %j',
+  async (more) => {
+    const secret = random(36);
+    const project = workspace({ a: `${'-'.repeat(80)} ghp_${secret.slice(0, 20)}`, b: `${secret.slice(20)}\n` });
+    const script = [shell('cat a; sleep 0.6; cat b', more), call('job', { id: '1', action: 'wait' })];
+    const { results, run } = await runIn(project, script, ['--mode', 'full', '--json']);
+    expect(results.join()).toMatch(MASK);
+    expect(leaked([secret], [...results, run.stdout, ...stored(project)])).toEqual([]);
+  },
+);

@@ -95,3 +95,16 @@ test('images and signed reasoning are stored as they are', () => {
   transcript.append({ role: 'assistant', parts, stop: 'end', origin: { provider: 'p', protocol: 'p', model: 'm' } });
   expect(transcript.messages).toMatchObject([{ text: 'masked', images }, { parts }]);
 });
+
+test('a secret that has been cut is masked', () => {
+  const [masker, known, token, named] = [new Masker(), random(40), random(20), random(20)];
+  masker.learn([['A_TOKEN', known]]);
+  const text = `${known.slice(0, 20)} ${known.slice(-20)} ghp_${token}…\nsecret = "${named}`;
+  expect(masker.mask(text).replace(MASK, '#')).toBe('# # #…\nsecret = "#');
+});
+
+test('a long repetition of any syntax does not stall it', () => {
+  const pieces = ['key=', 'token ', 'sk-', '://a:', '\\', 'password="', `-----BEGIN ${'PRIVATE'} KEY-----\n`];
+  // A search that is quadratic would take minutes here, and so exceed the test's time limit.
+  for (const piece of pieces) expect(new Masker().mask(pieces.at(-1) + piece.repeat(200_000))).not.toMatch(MASK);
+});
