@@ -1,5 +1,6 @@
 /** A program on a terminal that asks for a password gets it from the user. The model never sees the answer. */
 
+import { note } from '../../core/messages.ts';
 import type { Command } from '../../host/command.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { secrets } from '../secrets/index.ts';
@@ -11,28 +12,35 @@ const PASSWORD_PROMPT =
 /** A line that is still being printed may look like a prompt for a moment. */
 const QUIET_MS = 100;
 
+export function showsPasswordPrompt({ screen, running, typedLine }: Command): boolean {
+  return running && !typedLine && screen?.isFullScreen === false && PASSWORD_PROMPT.test(screen.prompt);
+}
+
 export function answerPasswordPrompts(context: FeatureContext, line: string, command: Command): void {
   const { dialogs, shell } = context;
-  const { screen } = command;
-  if (!dialogs || !screen) return;
   const ended = new AbortController();
   let asking = false;
 
   const look = async (): Promise<void> => {
-    const { prompt } = screen;
-    if (asking || screen.isFullScreen || !command.running || !PASSWORD_PROMPT.test(prompt)) return;
+    if (asking || !showsPasswordPrompt(command)) return;
     asking = true;
-    const title = context.t(phrase('jobs.password', { line: titleOf({ line }), prompt: prompt.trim() }));
-    const answer = await shell.waits.whileAsking(() =>
-      dialogs.input({ title: context.mask(title), secret: true }, ended.signal),
-    );
+    const prompt = command.screen?.prompt ?? '';
+    const named = { line: titleOf({ line }), prompt: prompt.trim() };
+    const title = context.mask(context.t(phrase('jobs.password', named)));
+    const answer = await shell.waits.whileAsking(async () => dialogs?.input({ title, secret: true }, ended.signal));
     asking = false;
     // A program that has moved on meanwhile would take the password for something else.
-    if (answer === undefined || screen.prompt !== prompt) return;
+    if (!command.running || command.screen?.prompt !== prompt) return;
+    if (answer === undefined) {
+      const why = dialogs ? 'the user gave none' : 'nobody can type one in this run';
+      return context.agent.inbox.add(
+        note('job', `\`${named.line}\` asks for a password, and ${why}. Do not guess it.`),
+      );
+    }
     context.feature(secrets).learn('password', answer);
     command.typePassword(answer);
   };
   const timer = setTimeout(() => look().catch(() => {}), QUIET_MS).unref();
-  screen.onDrawn(() => timer.refresh());
+  command.screen?.onDrawn(() => timer.refresh());
   void command.ended.then(() => ended.abort());
 }

@@ -9,6 +9,7 @@ import type { WaitEnding } from '../../host/waits.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { condenserFor } from '../../tools/output/condense.ts';
 import { LONGEST_TIMEOUT_S, PROMPT_PATIENCE_S } from '../../tools/shell.ts';
+import { showsPasswordPrompt } from './passwords.ts';
 import { phrase } from './phrases.ts';
 import { endingOf, sandboxHint } from './reports.ts';
 import type { JobArgs } from './tool.ts';
@@ -52,8 +53,10 @@ async function waitFor(
   let searched = '';
 
   async function isReady(): Promise<boolean> {
-    // The user has said something, which the model should hear now.
-    if (agent.inbox.prompts.length > 0) return true;
+    // The user has said something, or another job has failed. The model should hear of it now.
+    if (agent.inbox.prompts.length > 0 || agent.inbox.wakes) return true;
+    // No look is taken while the user is being asked, so this prompt has been left unanswered.
+    if (showsPasswordPrompt(command) && command.isSettled) return true;
     const onScreen = mask(await command.unfinished());
     if (!matches)
       return action === 'input' ? command.isSettled : action === 'output' && (command.hasUnread || onScreen !== '');

@@ -56,7 +56,9 @@ function createSandbox(context: FeatureContext): Feature {
       return reporter.around(scope, async () => {
         if (confinement === 'none') await session?.makeWayFor(effects);
         if (effects.some(({ kind }) => kind === 'host')) await session?.settle(true);
+        const began = Date.now();
         const output = await run();
+        if (confinement === 'project') session?.callEnded(began);
         await session?.settle(false);
         return output;
       });

@@ -24,6 +24,11 @@ export class Reporter {
     return this.#lastScope;
   }
 
+  /** Whether the running call has been told something already. */
+  get hasTold(): boolean {
+    return Boolean(this.#calls.at(-1)?.remarks.size);
+  }
+
   async around(scope: Scope, run: () => Promise<ToolOutput>): Promise<ToolOutput> {
     const call = { scope, remarks: new Set<string>() };
     this.#calls.push(call);

@@ -21,8 +21,7 @@ export const BASE_PROFILE = `(version 1)
 (allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))
 (allow mach-lookup ${SERVICES.map((name) => `(global-name "com.apple.${name}")`).join(' ')} (local-name "com.apple.cfprefsd.agent"))
 (allow file-write* file-ioctl (literal "/dev/null") (literal "/dev/ptmx") (subpath "/dev/fd"))
-(allow file-ioctl (regex #"^/dev/ttys[0-9]+$") (literal "/dev/tty"))
-(allow file-write* (literal "/dev/tty") (require-all (regex #"^/dev/ttys[0-9]+$") (extension "com.apple.sandbox.pty")))`;
+(allow file-write* file-ioctl (literal "/dev/tty") (require-all (regex #"^/dev/ttys[0-9]+$") (extension "com.apple.sandbox.pty")))`;
 
 /** weft's proxy is on the loopback too. Programs that check certificates through the system need `trustd`. */
 const LOOPBACK = `(allow network-bind network-inbound (local ip "localhost:*"))

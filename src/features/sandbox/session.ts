@@ -1,6 +1,6 @@
 /** The sandbox of one running weft: what its confined commands share, from the first of them until weft ends. */
 
-import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createQueue } from '../../core/abort.ts';
@@ -41,6 +41,9 @@ export class SandboxSession {
   readonly #layout: ReturnType<typeof createLayout>;
   readonly #guard: PlantGuard;
   readonly #inOrder = createQueue();
+  /** When each call ran whose command could write, by the clock. */
+  readonly #spans: [from: number, to: number][] = [];
+  #lastStart = 0;
   #folders: Folders | undefined;
   #space: SharedSpace | undefined;
   #network: Network | undefined;
@@ -71,13 +74,21 @@ export class SandboxSession {
         : this.#inBubblewrap(launch, areas, folders, writable);
       if (!writable) return confined;
       const admitted = await network?.admit(line ?? '');
+      this.#lastStart = Date.now();
       return { ...confined, env: { ...confined.env, ...admitted?.env }, release: this.#track(admitted?.release) };
     });
   }
 
   hint(result: Parameters<typeof hintFor>[0], writable: boolean): string | undefined {
+    // A guess would only muddle the known cause.
+    if (this.#reporter.hasTold) return undefined;
     const hidden = this.#hiddenSecrets.map((path) => displayPath(this.#host.places.project, path));
     return hintFor(result, writable ? (this.#offline ? 'offline' : 'connected') : 'read-only', hidden);
+  }
+
+  /** Call when a call that started a command at or after `began` returns. */
+  callEnded(began: number): void {
+    if (this.#lastStart >= began) this.#spans.push([this.#lastStart, Date.now()]);
   }
 
   /** Brings the forwarded ports up to date, so that a server which the model has seen start can be reached. */
@@ -116,12 +127,18 @@ export class SandboxSession {
     const { areas, denied, secrets } = this.#layout(writable);
     const named = await namedSecrets(this.#host, secrets, line);
     const covered = covers.areasFor(
-      secrets.filter((path) => !named.includes(path)),
+      secrets.filter((path) => !named.includes(path) && !this.#isOwnWork(path)),
       denied,
     );
     this.#hiddenSecrets = secrets.filter((path) => covered.some((area) => area.path === path));
     const uncovered = areas.filter(({ path }) => !covered.some((area) => area.path === path));
     return [...uncovered, ...covered, { path: root, access: 'hide' }];
+  }
+
+  /** A key that a sandboxed command has made, as for a dev server, holds nothing that was hidden from it. */
+  #isOwnWork(path: string): boolean {
+    const { birthtimeMs = 0, mtimeMs = 0 } = statSync(path, { throwIfNoEntry: false }) ?? {};
+    return [birthtimeMs, mtimeMs].every((time) => this.#spans.some(([from, to]) => from <= time && time <= to));
   }
 
   #inSeatbelt(launch: Launch, areas: Area[], { temp }: Folders, writable: boolean): Launch {

@@ -1,9 +1,5 @@
 import { expect, test } from 'vitest';
-import { call, isAlive, model, workspace } from '../../support/index.ts';
-import type { Request } from '../../support/model.ts';
-
-const _isChild = (request: Request) => !request.tools.includes('agent');
-const _write = call('write', { path: 'f', content: 'x' });
+import { call, isAlive, model, play, workspace } from '../../support/index.ts';
 
 test('a job is read and stopped without approval', async () => {
   const project = workspace({ 'job.sh': 'echo $$ > pid; until [ -f go ]; do sleep 0.05; done; echo later; sleep 60' });
@@ -35,4 +31,10 @@ test('a job that has been slowed for printing too much is still read to its end'
   });
   const run = await project.run(['-p', 'go', ...scripted.flags(), '--mode', 'full', '--context', '4000k']);
   expect([run.code, scripted.results().join('')]).toEqual([0, expect.stringContaining('y\nlast\n')]);
+});
+
+test('fish runs commands, with both streams in order and no error of its own', async () => {
+  const script = [call('shell', { command: 'set a 1; echo $a; echo 2 >&2; echo (math 1 + 2)' }), 'Done.'];
+  const { results } = await play({ '~/.weft/config.json': { shell: { path: 'fish' } } }, script);
+  expect(results).toEqual(['1\n2\n3']);
 });

@@ -108,6 +108,15 @@ test('a password goes from the user to the program, and neither to the model nor
   expect([terminal.raw(), ...stored].filter((text) => text.includes('sesame'))).toEqual([]);
 });
 
+test('with nobody to type a password, a wait ends and the model is told', async () => {
+  const { model } = await play({}, [
+    tty('printf "Enter passphrase: "; read _'),
+    call('job', { id: '1', action: 'wait' }),
+    'Stuck.',
+  ]);
+  expect(model.requests.at(-1)?.raw).toContain('nobody can type one');
+});
+
 test("the user's own command gets the real terminal, and the model reads what it showed", async () => {
   const project = workspace({ 'a.txt': 'one\n' });
   project.commit();

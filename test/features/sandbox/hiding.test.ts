@@ -51,6 +51,14 @@ describe.skipIf(!hasSandbox)('the sandbox hides', () => {
     ]);
   });
 
+  test('no key that a sandboxed command has made', async () => {
+    const script = [
+      shell('sleep 0.05; mkdir out; echo made > out/dev.key; sleep 0.05'),
+      shell('grep -rh . out && rm -r out'),
+    ];
+    expect((await runIn(workspace(), script, AUTO)).results[1]).toBe('made');
+  });
+
   test.each(['auto', 'plan'])('what deny rules cover, in %s mode', async (mode) => {
     const project = workspace({
       'private/a': 'hush',
