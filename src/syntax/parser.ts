@@ -1,6 +1,7 @@
 /** Parses source text on a thread that starts on first need and ends when idle, because grammars take much memory. */
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { Language } from './languages.ts';
 import type { Answers, Definition, SyntaxProblem } from './types.ts';
@@ -19,6 +20,17 @@ function endWorker(): void {
   worker = undefined;
 }
 
+/**
+ * Optimising a grammar takes V8 more time than all the parsing, and up to 250 MB. The flags hold for the whole process,
+ * and the launcher's code cache is valid only under the usual ones, so they are changed only while a text is parsed.
+ */
+function optimiseWasm(enabled: boolean): void {
+  // Other versions may name these flags differently, and would print an error.
+  if (!/^1[1-3]\./.test(process.versions.v8)) return;
+  const prefix = enabled ? '--' : '--no-';
+  setFlagsFromString(`${prefix}wasm-dynamic-tiering ${prefix}wasm-tier-up`);
+}
+
 function ask<Want extends keyof Answers>(
   want: Want,
   text: string,
@@ -29,6 +41,7 @@ function ask<Want extends keyof Answers>(
     if (text.length > MAX_PARSED_CHARS || signal?.aborted) return undefined;
     clearTimeout(idle);
     try {
+      optimiseWasm(false);
       // An error that comes while nobody waits for an answer must not end weft.
       worker ??= new Worker(join(__dirname, 'parser-worker.cjs'), { execArgv: [] }).on('error', () => {});
       worker.ref();
@@ -41,6 +54,8 @@ function ask<Want extends keyof Answers>(
     } catch {
       endWorker();
       return undefined;
+    } finally {
+      optimiseWasm(true);
     }
   });
   queue = answer;

@@ -75,7 +75,7 @@ async function readByStructure(
   const tooLong = !offset && !limit && file.total > LONG_FILE_LINES;
   if (!languageOf(file.path) || !(tooLong || asked || symbols.length > 0)) return undefined;
   const { definitionsOf, outline, readSymbols } = await import('./files/structure.ts');
-  const definitions = await definitionsOf(file, context.turn.signal);
+  const definitions = await definitionsOf(host, file, context.turn.signal);
   if (!definitions?.length) return undefined;
   if (symbols.length === 0) return outline(file, definitions, asked);
   const overview = asked ? outline(file, definitions, asked)?.text : undefined;

@@ -9,9 +9,8 @@ import { decodeText } from '../../host/text.ts';
 import { walk } from '../../host/walk.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { languageOf } from '../../syntax/languages.ts';
-import { definitionsIn } from '../../syntax/parser.ts';
 import type { Definition } from '../../syntax/types.ts';
-import { span } from '../../tools/files/structure.ts';
+import { definitionsOf, span } from '../../tools/files/structure.ts';
 import type { Topic } from './topic.ts';
 
 interface Candidate extends Definition {
@@ -25,6 +24,7 @@ const SCAN_MS = 300;
 const MAX_FILE_BYTES = 500_000;
 const PARSED_FILES = 6;
 const MAX_LISTED = 10;
+const MAX_NAME_CHARS = 50;
 /** How many definitions one identifier may bring. */
 const MAX_NAMESAKES = 3;
 /** What scores less than this share of the best is a weak match. */
@@ -35,6 +35,11 @@ const DEFINING_WORD = '(?:def|class|function|fn|func(?: \\(.*?\\))?|struct|inter
 
 function ownName(name: string): string {
   return name.slice(name.lastIndexOf('.') + 1);
+}
+
+/** The name of a test holds the titles of all its groups. */
+function shortName({ name }: Definition): string {
+  return name.length > MAX_NAME_CHARS ? `…${name.slice(-MAX_NAME_CHARS).toWellFormed()}` : name;
 }
 
 /** The files whose path holds a term come first, since there may not be time for all. */
@@ -87,12 +92,13 @@ async function likelyFiles(context: FeatureContext, topic: Topic, signal: AbortS
     .map(({ path }) => join(context.places.cwd, path));
 }
 
-async function candidatesIn(path: string, file: string, signal: AbortSignal): Promise<Candidate[]> {
-  const [language, bytes] = [languageOf(path), attempt(() => readBytes(path, MAX_FILE_BYTES))];
+async function candidatesIn(context: FeatureContext, path: string, signal: AbortSignal): Promise<Candidate[]> {
+  const file = displayPath(context.places.cwd, path);
+  const bytes = attempt(() => readBytes(path, MAX_FILE_BYTES));
   const text = bytes && (await decodeText(bytes));
-  if (!language || !text) return [];
+  if (!text) return [];
   const lines = text.split('\n');
-  const definitions = (await definitionsIn(text, language, signal)) ?? [];
+  const definitions = (await definitionsOf(context, { path, text }, signal)) ?? [];
   return definitions.map((one, index) => {
     const isContainer = /\b(class|impl|module|mod|namespace)\b|describe/.test(one.label);
     const hasInner = isContainer && (definitions[index + 1]?.depth ?? 0) > one.depth;
@@ -131,12 +137,12 @@ export async function likelyDefinitions(
   let parsed = 0;
   for (const path of await likelyFiles(context, topic, signal)) {
     if (context.isHidden(path)) continue;
-    candidates.push(...(await candidatesIn(path, displayPath(context.places.cwd, path), signal)));
+    candidates.push(...(await candidatesIn(context, path, signal)));
     if (++parsed === PARSED_FILES) break;
   }
   const byFile = new Map<string, string[]>();
   for (const one of chosen(candidates, topic))
-    byFile.set(one.file, [...(byFile.get(one.file) ?? []), `${one.name} ${span(one)}`]);
+    byFile.set(one.file, [...(byFile.get(one.file) ?? []), `${shortName(one)} ${span(one)}`]);
   const rows = [...byFile].map(([file, names]) => `${file}: ${names.join(', ')}`);
   return rows.length > 0 ? `Definitions that may be relevant:\n${rows.join('\n')}` : undefined;
 }

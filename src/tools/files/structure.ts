@@ -11,7 +11,7 @@ import { listing, type OpenFile } from './listing.ts';
 import { fromOldMac } from './match.ts';
 import { merged, type Range } from './seen.ts';
 
-/** A longer outline gives names without their parameters. */
+/** A longer outline gives bare names. */
 const SIGNATURES_CHARS = 2000;
 /** A still longer one leaves out its deepest levels, unless the outline was asked for. */
 const UNASKED_OUTLINE_CHARS = 6000;
@@ -20,17 +20,23 @@ const NOTABLE_GAP = 10;
 const MAX_SUGGESTIONS = 8;
 
 /** Nothing for a file in another language, or one that could not be parsed. */
-export async function definitionsOf({ path, text }: OpenFile, signal: AbortSignal): Promise<Definition[] | undefined> {
+export async function definitionsOf(
+  { outputs }: FileHost,
+  { path, text }: Pick<OpenFile, 'path' | 'text'>,
+  signal: AbortSignal,
+): Promise<Definition[] | undefined> {
   const language = languageOf(path);
-  return language && definitionsIn(fromOldMac(text), language, signal);
+  // Long headings are cut, and a secret that has been cut would no longer be recognised.
+  return language && definitionsIn(outputs.mask(fromOldMac(text)), language, signal);
 }
 
 export function span({ first, last }: Pick<Definition, 'first' | 'last'>): string {
   return first === last ? `${first}` : `${first}-${last}`;
 }
 
-function outlineRows(definitions: Definition[], total: number, heading: 'signature' | 'label'): string {
+function outlineRows(definitions: Definition[], total: number, form: 'signatures' | 'names'): string {
   const rows: string[] = [];
+  const owners: string[] = [];
   let next = 1;
   function gapBefore(line: number): void {
     if (line - next >= (next === 1 ? 1 : NOTABLE_GAP)) rows.push(`${span({ first: next, last: line - 1 })} …`);
@@ -38,7 +44,10 @@ function outlineRows(definitions: Definition[], total: number, heading: 'signatu
   for (const definition of definitions) {
     if (definition.depth === 0) gapBefore(definition.first);
     next = Math.max(next, definition.last + 1);
-    rows.push(`${' '.repeat(definition.depth)}${span(definition)} ${definition[heading]}`);
+    const { name, depth, signature } = definition;
+    owners[depth] = `${name}.`;
+    const heading = form === 'signatures' ? signature : name.slice(owners[depth - 1]?.length);
+    rows.push(`${' '.repeat(depth)}${span(definition)} ${heading}`);
   }
   gapBefore(total + 1);
   return rows.join('\n');
@@ -47,14 +56,15 @@ function outlineRows(definitions: Definition[], total: number, heading: 'signatu
 /** Nothing if the outline was not asked for and would not serve better than the text. */
 export function outline(file: OpenFile, definitions: Definition[], asked: boolean): ToolOutput | undefined {
   let listed = definitions;
-  let rows = outlineRows(listed, file.total, 'signature');
-  if (rows.length > SIGNATURES_CHARS) rows = outlineRows(listed, file.total, 'label');
-  if (!asked && (definitions.length < 2 || rows.length > file.text.length / 2)) return undefined;
+  let rows = outlineRows(listed, file.total, 'signatures');
+  if (rows.length > SIGNATURES_CHARS) rows = outlineRows(listed, file.total, 'names');
+  const savesLittle = definitions.length > file.total / 2 || rows.length > file.text.length / 2;
+  if (!asked && (definitions.length < 2 || savesLittle)) return undefined;
   for (let depth = 2; !asked && depth > 0 && rows.length > UNASKED_OUTLINE_CHARS; depth--) {
     const outer = definitions.filter((definition) => definition.depth < depth);
     // A file that is one class would be left with nothing to choose from.
     if (outer.length < NOTABLE_GAP) break;
-    [listed, rows] = [outer, outlineRows(outer, file.total, 'label')];
+    [listed, rows] = [outer, outlineRows(outer, file.total, 'names')];
   }
   const inner = definitions.length - listed.length;
   const more = inner > 0 ? ` outline=true adds ${inner} inner definitions.` : '';

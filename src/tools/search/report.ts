@@ -50,7 +50,7 @@ export class Report {
     const file = { ...found, total: countLines(found.text.replace(/\n$/, '')) + 1 };
     // A file of one line has no structure to show, and one with lines that end in a lone CR is matched as one line.
     const worthParsing = file.total > 1 && this.#parsedChars < MAX_PARSED_CHARS;
-    const definitions = worthParsing ? await definitionsOf(file, this.#call.turn.signal) : undefined;
+    const definitions = worthParsing ? await definitionsOf(this.#host, file, this.#call.turn.signal) : undefined;
     if (definitions) this.#parsedChars += file.text.length;
     const enclosing = definitions?.filter(({ first, last }) => first < last) ?? [];
     if (definitions && (rows.length > 1 || enclosing.some((one) => holds(one, rows[0]?.line ?? 0))))
