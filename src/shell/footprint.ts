@@ -23,6 +23,8 @@ export interface NamedPaths {
   swept: string[];
   /** Whether the line can change no file at all. */
   readsOnly?: boolean;
+  /** Whether it runs only readers and tools such as `rm` and `cp`, none of which writes through a memory map. */
+  runsOnlyFileTools?: boolean;
   /** Those that the line deletes or moves away. */
   removed: string[];
   /** Those of `removed` that exist outside the project. */
@@ -186,6 +188,7 @@ export async function namedPaths(text: string, places: Places, syntax: Shell['sy
     trees: [...removed, ...trees],
     swept,
     readsOnly: readsOnly(line),
+    runsOnlyFileTools: line.parsed && changing.every(({ words }) => fileUse(words).written.length > 0),
     removed,
     outside: [...new Set(removed)].filter(isOutside),
     movesFromOutside: moved.some(isOutside),

@@ -52,7 +52,7 @@ export class Checkpoints {
   #own = { turn: '', paths: new Set<RawPath>() };
   /** The journal's time at the last look at the project. */
   #lookedAt = 0;
-  /** The latest activity for which only the watcher was asked. */
+  /** The latest activity that may have changed files in a way that the watcher misses. */
   #unverified: Activity | undefined;
   #lastNamed = emptyScan();
   #snapshot: Snapshot;
@@ -268,7 +268,8 @@ export class Checkpoints {
       changes = withNamedChanges(changes, ending.ignored, await scanNamed(scanner, names, ending.ignored));
     }
     if (this.#activities.size > 0) await this.#record(changes, [...this.#activities]);
-    if (scanner.isWatching) this.#unverified = [...this.#activities].at(-1) ?? this.#unverified;
+    if (scanner.isWatching)
+      this.#unverified = [...this.#activities].findLast(({ named }) => !named?.runsOnlyFileTools) ?? this.#unverified;
     this.#lookedAt = lookedAt;
   }
 

@@ -3,14 +3,16 @@
  * empty git folder of weft's own, so it never sees a setting, hook, filter or remote of the project or the user.
  */
 import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { writeFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { attempt } from '../../../core/errors.ts';
 import { commonFolder, gitFolder, readGitFile } from '../../../host/git.ts';
-import { INDEX_FIELD as FIELD, forEachIndexEntry, indexTime } from '../../../host/git-index.ts';
+import { INDEX_FIELD, indexTime } from '../../../host/git-index.ts';
 import type { Places } from '../../../host/paths.ts';
 import type { Platform } from '../../../host/platform.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../../../host/private-files.ts';
 import { childPath, currentState, type PathState, type RawPath, rawPath, textPath } from './state.ts';
+import { Tracked } from './tracked.ts';
 
 const MAX_SETTINGS_BYTES = 10_000_000;
 const MAX_INDEX_BYTES = 100_000_000;
@@ -18,29 +20,16 @@ const GIT_TIMEOUT_MS = 60_000;
 /** Attributes that can make a blob differ from its file without changing the size. */
 const HIDDEN_CONVERSION = /filter=|working-tree-encoding|\bident\b|attributesfile/i;
 
-/** Each entry's offset by path, and -1 for the folders that lead to one. */
-function parseIndex(index: Buffer, root: RawPath, idBytes: number): Map<RawPath, number> {
-  const offsets = new Map<RawPath, number>();
-  forEachIndexEntry(index, idBytes, (name, at) => {
-    const path = childPath(root, sep === '/' ? name : name.replaceAll('/', sep));
-    offsets.set(path, at);
-    for (let folder = dirname(path); !offsets.has(folder); folder = dirname(folder)) offsets.set(folder, -1);
-  });
-  return offsets;
-}
-
 export class Repository {
   readonly algorithm: 'sha1' | 'sha256';
-  /** The paths in the index as of the last `refresh`, and their folders. */
-  tracked: ReadonlyMap<RawPath, number> = new Map();
-  /** How many files the index lists, and their size. */
-  files = 0;
-  bytes = 0;
+  /** The index as of the last `refresh`. */
+  readonly tracked: Tracked;
   readonly #places: Places;
   readonly #platform: Platform;
   readonly #emptyFolder: string;
   #found: { own: string; common: string } | undefined;
-  #index = Buffer.alloc(0);
+  /** The project's path, with a separator at its end. */
+  #prefix: RawPath;
   #indexState: PathState | undefined;
 
   constructor(places: Places, platform: Platform, emptyFolder: string) {
@@ -48,6 +37,8 @@ export class Repository {
     this.#platform = platform;
     this.#emptyFolder = emptyFolder;
     this.algorithm = /objectformat\s*=\s*sha256/i.test(this.setting('config')) ? 'sha256' : 'sha1';
+    this.tracked = new Tracked(this.algorithm === 'sha1' ? 20 : 32);
+    this.#prefix = childPath(rawPath(places.project), '');
   }
 
   /** The git folders. They are looked up again until they exist, because a command may create the repository. */
@@ -55,10 +46,6 @@ export class Repository {
     const own = this.#found ? undefined : gitFolder(this.#places.project);
     if (own) this.#found = { own, common: commonFolder(own) };
     return this.#found;
-  }
-
-  get #idBytes(): number {
-    return this.algorithm === 'sha1' ? 20 : 32;
   }
 
   /** The text of a file in the git folder, such as `info/exclude`. */
@@ -70,24 +57,28 @@ export class Repository {
   /** Call it after the project has been moved. */
   forget(): void {
     this.#found = this.#indexState = undefined;
+    this.#prefix = childPath(rawPath(this.#places.project), '');
   }
 
   refresh(): void {
-    try {
-      const folder = this.#folders?.own;
-      const state = folder ? currentState(rawPath(childPath(folder, 'index')), this.#indexState) : undefined;
-      if (state === this.#indexState) return;
-      this.#indexState = state;
-      this.tracked = new Map();
-      if (!folder || state?.type !== 'file' || state.size > MAX_INDEX_BYTES) return;
-      this.#index = readFileSync(childPath(folder, 'index'));
-      this.tracked = parseIndex(this.#index, rawPath(this.#places.project), this.#idBytes);
-      this.files = this.#index.readUInt32BE(8);
-      this.bytes = 0;
-      for (const at of this.tracked.values()) if (at >= 0) this.bytes += this.#index.readUInt32BE(at + FIELD.size);
-    } catch {
-      // Without an index every file is copied.
-    }
+    const path = attempt(() => this.#folders && childPath(this.#folders.own, 'index'));
+    const state = path ? attempt(() => currentState(rawPath(path), this.#indexState)) : undefined;
+    if (state === this.#indexState) return;
+    this.#indexState = state;
+    const isUsable = path && state?.type === 'file' && state.size <= MAX_INDEX_BYTES;
+    this.tracked.load(isUsable ? { path, size: state.size } : undefined);
+  }
+
+  /** Whether the index lists the path, or a file below it. */
+  tracks(path: RawPath): boolean {
+    return this.tracked.has(this.#nameOf(path));
+  }
+
+  /** The files whose blob the index has stopped listing since the last call. */
+  takeOutdated(): RawPath[] {
+    const names = [...this.tracked.outdated];
+    this.tracked.outdated.clear();
+    return names.map((name) => this.#prefix + name.replaceAll('/', sep));
   }
 
   /**
@@ -103,21 +94,20 @@ export class Repository {
     return !HIDDEN_CONVERSION.test([...texts, this.setting('config'), this.setting('info/attributes')].join('\n'));
   }
 
-  /** The blob that the index lists for the file. */
-  indexedId(path: RawPath): string | undefined {
-    const at = this.tracked.get(path) ?? -1;
-    return at < 0 ? undefined : this.#index.toString('hex', at + FIELD.id, at + FIELD.id + this.#idBytes);
-  }
-
-  /** Whether the file is as it was when git listed it. */
-  isUntouched(path: RawPath, state: PathState): boolean {
-    const at = this.tracked.get(path) ?? -1;
-    if (at < 0 || state.mtime >= (this.#indexState?.mtime ?? 0)) return false;
-    const field = (offset: number): number => this.#index.readUInt32BE(at + offset);
+  /** The blob that the index lists for the file, and whether the file is as it was when git listed it. */
+  entryOf(path: RawPath, state: PathState): { id: string; isUntouched: boolean } | undefined {
+    const { tracked } = this;
+    const at = tracked.offsetOf(this.#nameOf(path));
+    if (!at) return undefined;
     const agrees = (time: 'mtime' | 'ctime'): boolean =>
-      Math.abs(indexTime(this.#index, at, time) - state[time]) < 0.002;
-    // Git for Windows stores the creation time in place of ctime.
-    return agrees('mtime') && (this.#platform.os === 'win32' || agrees('ctime')) && field(FIELD.size) === state.size;
+      Math.abs(indexTime(tracked.index, at, time) - state[time]) < 0.002;
+    const isUntouched =
+      state.mtime < (this.#indexState?.mtime ?? 0) &&
+      agrees('mtime') &&
+      // Git for Windows stores the creation time in place of ctime.
+      (this.#platform.os === 'win32' || agrees('ctime')) &&
+      tracked.index.readUInt32BE(at + INDEX_FIELD.size) === state.size;
+    return { id: tracked.idAt(at), isUntouched };
   }
 
   /** Each blob's size, in the order asked; NaN or nothing for one that git lacks. */
@@ -138,6 +128,12 @@ export class Repository {
       at += size + 1;
     }
     return blobs;
+  }
+
+  /** The path as the index writes it. */
+  #nameOf(path: RawPath): string {
+    const name = path.slice(this.#prefix.length);
+    return sep === '/' ? name : name.replaceAll(sep, '/');
   }
 
   async #catFile(batch: string, ids: string[]): Promise<Buffer> {

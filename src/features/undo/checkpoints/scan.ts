@@ -47,9 +47,11 @@ export class Scanner {
   readonly touched = new Set<RawPath>();
   readonly #repository: Repository;
   readonly #coverage: Coverage;
-  readonly #listings = new Map<RawPath, Listing>();
+  /** A listing holds for as long as its folder is in that `state`. */
+  readonly #listings = new Map<RawPath, Listing & { state?: PathState }>();
   #excludes: IgnoreRules | undefined;
-  #listedIndex: Repository['tracked'] | undefined;
+  /** The version of the index that the listings go by. */
+  #listedIndex = 0;
   #watcher: Watcher | undefined;
   #queue: Visit[] = [];
   #changes: Change[] = [];
@@ -60,13 +62,13 @@ export class Scanner {
     this.weftHome = rawPath(home);
     this.#repository = repository;
     // A covered path stays covered, so that a command which starts to ignore a folder cannot hide what it does there.
-    const includes = (path: RawPath): boolean => this.states.has(path) || repository.tracked.has(path);
+    const includes = (path: RawPath): boolean => this.states.has(path) || repository.tracks(path);
     this.#coverage = { includes, ignoredFiles: true, weftHome: this.weftHome };
     if (isInside(project, userHome)) this.unscanned = 'home';
   }
 
   get isLarge(): boolean {
-    return Math.max(this.states.size, this.#repository.files) > LARGE_PATHS;
+    return Math.max(this.states.size, this.#repository.tracked.files) > LARGE_PATHS;
   }
 
   get isWatching(): boolean {
@@ -135,7 +137,7 @@ export class Scanner {
 
   async #scanFirst(): Promise<Change[]> {
     this.#excludes = repositoryRules(textPath(this.root));
-    this.#listedIndex = this.#repository.tracked;
+    this.#listedIndex = this.#repository.tracked.version;
     const limit = Math.min(LIMITS.paths, this.#repository.tracked.size + LIMITS.untrackedPaths);
     const deadline = performance.now() + LIMITS.scanMs;
     this.#isFull = () => this.states.size > limit || performance.now() > deadline;
@@ -152,17 +154,17 @@ export class Scanner {
 
   /** Queues the folders in which a path that was ignored may be covered now. */
   #rereadRules(): void {
-    const { tracked } = this.#repository;
+    const { version } = this.#repository.tracked;
     this.#excludes = repositoryRules(textPath(this.root), this.#excludes);
     // A folder is listed before those inside it, so its rules are new by the time that they need them.
     for (const [folder, listing] of this.#listings) {
       const { rules, excluded } = this.#rulesFor(folder, this.states.has(childPath(folder, '.gitignore')));
-      if (listing.ignored.length > 0 && (rules !== listing.rules || tracked !== this.#listedIndex))
+      if (listing.ignored.length > 0 && (rules !== listing.rules || version !== this.#listedIndex))
         this.#queue.push({ folder, names: NO_NAMES });
       // The files that are covered there show that the folder was not ignored when it was first seen.
       Object.assign(listing, { rules, excluded: excluded && listing.ignored.length > 0 });
     }
-    this.#listedIndex = tracked;
+    this.#listedIndex = version;
   }
 
   #rulesFor(folder: RawPath, readsOwnFile: boolean): Pick<Listing, 'rules' | 'excluded'> {
@@ -172,7 +174,7 @@ export class Scanner {
     const known = this.#listings.get(folder)?.rules;
     return {
       rules: readsOwnFile ? withIgnoreFiles(outer, textPath(folder), ['.gitignore'], known) : outer,
-      excluded: isIgnored && this.#repository.tracked.has(folder),
+      excluded: isIgnored && this.#repository.tracks(folder),
     };
   }
 
@@ -188,16 +190,21 @@ export class Scanner {
     // A report may be about a folder that has gone since, or that is queued for its first listing.
     if (this.isClosed || (names ? !known : this.states.get(folder)?.type !== 'folder')) return;
     if (rewatch) this.#watcher?.watch(folder);
+    const state = this.states.get(folder);
+    if (known && !names && known.state === state && !this.unseen.has(folder)) {
+      for (const path of known.covered) this.#look(path, { folder: path, rewatch });
+      return;
+    }
     const rules = known ?? this.#rulesFor(folder, hasNewRules);
     const listing = this.#isFull() ? undefined : list(folder, rules, this.#coverage);
     if (!listing) return void this.unseen.add(folder);
     const isFirstLook = (this.unseen.delete(folder) && !known) || visit.isFirstLook;
-    this.#listings.set(folder, listing);
+    this.#listings.set(folder, Object.assign(listing, { state }));
 
     const wasIgnored = new Set(known?.ignored);
     for (const path of listing.ignored) wasIgnored.delete(path);
     for (const path of listing.covered) {
-      const isUncovered = wasIgnored.has(path) && (hasNewRules || this.#repository.tracked.has(path));
+      const isUncovered = wasIgnored.has(path) && (hasNewRules || this.#repository.tracks(path));
       if (isUncovered) wasIgnored.delete(path);
       if (names && this.states.has(path) && !names.has(basename(path))) continue;
       this.#look(path, { folder: path, isFirstLook: isFirstLook || isUncovered, rewatch: rewatch || !!names });

@@ -80,7 +80,6 @@ export class Store {
   readonly #heldIds: Set<string>;
   /** The contents that this run has copied. Any other that a scan knows was left to git. */
   readonly #copied = new Set<string>();
-  #checkedIndex: Repository['tracked'] | undefined;
 
   constructor(folder: string, repository: Repository, holding: Holding) {
     this.#folder = folder;
@@ -115,15 +114,18 @@ export class Store {
   /** Sets the `content` of those of the files that git holds byte for byte, without copying them. */
   async leaveToGit(files: RawPath[], states: ReadonlyMap<RawPath, PathState>): Promise<void> {
     const repository = this.#repository;
-    if (files.length === 0 || (repository.files <= SMALL.files && repository.bytes <= SMALL.bytes)) return;
+    if (files.length === 0 || (repository.tracked.files <= SMALL.files && repository.tracked.bytes <= SMALL.bytes))
+      return;
     const plain = files.length > SMALL.files && repository.storesPlainly(states.keys());
     let room = LIMITS.comparedBytes;
     const ids: string[] = [];
     const candidates: PathState[] = [];
     const identify = (path: RawPath): void => {
-      const [id, state] = [repository.indexedId(path), states.get(path)];
-      if (!id || !state || state.size > LIMITS.fileBytes) return;
-      if (!plain || !repository.isUntouched(path, state)) {
+      const state = states.get(path);
+      const entry = state && state.size <= LIMITS.fileBytes && repository.entryOf(path, state);
+      if (!entry) return;
+      const { id, isUntouched } = entry;
+      if (!plain || !isUntouched) {
         if (state.size > room) return;
         room -= state.size;
         const bytes = readFile(path);
@@ -145,16 +147,14 @@ export class Store {
    * as when the repository is about to be deleted, it marks every such file.
    */
   stopRelyingOnGit(states: ReadonlyMap<RawPath, PathState>, all: boolean): RawPath[] {
-    const paths: RawPath[] = [];
-    if (!all && this.#checkedIndex === this.#repository.tracked) return paths;
-    this.#checkedIndex = this.#repository.tracked;
-    states.forEach((state, path) => {
-      if (state.type !== 'file' || !state.content || this.#copied.has(state.content)) return;
-      if (!all && this.#repository.indexedId(path) === state.content) return;
+    const outdated = this.#repository.takeOutdated();
+    return (all ? [...states.keys()] : outdated).filter((path) => {
+      const state = states.get(path);
+      if (state?.type !== 'file' || !state.content || this.#copied.has(state.content)) return false;
+      if (!all && this.#repository.entryOf(path, state)?.id === state.content) return false;
       state.content = undefined;
-      paths.push(path);
+      return true;
     });
-    return paths;
   }
 
   /**
