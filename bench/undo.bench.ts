@@ -49,6 +49,12 @@ async function runCommands(
   return { gaps: arrivals.slice(1).map((time, index) => time - (arrivals[index] ?? 0)), mb };
 }
 
+function timeStatus(project: Workspace): number {
+  const began = performance.now();
+  project.git('status', '--porcelain');
+  return performance.now() - began;
+}
+
 function copies(project: Workspace): { count: number; bytes: number } {
   const folder = `${project.home}/projects/${readdirSync(`${project.home}/projects`)[0]}/undo/v1/objects`;
   const sizes = readdirSync(folder).map((name) => statSync(`${folder}/${name}`).size);
@@ -63,12 +69,13 @@ export const benchmarks: Benchmark[] = [
     run: (size) =>
       inRepository(size, async (project) => {
         const commands = Array.from({ length: COMMANDS }, (_, n) => `echo changed >> src/0/${n}.js`);
+        const status = Math.min(...[1, 2, 3].map(() => timeStatus(project)));
         const { gaps, mb } = await runCommands(project, commands);
         const { count, bytes } = copies(project);
         if (count !== 2 * COMMANDS) throw new Error(`${count} copies for ${COMMANDS} changed files`);
         const [warm = 0] = (await runCommands(project, ['echo changed >> src/1/50.js'], FIRST_REPLY_MS)).gaps;
         const [first = 0, ...later] = gaps.map(Math.round);
-        const note = `first ${Math.round(warm)} ms (${first} ms if the model answers at once), later ones up to ${Math.max(...later)} ms; ${count} copies (${bytes} B), all of changed files`;
+        const note = `first ${Math.round(warm)} ms (${first} ms if the model answers at once), later ones up to ${Math.max(...later)} ms; git status ${Math.round(status)} ms; ${count} copies (${bytes} B), all of changed files`;
         return { ms: gaps.reduce((sum, gap) => sum + gap, 0) / COMMANDS, mb, note };
       }),
   },

@@ -1,15 +1,12 @@
 /** Decides whose a change is. A change that may be the user's gets `during`, and undo asks about it. */
 
 import { lstatSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { CONTROL_NAMES } from '../../../policy/sensitive.ts';
 import type { NamedPaths } from '../../../shell/footprint.ts';
 import { namesOf } from './names.ts';
 import {
   byPath,
   type Change,
   CLOCK_TICK_MS,
-  childPath,
   isUnder,
   nativePath,
   type RawPath,
@@ -87,14 +84,4 @@ export function movedIn(changes: Change[], turnStarted: number, movesFromOutside
   // On a drive whose clock is behind, everything looks old.
   const sameClock = changes.some(({ after }) => after && !isOld(after.ctime));
   return new Set(created.filter((change) => sameClock && !inodes.has(change.after?.inode) && isOlder(change)));
-}
-
-/** Leaves out the empty folders that the sandbox puts in place of absent protected names while a command runs. */
-export function withoutMountPoints(changes: Change[], root: RawPath): Change[] {
-  const empty = [...CONTROL_NAMES]
-    .map((name) => childPath(root, name))
-    .filter((folder) => !changes.some(({ path }) => dirname(path) === folder));
-  return changes.filter(
-    ({ path, before, after }) => !empty.includes(path) || (before && after) || (before ?? after)?.type !== 'folder',
-  );
 }

@@ -11,18 +11,19 @@ import { newId } from '../../../host/private-files.ts';
 import { isSecretFile } from '../../../policy/sensitive.ts';
 import type { NamedPaths } from '../../../shell/footprint.ts';
 import { type Activity, type Coverage, commandCoverage, NOTHING_NAMED, type Write, writeOf } from './activity.ts';
-import { markDoubtful, movedIn, withoutMountPoints, withoutRecorded } from './attribution.ts';
+import { markDoubtful, movedIn, withoutRecorded } from './attribution.ts';
 import { CLEAN_AFTER_BYTES, cleanUp } from './cleanup.ts';
 import { Journal, type TurnHeader } from './journal.ts';
 import { LIMITS } from './limits.ts';
 import { emptyScan, scanNamed, withNamedChanges } from './named-scan.ts';
 import { namesOf } from './names.ts';
 import { heldFolder, Pending } from './pending.ts';
+import { RecordQueue } from './record-queue.ts';
 import { recoverCutCalls } from './recovery.ts';
 import { Repository } from './repository.ts';
 import { Scanner } from './scan.ts';
 import { Snapshot } from './snapshot.ts';
-import { type Change, childPath, inspect, movedPath, type RawPath, rawPath, sameState } from './state.ts';
+import { type Change, childPath, inspect, movedPath, movedStates, type RawPath, rawPath, sameState } from './state.ts';
 import { Store } from './store.ts';
 
 export interface CheckpointHost {
@@ -46,12 +47,8 @@ export class Checkpoints {
   readonly #id = newId();
   readonly #activities = new Set<Activity>();
   readonly #writes = new Set<Write>();
-  /** Records that the disk has refused so far. While there are any, the pending file stays as it is. */
-  readonly #unwritten: { turn: TurnHeader; changes: Change[] }[] = [];
-  /** The paths that the present turn has surely changed. */
-  #own = { turn: '', paths: new Set<RawPath>() };
-  /** The journal's time at the last look at the project. */
-  #lookedAt = 0;
+  /** While it holds anything, the pending file stays as it is, so that another run can finish the record. */
+  readonly #records: RecordQueue;
   /** The latest activity that may have changed files in a way that the watcher misses. */
   #unverified: Activity | undefined;
   #lastNamed = emptyScan();
@@ -63,6 +60,7 @@ export class Checkpoints {
     this.journal = new Journal(host.places);
     this.#repository = new Repository(host.places, host.platform, join(this.journal.folder, 'git'));
     this.store = this.#newStore(this.#id);
+    this.#records = new RecordQueue(this.journal, this.store);
     this.#snapshot = this.#newSnapshot();
   }
 
@@ -134,7 +132,7 @@ export class Checkpoints {
 
   /** Call it right after the preparation. If it throws, nothing may run. */
   async begin(work: Activity | Write): Promise<void> {
-    await this.#flush();
+    await this.#records.flush(this.#activities.size > 0);
     if ('line' in work) this.#activities.add(work);
     else this.#writes.add(work);
     try {
@@ -154,16 +152,14 @@ export class Checkpoints {
       if (goesOn) Object.assign(work, { kind: 'job', ignored: emptyScan() });
       else this.#remove(work);
     }
-    await this.#flush();
-    this.#logRunning();
+    await this.#commit();
   }
 
   /** Records what those that are running have changed so far. */
   async settle(): Promise<void> {
-    if (this.#activities.size + this.#writes.size + this.#unwritten.length === 0) return;
+    if (this.#isIdle) return;
     await (this.#activities.size > 0 ? this.#look() : this.#recordWrites());
-    await this.#flush();
-    this.#logRunning();
+    await this.#commit();
   }
 
   /** Call it when a turn ends. If the turn relied on the watcher, one full scan records whatever that missed. */
@@ -173,13 +169,12 @@ export class Checkpoints {
     await this.#look();
     this.#unverified = undefined;
     await this.#record(await this.#snapshot.scanner.update(true), [last]);
-    await this.#flush();
-    this.#logRunning();
+    await this.#commit();
   }
 
   /** Drops the copies of unchanged secret files, and cleans up if the store has grown a lot. */
   tidy(): void {
-    if (this.#activities.size + this.#writes.size + this.#unwritten.length > 0) return;
+    if (!this.#isIdle) return;
     this.#snapshot.dropSecretCopies();
     if (this.store.grown <= CLEAN_AFTER_BYTES) return;
     this.close();
@@ -190,7 +185,7 @@ export class Checkpoints {
   }
 
   close(): void {
-    const isComplete = this.#unwritten.length === 0;
+    const isComplete = this.#records.isEmpty;
     this.#snapshot.scanner.close();
     this.#pending?.close(!isComplete);
     this.#pending = undefined;
@@ -233,13 +228,14 @@ export class Checkpoints {
     const { scanner } = this.#snapshot;
     const root = rawPath(this.#host.places.project);
     if (root === scanner.root) return;
-    const moved = (path: RawPath): RawPath => movedPath(path, scanner.root, root);
-    const allMoved = <T>(map: Map<RawPath, T>): Map<RawPath, T> =>
-      new Map([...map].map(([path, value]) => [moved(path), value]));
+    const allMoved = <T>(states: Map<RawPath, T>): Map<RawPath, T> => movedStates(states, scanner.root, root);
     scanner.close();
     this.#repository.forget();
     this.#snapshot = this.#newSnapshot();
-    this.#snapshot.scanner.restore(allMoved(scanner.states), scanner.ignored.map(moved));
+    this.#snapshot.scanner.restore(
+      allMoved(scanner.states),
+      scanner.skipped.map((path) => movedPath(path, scanner.root, root)),
+    );
     for (const write of this.#writes) write.states = allMoved(write.states);
     for (const activity of this.#activities) {
       activity.ignored.states = allMoved(activity.ignored.states);
@@ -253,7 +249,10 @@ export class Checkpoints {
       const changes = [...states].map(([path, before]) => ({ path, before, after: inspect(path) }));
       await this.store.saveResults(changes);
       for (const { path, after } of changes) states.set(path, after);
-      this.#enqueue(changes.filter(({ before, after }) => !sameState(before, after)));
+      this.#records.add(
+        this.#host.turn(),
+        changes.filter(({ before, after }) => !sameState(before, after)),
+      );
     }
   }
 
@@ -270,7 +269,7 @@ export class Checkpoints {
     if (this.#activities.size > 0) await this.#record(changes, [...this.#activities]);
     if (scanner.isWatching)
       this.#unverified = [...this.#activities].findLast(({ named }) => !named?.runsOnlyFileTools) ?? this.#unverified;
-    this.#lookedAt = lookedAt;
+    this.#records.lookedAt = lookedAt;
   }
 
   async #record(found: Change[], activities: Activity[]): Promise<void> {
@@ -286,18 +285,14 @@ export class Checkpoints {
     if (causes.length === 0) return;
     const turn = this.#host.turn();
     // A hook is told which files the turn has changed, and a formatter goes on to change just those.
-    const isHook = causes.some(({ kind }) => kind === 'hook') && this.#own.turn === turn.id;
+    const isHook = causes.some(({ kind }) => kind === 'hook');
     const marked = markDoubtful(
-      withoutMountPoints(changed, this.#snapshot.scanner.root),
+      changed,
       causes,
-      isHook ? this.#own.paths : new Set(),
+      isHook ? this.#records.surePaths(turn) : new Set(),
       this.#host.platform.foldsCase,
     );
-    const recorded = [
-      ...this.journal.changesSince(this.#lookedAt),
-      ...this.#unwritten.flatMap(({ changes }) => changes),
-    ];
-    const changes = withoutRecorded(marked, recorded);
+    const changes = withoutRecorded(marked, this.#records.sinceLook);
     const fromElsewhere = movedIn(
       changes,
       turn.started,
@@ -306,26 +301,17 @@ export class Checkpoints {
     if (fromElsewhere.size > 0) this.#host.onMovedIn([...fromElsewhere].map(({ path }) => path));
     const own = changes.filter((change) => !fromElsewhere.has(change));
     for (const activity of activities) if (activity.kind === 'call') activity.changes = activity.changes.concat(own);
-    this.#enqueue(own);
+    this.#records.add(turn, own);
   }
 
-  #enqueue(changes: Change[]): void {
-    if (changes.length === 0) return;
-    const turn = this.#host.turn();
-    if (this.#own.turn !== turn.id) this.#own = { turn: turn.id, paths: new Set() };
-    for (const { path, during } of changes) if (!during) this.#own.paths.add(path);
-    this.#unwritten.push({ turn, changes });
+  get #isIdle(): boolean {
+    return this.#activities.size + this.#writes.size === 0 && this.#records.isEmpty;
   }
 
-  async #flush(): Promise<void> {
-    for (const { turn, changes } of [...this.#unwritten]) {
-      const [isCurrent, time] = [this.journal.latest === this.#lookedAt, this.journal.next];
-      this.journal.append(turn, { time, changes });
-      this.#unwritten.shift();
-      // While anything runs, a scan has followed these changes, so the next need not read them back.
-      if (isCurrent && this.#activities.size > 0) this.#lookedAt = time;
-      await this.store.keep(changes);
-    }
+  /** Writes the records, and then what is still running. */
+  async #commit(): Promise<void> {
+    await this.#records.flush(this.#activities.size > 0);
+    this.#logRunning();
   }
 
   #logRunning(): void {
@@ -341,7 +327,7 @@ export class Checkpoints {
       paths: [...this.#writes].flatMap(({ states }) => [...states].map(([path, before]) => ({ path, before }))),
       since: this.journal.latest,
       ...(activities.length > 0 && {
-        skipped: scanner.ignored,
+        skipped: scanner.skipped,
         commands: activities.map(({ label, kind }) => ({ label, inBackground: kind !== 'call' })),
         named: activities.flatMap(({ ignored }) => [...ignored.states]),
       }),

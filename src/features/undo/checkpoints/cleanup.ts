@@ -2,6 +2,7 @@
 
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { attempt } from '../../../core/errors.ts';
 import { namesIn } from '../../../host/files.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../../../host/private-files.ts';
 import { jsonLine, readLines, turnFiles, undoFolder } from './journal.ts';
@@ -77,6 +78,7 @@ export function cleanUp(projectData: string, grown: number): void {
   const due = last.grown + grown > CLEAN_AFTER_BYTES || now - last.cleaned > DAY_MS;
   if (due) sweep(folder, now);
   const tally: Tally = due ? { cleaned: now, grown: 0 } : { ...last, grown: last.grown + grown };
-  writeFileSync(path, jsonLine(tally), { mode: PRIVATE_FILE });
+  // On a full disk, the next clean-up merely comes later.
+  attempt(() => writeFileSync(path, jsonLine(tally), { mode: PRIVATE_FILE }));
   if (due || last.cleaned === now) removeForgottenStores(dirname(projectData), now);
 }

@@ -114,7 +114,10 @@ export class Journal {
       utimesSync(path, line.time / 1000, line.time / 1000);
       // The text keeps its length, so it is written in place and another weft never finds the file empty.
       const clock = childPath(this.folder, 'clock');
-      writeFileSync(clock, jsonLine({ time: line.time }), { mode: PRIVATE_FILE, flag: existsSync(clock) ? 'r+' : 'w' });
+      writeFileSync(clock, jsonLine({ time: Math.max(line.time, this.latest) }), {
+        mode: PRIVATE_FILE,
+        flag: existsSync(clock) ? 'r+' : 'w',
+      });
     });
   }
 

@@ -8,7 +8,7 @@ import type { Journal } from './journal.ts';
 import { emptyScan, withNamedChanges } from './named-scan.ts';
 import { type CutCall, pendingFiles, readCutCall } from './pending.ts';
 import type { Scanner } from './scan.ts';
-import { type Change, inspect, movedPath, type PathState, type RawPath, sameState } from './state.ts';
+import { type Change, inspect, movedPath, movedStates, type RawPath, sameState } from './state.ts';
 import type { Store } from './store.ts';
 
 export interface Recovery {
@@ -28,17 +28,16 @@ const UNKNOWN_CONTENT = 'unknown';
 
 async function findChanges({ call, states }: CutCall, store: Store, recovery: Recovery): Promise<Change[]> {
   const scanner = recovery.newScanner();
-  const moved = (path: RawPath): RawPath => movedPath(path, call.root ?? recovery.firstRoot, scanner.root);
-  const allMoved = (entries: Iterable<[RawPath, PathState]>): Map<RawPath, PathState> =>
-    new Map([...entries].map(([path, state]) => [moved(path), state]));
+  const root = call.root ?? recovery.firstRoot;
+  const moved = (path: RawPath): RawPath => movedPath(path, root, scanner.root);
   const written = (call.paths ?? []).flatMap(
     ({ path, before }) => attempt(() => ({ path: moved(path), before, after: inspect(moved(path)) })) ?? [],
   );
   const own = new Set(written.map(({ path }) => path));
-  if (call.skipped) scanner.restore(allMoved(states), call.skipped.map(moved));
+  if (call.skipped) scanner.restore(movedStates(states, root, scanner.root), call.skipped.map(moved));
   const scanned = call.skipped ? await scanner.update() : [];
   scanner.close();
-  const named = { ...emptyScan(), states: allMoved(call.named ?? []) };
+  const named = { ...emptyScan(), states: movedStates(call.named ?? [], root, scanner.root) };
   const found = [...written, ...withNamedChanges(scanned, named, emptyScan()).filter(({ path }) => !own.has(path))];
   await store.saveResults(found);
   const changes = found.filter(({ before, after }) => !sameState(before, after));

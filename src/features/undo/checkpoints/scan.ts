@@ -79,19 +79,26 @@ export class Scanner {
     return this.unscanned ? [this.root] : [...this.#listings.values()].flatMap(({ ignored }) => ignored);
   }
 
+  get skipped(): RawPath[] {
+    return [...this.ignored, ...this.unseen];
+  }
+
   get repositories(): RawPath[] {
     return [...this.#listings.values()].flatMap(({ repositories }) => repositories);
   }
 
   /** Starts from what another scanner knew, so that the first `update` finds what has changed since. */
-  restore(states: Iterable<[RawPath, PathState]>, ignored: RawPath[]): void {
+  restore(states: Iterable<[RawPath, PathState]>, skipped: RawPath[]): void {
     for (const [path, state] of states) {
       this.#set(path, state);
       if (state.type === 'folder')
         this.#listings.set(path, { rules: undefined, excluded: false, covered: [], ignored: [], repositories: [] });
     }
     for (const path of this.states.keys()) this.#listings.get(dirname(path))?.covered.push(path);
-    for (const path of ignored) this.#listings.get(dirname(path))?.ignored.push(path);
+    for (const path of skipped) {
+      if (!this.states.has(path)) this.#listings.get(dirname(path))?.ignored.push(path);
+      else if (this.#listings.get(path)?.covered.length === 0 && this.#listings.delete(path)) this.unseen.add(path);
+    }
     this.#repository.refresh();
     this.#rereadRules();
     this.#queue = [];
@@ -203,16 +210,18 @@ export class Scanner {
 
     const wasIgnored = new Set(known?.ignored);
     for (const path of listing.ignored) wasIgnored.delete(path);
+    // Without new rules, an ignored folder that is covered now has been replaced by a file. A restored listing has no
+    // state, and its rules are unknown.
+    const isUncovered = (path: RawPath): boolean =>
+      wasIgnored.has(path) && (hasNewRules || !known?.state || this.#repository.tracks(path));
+    const uncovered = new Set(wasIgnored.size > 0 ? listing.covered.filter(isUncovered) : []);
+    for (const path of wasIgnored) if (!uncovered.has(path)) this.#changes.push({ path, before: NOT_LOOKED_AT });
     for (const path of listing.covered) {
-      const isUncovered = wasIgnored.has(path) && (hasNewRules || this.#repository.tracks(path));
-      if (isUncovered) wasIgnored.delete(path);
       if (names && this.states.has(path) && !names.has(basename(path))) continue;
-      this.#look(path, { folder: path, isFirstLook: isFirstLook || isUncovered, rewatch: rewatch || !!names });
+      this.#look(path, { folder: path, isFirstLook: isFirstLook || uncovered.has(path), rewatch: rewatch || !!names });
     }
-    if (!known) return;
-    const present = new Set(listing.covered);
-    for (const path of known.covered) if (!present.has(path)) this.#forget(path, true);
-    for (const path of wasIgnored) this.#changes.push({ path, before: NOT_LOOKED_AT });
+    const present = new Set(known && listing.covered);
+    for (const path of known?.covered ?? []) if (!present.has(path)) this.#forget(path, true);
   }
 
   /** Brings one path up to date. If it is a folder, `visit` is queued. */

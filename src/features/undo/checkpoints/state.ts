@@ -61,6 +61,10 @@ export function movedPath(path: RawPath, from: RawPath, to: RawPath): RawPath {
   return from !== to && (path === from || path.startsWith(from + sep)) ? to + path.slice(from.length) : path;
 }
 
+export function movedStates<T>(states: Iterable<[RawPath, T]>, from: RawPath, to: RawPath): Map<RawPath, T> {
+  return new Map([...states].map(([path, state]) => [movedPath(path, from, to), state]));
+}
+
 /** Whether the path or a folder above it is in the set. */
 export function isUnder(roots: ReadonlySet<RawPath>, path: RawPath): boolean {
   return roots.size > 0 && (roots.has(path) || (dirname(path) !== path && isUnder(roots, dirname(path))));
