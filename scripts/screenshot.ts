@@ -5,7 +5,7 @@ import { startTerminal } from '../test/support/pty.ts';
 import { createWorkspace } from '../test/support/workspace.ts';
 import { answerColourQueries, photograph } from './photograph.ts';
 
-const [file = 'docs/screenshot.png', cols = '92', rows = '45', theme = 'dark', lang = 'en'] = process.argv.slice(2);
+const [file = 'docs/screenshot.png', cols = '92', rows = '46', theme = 'dark', lang = 'en'] = process.argv.slice(2);
 const shade = theme === 'light' ? 'light' : 'dark';
 
 const SOURCE = `export async function retry<T>(task: () => Promise<T>, tries = 5) {

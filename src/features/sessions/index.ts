@@ -9,7 +9,7 @@ import { nameOf, removeName, setName } from './names.ts';
 import { phrase } from './phrases.ts';
 import { rememberSetup } from './resume.ts';
 
-export { sessionNamed } from './names.ts';
+export { nameOf, sessionNamed } from './names.ts';
 export { openSession, pickSession } from './resume.ts';
 
 function createSessions(context: FeatureContext): Feature {

@@ -2,6 +2,7 @@
 
 import { basename } from 'node:path';
 import type { Mode } from '../../core/gate.ts';
+import { nameOf } from '../../features/sessions/index.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import type { App } from '../../runtime/app.ts';
 import { LineQueue } from '../../runtime/line-queue.ts';
@@ -36,6 +37,8 @@ export class Conversation implements Scene {
   #leaving = false;
   /** Esc was the last key, and found nothing to stop. */
   #escaped = false;
+  /** The name that the user gave the session. It is on the disk, so it is read only as work starts and ends. */
+  #name: string | undefined;
 
   constructor(app: App, ui: Ui) {
     this.#app = app;
@@ -50,6 +53,7 @@ export class Conversation implements Scene {
       giveBack,
       ranBeside: () => this.approvals.decideAgain(),
       changed: () => {
+        this.#name = app.session.started ? nameOf(app.places.projectData, app.session.id) : undefined;
         this.#keepTime();
         ui.terminal.refresh();
       },
@@ -97,7 +101,7 @@ export class Conversation implements Scene {
 
   /** The task, and whether weft works, waits for an answer, or is done. */
   title(): string {
-    const task = clip(oneLine(this.#app.session.title ?? basename(this.#app.places.cwd)), TITLE_CHARS);
+    const task = clip(oneLine(this.#name ?? this.#app.session.title ?? basename(this.#app.places.cwd)), TITLE_CHARS);
     const asks = this.approvals.count > 0 || this.#ui.prompts.current?.openedByAgent;
     if (asks) return `? ${this.#app.t(phrase('title.waiting'))}: ${task} · weft`;
     return `${this.queue.working ? '◐ ' : ''}${task} · weft`;

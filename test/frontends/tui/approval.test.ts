@@ -80,7 +80,7 @@ test('a file that changed while the prompt was open is not overwritten', async (
   const edit = call('edit', { path: 'a.txt', old_string: 'old', new_string: 'new' });
   const { terminal, project } = await session([call('read', { path: 'a.txt' }), edit], { files: { 'a.txt': 'old\n' } });
   terminal.send('go');
-  await terminal.waitFor(/1 - old\n│ 1 \+ new.*Change a.txt\?/s);
+  await terminal.waitFor(/1 - old\n│ {2}1 \+ new.*Change a.txt\?/s);
   project.write({ 'a.txt': 'mine\n' });
   await terminal.answer('y\r');
   await terminal.waitFor('✗ edit');
@@ -251,8 +251,8 @@ test('a command that is taller than the window reaches the scrollback once, also
 test("a background agent's approval waits, named, and leaves the keyboard alone until Tab", async () => {
   const script = ({ items }: { items: unknown[] }) => {
     const seen = JSON.stringify(items);
-    if (!seen.includes('begin')) return seen.includes('touch made') ? 'Made it.' : touch;
-    if (!seen.includes('make it')) return call('agent', { task: 'make it', background: true });
+    if (!seen.includes('begin')) return seen.includes('result') ? 'Made it.' : touch;
+    if (!seen.includes('Sub-agent 1')) return call('agent', { task: 'make it', background: true });
     return seen.includes('meanwhile') ? 'Heard.' : 'Started.';
   };
   const { terminal, project } = await session(Array(8).fill(script));

@@ -62,7 +62,7 @@ test('a wrapped diff keeps its gutter and every character', () => {
     fc.property(line, line, fc.integer({ min: 12, max: 40 }), (old, fresh, width) => {
       const [before, after] = [`-${old.join('')}\n`, `+${fresh.join('')}\n`];
       const rows = drawDiff(diffOf({ type: 'change', path: 'a.ts', before, after }), { width, t: translator('en') });
-      const side = (sign: string) => rows.map(unstyled).flatMap((row) => (row[2] === sign ? row.slice(4) : []));
+      const side = (sign: string) => rows.map(unstyled).flatMap((row) => (row[3] === sign ? row.slice(5) : []));
       expect([`${side('-').join('')}\n`, `${side('+').join('')}\n`]).toEqual([before, after]);
       expect(Math.max(...rows.map(widthOf))).toBeLessThanOrEqual(width);
     }),
@@ -129,6 +129,8 @@ test('the title shows the task and that weft waits, and a path is a link', async
   await terminal.waitFor('Finished.');
   expect(terminal.raw()).toContain(`\x1b]8;;file://${project.path('a.ts')}\x1b\\a.ts`);
   expect(terminal.text().match(/= 500/g)).toHaveLength(1);
+  terminal.send('/rename limits');
+  await expect.poll(() => titles.at(-1)).toBe('limits · weft');
 });
 
 test("a resumed conversation shows the user's own command, with a progress bar in its last state", async () => {

@@ -155,7 +155,7 @@ export function drawResult(result: Result, where: Where): DrawnResult {
 
   const folded = (): string[] => outputLines(output).map((text) => dim(`  │ ${text}`));
   const isCommand = name === 'shell' || name === 'job';
-  if (refused || (brief && !isCommand && name !== 'agent')) return { title, shown: [], folded };
+  if (refused || (brief && !isCommand)) return { title, shown: [], folded };
   const lines = linesForPeople(output);
   if (isCommand && result.byUser) return { title, shown: lines };
   if (isCommand) {
@@ -164,6 +164,6 @@ export function drawResult(result: Result, where: Where): DrawnResult {
   }
   const [first = ''] = lines;
   const fitsTitle = ok && lines.length <= 1 && widthOf(first) <= where.width >> 1;
-  if (fitsTitle) return { title: brief ? title : line(dim(oneLine(first))), shown: [], folded };
+  if (fitsTitle) return { title: line(dim(oneLine(first))), shown: [], folded };
   return { title, shown: excerptRows(headOf(lines), where), folded };
 }

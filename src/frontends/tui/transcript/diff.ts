@@ -75,6 +75,15 @@ export function countsOf({ added, removed }: Pick<Diff, 'added' | 'removed'>): s
 /** A name, an operator, a run of spaces or any other character with the marks that combine with it. */
 const wordsOf = (line: string): string[] => line.match(/\w+|[-+*=<>!&|]+| +|.[\p{M}\u200d]*/gsu) ?? [];
 
+/** A mark ends with its last word, unless spaces are all that changed. */
+function withoutEndSpace(line: string, edges: number[] = []): number[] {
+  return edges.map((edge, index) => {
+    const start = edges[index - 1] ?? 0;
+    const words = index % 2 === 1 && edge < line.length ? line.slice(start, edge).trimEnd() : '';
+    return words ? start + words.length : edge;
+  });
+}
+
 /** For each of two lines, the positions at which its words begin and cease to differ from the other's. */
 function differingWords(old: string, fresh: string): [number[], number[]] | undefined {
   if (old.length + fresh.length > 2 * MAX_COMPARED_CHARS) return undefined;
@@ -91,7 +100,7 @@ function differingWords(old: string, fresh: string): [number[], number[]] | unde
     }
   }
   if (shared < MIN_SHARED * Math.min(old.trim().length, fresh.trim().length)) return undefined;
-  return [sides[0]?.edges ?? [], sides[1]?.edges ?? []];
+  return [withoutEndSpace(old, sides[0]?.edges), withoutEndSpace(fresh, sides[1]?.edges)];
 }
 
 /** By line, the edges of its marks. The first line removed is compared with the first one added, and so on. */
@@ -124,7 +133,7 @@ function changedRow(gutter: string, runs: MarkedRun[], adds: boolean, width: num
 /** No row is wider than `width`, and no character is left out. */
 export function drawDiff({ path, hunks, added, removed }: Diff, { t, width }: Look): string[] {
   const last = hunks.at(-1);
-  const digits = last ? String(Math.max(last.oldStart, last.newStart) + last.lines.length).length : 0;
+  const digits = String(last ? Math.max(10, last.oldStart, last.newStart) + last.lines.length : 0).length;
   const blank = ' '.repeat(digits);
   const decorated = added + removed <= MAX_DECORATED_LINES;
   const language = decorated && theme.palette ? (/[^./\\]*$/.exec(path)?.[0].toLowerCase() ?? '') : '';
