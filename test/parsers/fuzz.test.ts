@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseDotenv } from '../../src/config/dotenv.bundle.ts';
 import { parseSpec } from '../../src/features/loop/spec.ts';
-import { fillArguments } from '../../src/features/markdown-commands/files.ts';
+import { fillTemplate } from '../../src/features/markdown-commands/template.ts';
 import { secretsInDotenv } from '../../src/features/secrets/values.ts';
 import { drawMarkdown } from '../../src/frontends/tui/transcript/markdown.ts';
 import { analyzeCommand } from '../../src/shell/analysis.ts';
@@ -35,6 +35,6 @@ test('the repetitions that are hardest on each parser take linear time', async (
   ]);
   expect(parseSpec(`- ${long('.')}a`, () => true).steps).toHaveLength(1);
   expect(drawMarkdown(`|a|b|\n${long('|a|\n|-|\n|')}`, 40).length).toBeGreaterThan(100_000);
-  expect(fillArguments(long('${1:-a       '), 'end')).toMatch(/end$/);
+  expect(fillTemplate({ body: long('${1:-a       '), first: 1 }, 'end').join('')).toMatch(/end$/);
   expect(await analyzeCommand(long('<<a'))).toMatchObject({ parsed: false });
 });

@@ -3,7 +3,7 @@ import { parseDotenv } from '../../src/config/dotenv.bundle.ts';
 import { denyRulesIn, parseSettings } from '../../src/config/file.ts';
 import { WeftError } from '../../src/core/errors.ts';
 import { parseSpec } from '../../src/features/loop/spec.ts';
-import { fillArguments } from '../../src/features/markdown-commands/files.ts';
+import { fillTemplate } from '../../src/features/markdown-commands/template.ts';
 import { secretsInDotenv, secretsInJson } from '../../src/features/secrets/values.ts';
 import { Keyboard } from '../../src/frontends/tui/screen/keyboard.ts';
 import { drawMarkdown } from '../../src/frontends/tui/transcript/markdown.ts';
@@ -64,6 +64,6 @@ export const PARSERS: Record<string, Parser> = {
   },
   arguments: {
     pieces: pieces(`'¦"¦=¦a="¦-¦$1¦\${1:-¦}¦$ARGUMENTS[`),
-    parse: (text) => [splitWords(text), fillArguments(text, 'a b')],
+    parse: (text) => [splitWords(text), fillTemplate({ body: text, first: 1 }, 'a b')],
   },
 };

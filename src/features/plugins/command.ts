@@ -7,6 +7,7 @@ import { causeOf } from '../../runtime/extensions.ts';
 import type { SlashCommand } from '../../runtime/feature.ts';
 import type { PluginCommand } from './load.ts';
 import { phrase } from './phrases.ts';
+import { reachOf } from './reach.ts';
 import { resultText } from './tool.ts';
 
 const COMMAND_LIMIT_S = 600;
@@ -14,9 +15,13 @@ const COMMAND_LIMIT_S = 600;
 export function commandFromPlugin(context: FeatureContext, command: PluginCommand): SlashCommand {
   const { name, description = name, usage } = command;
   async function expand(argument: string): Promise<string | { answer: string }> {
-    const result = await context.agent.work(({ signal: interrupt }) =>
-      withTimeLimit(COMMAND_LIMIT_S, (signal) => command.execute(argument, { signal }), interrupt).catch((error) => {
-        if (!interrupt.aborted) throw new WeftError(phrase('extension.failed', { name, cause: causeOf(error) }));
+    const result = await context.agent.work((turn) =>
+      withTimeLimit(
+        COMMAND_LIMIT_S,
+        (signal) => command.execute(argument, reachOf(context, { agent: context.agent, turn }, signal)),
+        turn.signal,
+      ).catch((error) => {
+        if (!turn.signal.aborted) throw new WeftError(phrase('extension.failed', { name, cause: causeOf(error) }));
       }),
     );
     if (isJsonObject(result) && result.prompt) return String(result.prompt);

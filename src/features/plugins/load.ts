@@ -11,6 +11,7 @@ import { type CodeCheck, pinLateCode } from '../trust/index.ts';
 import { importPlugin } from './import.ts';
 import { phrase } from './phrases.ts';
 import { modelFromPlugin, type PluginProvider } from './provider.ts';
+import type { Reach } from './reach.ts';
 import { type PluginTool, toolFromPlugin } from './tool.ts';
 
 const LOAD_LIMIT_S = 4;
@@ -22,7 +23,7 @@ export interface PluginCommand {
   description?: string;
   usage?: string;
   /** Returns text to show, or `{ prompt }` to send to the model. */
-  execute(argument: string, context: { signal: AbortSignal }): unknown;
+  execute(argument: string, context: Reach): unknown;
 }
 
 export interface Plugin {
@@ -60,13 +61,13 @@ function listOf<T>(source: Source, exported: JsonObject, key: string, method: st
   });
 }
 
-function pluginOf(source: Source, exported: unknown): Plugin {
+function pluginOf(context: FeatureContext, source: Source, exported: unknown): Plugin {
   if (!(isJsonObject(exported) && ['tools', 'commands', 'hooks', 'providers'].some((key) => key in exported)))
     throw new WeftError(phrase('plugin.empty'));
   const hooks = exported.hooks ?? {};
   return {
     path: source.path,
-    tools: listOf<PluginTool>(source, exported, 'tools', 'execute').map(toolFromPlugin),
+    tools: listOf<PluginTool>(source, exported, 'tools', 'execute').map((tool) => toolFromPlugin(context, tool)),
     commands: listOf(source, exported, 'commands', 'execute'),
     hooks: Object.entries(isJsonObject(hooks) ? hooks : { '*': hooks }).map(([key, hook]) => [
       key,
@@ -83,7 +84,7 @@ export async function loadPlugins(context: FeatureContext, paths: string[], skip
   const load = async (path: string): Promise<Plugin[]> => {
     try {
       const source = { path, check: await pinLateCode(context, path) };
-      return [pluginOf(source, await withTimeLimit(LOAD_LIMIT_S, () => origin.run(path, importPlugin, path)))];
+      return [pluginOf(context, source, await withTimeLimit(LOAD_LIMIT_S, () => origin.run(path, importPlugin, path)))];
     } catch (error) {
       skip(path, error);
       return [];

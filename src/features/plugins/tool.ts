@@ -1,7 +1,9 @@
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import { objectSchema, type Tool } from '../../core/tool.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
 import { describeArguments } from '../../runtime/extensions.ts';
+import { type Reach, reachOf } from './reach.ts';
 
 const DEFAULT_TIMEOUT_S = 120;
 const PERMISSIONS = ['read', 'write', 'execute'] as const;
@@ -18,7 +20,7 @@ export interface PluginTool {
   /** Seconds, 120 unless set. */
   timeout?: number;
   /** Returns text, or any value, which the model gets as JSON. An error that it throws is the call's result. */
-  execute(args: JsonObject, context: { signal: AbortSignal; progress(text: string): void }): unknown;
+  execute(args: JsonObject, context: Reach & { progress(text: string): void }): unknown;
 }
 
 /** Plugins are plain JavaScript, so nothing has checked their types. */
@@ -46,7 +48,7 @@ export function resultText(result: unknown): string {
 }
 
 /** Throws if the definition is one that a provider would refuse. */
-export function toolFromPlugin(spec: PluginTool): Tool {
+export function toolFromPlugin(context: FeatureContext, spec: PluginTool): Tool {
   const flaw = flawOf(spec);
   if (flaw) throw new Error(`tool ${JSON.stringify(spec.name)}: ${flaw}`);
   const { name, description, permission: access = 'execute' } = spec;
@@ -60,7 +62,10 @@ export function toolFromPlugin(spec: PluginTool): Tool {
       async run() {
         // The arguments belong to the logged reply, which must not change.
         const execute = (signal: AbortSignal): unknown =>
-          spec.execute(structuredClone(args), { signal, progress: (text) => progress(agent.fit(String(text))) });
+          spec.execute(structuredClone(args), {
+            ...reachOf(context, { agent, turn }, signal),
+            progress: (text) => progress(agent.fit(String(text))),
+          });
         const result = await withTimeLimit(spec.timeout ?? DEFAULT_TIMEOUT_S, execute, turn.signal);
         return { text: resultText(result) };
       },

@@ -58,6 +58,7 @@ export function sessionCommands(context: FeatureContext): SlashCommand[] {
       name: 'rename',
       usage: '[name]',
       summary: phrase('session.renameCommand'),
+      givesWay: true,
       whileBusy: true,
       run: (name) => rename(context, name),
     },

@@ -12,6 +12,7 @@ export const status: FeatureModule = {
           name: 'status',
           summary: phrase('status.command'),
           whileBusy: true,
+          givesWay: true,
           expand: async () => ({ answer: await report() }),
           run: async () => context.show(await report()),
         },

@@ -22,7 +22,7 @@ export interface Summary {
 export function newConversation({ places, session, mask }: FeatureContext): Session {
   const conversation = new Session({ ...places, projectData: subagentData(places.projectData, session.id) }, mask);
   // A closed session stays in memory. Without a stored parent, nobody could find this one again.
-  if (!session.started) conversation.close();
+  if (!session.started || session.unsaved) conversation.close();
   return conversation;
 }
 

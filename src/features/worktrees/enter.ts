@@ -5,7 +5,7 @@ import { WeftError } from '../../core/errors.ts';
 import { findPlaces, locate, workingFolder } from '../../host/paths.ts';
 import { detectPlatform } from '../../host/platform.ts';
 import { printError } from '../../host/stdio.ts';
-import { type Phrase, translate } from '../../i18n/index.ts';
+import { type Language, type Phrase, translate } from '../../i18n/index.ts';
 import type { Invocation } from '../../runtime/subcommand.ts';
 import {
   type Copy,
@@ -33,33 +33,49 @@ async function openCopy(host: Host, name: string, say: (message: Phrase) => void
   return copy;
 }
 
+/**
+ * Opens the copy of that name, or makes it, under a fresh name if none is given. `leave` removes it again unless it
+ * holds work.
+ */
+export async function enterCopy(
+  host: Host,
+  given: string | undefined,
+  say: (message: Phrase) => void,
+  lang: Language,
+): Promise<{ cwd: string; leave(): Promise<void> }> {
+  const { places } = host;
+  const { name } = copyNamed(places, given ?? freshName(host, 'work'));
+  const copy = await openCopy(host, name, say);
+  const release = holdCopy(places, name);
+  rememberLatest(places, name);
+  say(phrase('worktree.entered', { name, path: copy.files }));
+  async function leave(): Promise<void> {
+    const work = await removeIfEmpty(host, copy).finally(release);
+    const held = work.map((one) => translate(one, lang)).join('; ');
+    if (held) say(phrase('worktree.kept', { name, work: held }));
+    else if (!existsSync(copy.folder)) say(phrase('worktree.cleaned', { name }));
+  }
+  return { cwd: cwdIn(places, copy.files), leave };
+}
+
 export async function inWorktree(invocation: Invocation, run: () => Promise<number>): Promise<number> {
   const places = findPlaces(workingFolder(), process.env);
   const host = { places, platform: detectPlatform({ ...process.env }) };
   const say = (message: Phrase): void => printError(translate(message, invocation.lang));
   const continues = invocation.has('continue') || invocation.has('resume');
-  const { name } = copyNamed(
-    places,
-    invocation.text('worktree') ?? ((continues && latestName(places)) || freshName(host, 'work')),
-  );
+  const name = invocation.text('worktree') ?? (continues ? latestName(places) : undefined);
   // These were given for the folder that weft is about to leave.
   const overrides = invocation.overrides();
   const addDirs = overrides.addDirs?.map((folder) => locate(places, folder).named);
   invocation.overrides = () => ({ ...overrides, addDirs });
   if (process.env.WEFT_HOME) process.env.WEFT_HOME = places.home;
 
-  const copy = await openCopy(host, name, say);
-  const release = holdCopy(places, name);
-  rememberLatest(places, name);
-  say(phrase('worktree.entered', { name, path: copy.files }));
-  process.chdir(cwdIn(places, copy.files));
+  const { cwd, leave } = await enterCopy(host, name, say, invocation.lang);
+  process.chdir(cwd);
   try {
     return await run();
   } finally {
     process.chdir(existsSync(places.cwd) ? places.cwd : places.home);
-    const work = await removeIfEmpty(host, copy).finally(release);
-    const held = work.map((one) => translate(one, invocation.lang)).join('; ');
-    if (held) say(phrase('worktree.kept', { name, work: held }));
-    else if (!existsSync(copy.folder)) say(phrase('worktree.cleaned', { name }));
+    await leave();
   }
 }

@@ -1,5 +1,5 @@
 export { applyAction, applyMerge } from './apply.ts';
-export { inWorktree } from './enter.ts';
+export { enterCopy, inWorktree } from './enter.ts';
 export { movePaths } from './folders.ts';
 export { planMerge } from './merge.ts';
 export { countChanges, removeIfEmpty } from './status.ts';

@@ -30,6 +30,7 @@ function publicForm(event: AgentEvent, language: Language): WeftEvent | undefine
     case 'reasoning':
     case 'retry':
     case 'compaction':
+    case 'files_changed':
       return event;
     case 'tool_call':
       return event.byUser ? undefined : event;

@@ -14,6 +14,12 @@ export const messages = {
     ja: '{name} という名前のツールは既にあります。別の名前にしてください。',
     pt: 'Já existe uma ferramenta chamada {name}. Escolha outro nome.',
   },
+  'library.noCommand': {
+    en: 'command() takes a slash command, such as /status. Use run() for a message.',
+    zh: 'command() 需要斜杠命令，例如 /status。发送消息请用 run()。',
+    ja: 'command() には /status などのスラッシュコマンドを渡してください。メッセージには run() を使います。',
+    pt: 'command() recebe um comando com barra, como /status. Use run() para uma mensagem.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

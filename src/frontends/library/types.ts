@@ -15,6 +15,8 @@ export interface ResultEvent {
   status: 'done' | 'denied' | 'limit' | 'error' | 'interrupted';
   /** The last reply's text. */
   text: string;
+  /** With `outputSchema`: the value that `text` holds. */
+  output?: unknown;
   steps: number;
   usage: Usage;
   /** US dollars; null when a price is unknown. */
@@ -29,6 +31,7 @@ export type WeftEvent =
   | { type: 'text' | 'reasoning'; delta: string }
   | { type: 'tool_call'; id: string; name: string; args: Record<string, unknown> }
   | { type: 'tool_result'; id: string; ok: boolean; output: string }
+  | { type: 'files_changed'; id: string; files: { path: string; kind: 'created' | 'changed' | 'deleted' }[] }
   | { type: 'retry'; error: string; delayMs: number }
   | { type: 'usage'; model: string; purpose: string; usage: Usage; cost: number | null }
   | { type: 'compaction'; method: 'clear' | 'summary' | 'trim'; tokensBefore: number; tokensAfter: number }
@@ -44,6 +47,17 @@ export interface ApprovalRequest {
   /** The diff, or the exact command. */
   preview: string;
   reasons: string[];
+  /** The sub-agent that asks, if it is one. */
+  agent?: string;
+}
+
+export interface ToolContext {
+  /** The working folder, which with `worktree` is in the copy. */
+  cwd: string;
+  signal: AbortSignal;
+  progress(text: string): void;
+  /** Calls one of the model's tools, with the same rules, approvals and masks. */
+  call(tool: string, args?: Record<string, unknown>): Promise<{ ok: boolean; text: string }>;
 }
 
 export interface CustomTool {
@@ -56,7 +70,7 @@ export interface CustomTool {
   /** Seconds, 120 unless set. */
   timeout?: number;
   /** Returns text, or any value, which the model gets as JSON. */
-  execute(args: Record<string, unknown>, context: { signal: AbortSignal; progress(text: string): void }): unknown;
+  execute(args: Record<string, unknown>, context: ToolContext): unknown;
 }
 
 /** Each setting works like the flag of the same name, over the user's own settings and environment. */
@@ -80,7 +94,14 @@ export interface AgentOptions {
   trust?: boolean;
   maxSteps?: number;
   maxCost?: number;
-  /** The id of a stored session to continue. */
+  appendSystemPrompt?: string;
+  /** The JSON Schema itself, which every answer must fit. */
+  outputSchema?: Record<string, unknown>;
+  name?: string;
+  noSession?: boolean;
+  /** Works in a copy of the project: the one of this name, or with `true` a new one. */
+  worktree?: string | boolean;
+  /** The id or name of a stored session to continue. */
   resume?: string;
   tools?: CustomTool[];
   /** Only `true` lets the call run. Without this, whatever needs approval is refused. */
@@ -92,6 +113,8 @@ export interface WeftAgent {
   readonly sessionId: string;
   /** One turn of the conversation. A failure of the provider or a limit is a result, not a rejection. */
   run(prompt: string, options?: { signal?: AbortSignal }): Promise<ResultEvent>;
+  /** Runs a slash command, such as `/review` or `/undo`, and resolves with all that it showed. */
+  command(line: string, options?: { signal?: AbortSignal }): Promise<string>;
   /** Ends the turn in progress, jobs and MCP servers. */
   close(): Promise<void>;
 }
