@@ -35,7 +35,7 @@ export async function run(invocation: Invocation): Promise<number> {
   };
   const findings = await examineAll().finally(() => context.close());
   for (const { topic, level, text: said } of findings) {
-    const text = context.mask(translate(said, invocation.lang)).replace(IN_ADDRESS, '***');
+    const text = context.mask(translate(said, invocation.lang).replace(IN_ADDRESS, '***'));
     if (invocation.has('json')) printLine(JSON.stringify({ type: 'finding', topic, level, text }));
     else printLine(`${MARKS[level]} ${topic.padEnd(TOPIC_COLUMNS)}${text.replaceAll('\n', ' ')}`);
   }
