@@ -16,7 +16,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   shell: BASE,
   policy: [...BASE, 'shell'],
   session: BASE,
-  syntax: ['core'],
+  syntax: BASE,
   tools: [...BASE, 'shell', 'syntax'],
   runtime: BELOW_RUNTIME,
   features: [...BELOW_RUNTIME, 'runtime'],

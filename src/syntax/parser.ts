@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
+import { withTimeLimit } from '../host/time-limit.ts';
 import type { Language } from './languages.ts';
 import type { Answers, Definition, SyntaxProblem } from './types.ts';
 
 const MAX_PARSED_CHARS = 2_000_000;
-const TIME_LIMIT_MS = 10_000;
+const TIME_LIMIT_S = 10;
 const IDLE_MS = 20_000;
 
 let worker: Worker | undefined;
@@ -46,8 +47,8 @@ function ask<Want extends keyof Answers>(
       worker ??= new Worker(join(__dirname, 'parser-worker.cjs'), { execArgv: [] }).on('error', () => {});
       worker.ref();
       worker.postMessage({ want, text, language });
-      const limits = [AbortSignal.timeout(TIME_LIMIT_MS), ...(signal ? [signal] : [])];
-      const [result] = await once(worker, 'message', { signal: AbortSignal.any(limits) });
+      const asked = worker;
+      const [result] = await withTimeLimit(TIME_LIMIT_S, (limit) => once(asked, 'message', { signal: limit }), signal);
       worker.unref();
       idle = setTimeout(endWorker, IDLE_MS).unref();
       return result as Answers[Want];

@@ -52,13 +52,13 @@ async function isPlainlyClean(project: string, folder: string): Promise<boolean>
 /** As `git status --short` writes them, without the files that are secret or denied. */
 export async function uncommittedChanges(
   { places, platform, isHidden }: Pick<FeatureContext, 'places' | 'platform' | 'isHidden'>,
-  deadline: () => AbortSignal,
+  signal: AbortSignal,
 ): Promise<string | undefined> {
   const { project, cwd } = places;
   const folder = gitFolder(project);
   if (!folder || (await isPlainlyClean(project, folder).catch(() => false))) return undefined;
   const { queryGit, withoutFilters } = await import('../../host/git-query.ts');
-  const options = await withoutFilters(platform, project, deadline());
+  const options = await withoutFilters(platform, project, signal);
   // A submodule has settings of its own, which could name other filters.
   const status = [
     'status',
@@ -68,7 +68,7 @@ export async function uncommittedChanges(
     '--ignore-submodules=dirty',
     '--untracked-files=normal',
   ];
-  const listed = options && (await queryGit(platform, project, [...options, ...status], deadline()));
+  const listed = options && (await queryGit(platform, project, [...options, ...status], signal));
   const rows: string[] = [];
   const entries = listed?.split('\0').filter(Boolean) ?? [];
   for (const [index, entry] of entries.entries()) {

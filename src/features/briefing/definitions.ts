@@ -11,6 +11,7 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { languageOf } from '../../syntax/languages.ts';
 import type { Definition } from '../../syntax/types.ts';
 import { definitionsOf, span } from '../../tools/files/structure.ts';
+import { findFiles } from '../../tools/search/files.ts';
 import type { Topic } from './topic.ts';
 
 interface Candidate extends Definition {
@@ -20,7 +21,11 @@ interface Candidate extends Definition {
 }
 
 const WALK_MS = 150;
-const SCAN_MS = 300;
+/** Counted from the start of the walk. */
+const SCAN_MS = 400;
+const MIN_SCANNED = 100;
+/** More files than this cannot be read in that time. */
+const MANY_FILES = 3000;
 const MAX_FILE_BYTES = 500_000;
 const PARSED_FILES = 6;
 const MAX_LISTED = 10;
@@ -42,17 +47,28 @@ function shortName({ name }: Definition): string {
   return name.length > MAX_NAME_CHARS ? `…${name.slice(-MAX_NAME_CHARS).toWellFormed()}` : name;
 }
 
-/** The files whose path holds a term come first, since there may not be time for all. */
-async function sourceFiles({ places }: FeatureContext, { terms }: Topic, signal: AbortSignal): Promise<string[]> {
+function isOwnCode(path: string): boolean {
+  return (languageOf(path) ?? 'markdown') !== 'markdown' && !GENERATED.test(path);
+}
+
+/** There may not be time for all, so those that hold an identifier, or whose path holds a term, come first. */
+async function sourceFiles(context: FeatureContext, topic: Topic, signal: AbortSignal): Promise<string[]> {
+  const { places, platform } = context;
   const [likely, others] = [[] as string[], [] as string[]];
+  const words = topic.identifiers.flatMap((name) => name.split(/[.$]/).filter((part) => part.length > 2)).join('|');
+  const asksRipgrep = words && platform.find('rg');
   const until = Date.now() + WALK_MS;
+  let complete = true;
   await walk(places.cwd, { project: places.project, signal }, ({ path, dirent, ignored }) => {
-    const isCode = !ignored && dirent.isFile() && (languageOf(path) ?? 'markdown') !== 'markdown';
-    if (isCode && !GENERATED.test(path))
-      (terms.some((term) => path.toLowerCase().includes(term)) ? likely : others).push(path);
-    return Date.now() < until;
+    if (!ignored && dirent.isFile() && isOwnCode(path))
+      (topic.terms.some((term) => path.toLowerCase().includes(term)) ? likely : others).push(path);
+    complete = Date.now() < until && !(asksRipgrep && likely.length + others.length > MANY_FILES);
+    return complete;
   });
-  return [...likely, ...others];
+  if (complete || !asksRipgrep) return [...likely, ...others];
+  const content = { words, ignoreCase: false };
+  const { files } = await findFiles(context, { folder: places.cwd, wanted: isOwnCode, content, signal });
+  return [...new Set([...files, ...likely, ...others])];
 }
 
 /** Best first. A rare word counts for more, an identifier more than a word, and its definition most. */
@@ -68,11 +84,12 @@ async function likelyFiles(context: FeatureContext, topic: Topic, signal: AbortS
       return { weight: 4, isIn: (text: string) => text.includes(names[index] ?? '') && defines.test(text) };
     }),
   ];
+  const until = Date.now() + SCAN_MS;
   const files = await sourceFiles(context, topic, signal);
   const scanned: { path: string; has: boolean[] }[] = [];
-  const [until, breathe] = [Date.now() + SCAN_MS, breather(signal)];
+  const breathe = breather(signal);
   for (const path of files) {
-    if (Date.now() > until) break;
+    if (Date.now() > until && scanned.length >= MIN_SCANNED) break;
     await breathe();
     const text = attempt(() => readBytes(join(context.places.cwd, path), MAX_FILE_BYTES))?.toString('latin1') ?? '';
     const lower = text.toLowerCase();

@@ -1,6 +1,7 @@
 /** Tells the model at the start what it would otherwise spend its first steps on. It runs none of the project's code. */
 import { note } from '../../core/messages.ts';
 import { isInside } from '../../host/paths.ts';
+import { withTimeLimit } from '../../host/time-limit.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { FeatureModule } from '../../runtime/feature.ts';
 import { isLean } from '../../runtime/prompt.ts';
@@ -9,19 +10,18 @@ import { projectChecks } from './checks.ts';
 import { topicOf } from './topic.ts';
 
 /** The first request waits no longer than this. What is not known by then is left out. */
-const TIME_BUDGET_MS = 1000;
+const TIME_BUDGET_S = 1;
 
 async function briefingFor(context: FeatureContext, request: string, interrupt: AbortSignal): Promise<string> {
   const { places } = context;
   // The home folder is no project, and on macOS a look into its folders makes the system ask for permission.
   if (isInside(places.project, places.userHome)) return '';
-  let limit: AbortSignal | undefined;
-  // A small, clean project needs no signal, and making one would cost it a noticeable share of the start.
-  const deadline = (): AbortSignal => (limit ??= AbortSignal.any([interrupt, AbortSignal.timeout(TIME_BUDGET_MS)]));
   const topic = topicOf(request);
+  const inTime = <T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> =>
+    withTimeLimit(TIME_BUDGET_S, work, interrupt);
   const parts = await Promise.allSettled([
-    uncommittedChanges(context, deadline),
-    topic && import('./definitions.ts').then(({ likelyDefinitions }) => likelyDefinitions(context, topic, deadline())),
+    inTime((signal) => uncommittedChanges(context, signal)),
+    topic && inTime(async (signal) => (await import('./definitions.ts')).likelyDefinitions(context, topic, signal)),
   ]);
   const known = parts.flatMap((part) => (part.status === 'fulfilled' && part.value) || []);
   // Names come from the project, so none of them may close the note.

@@ -91,6 +91,14 @@ test.each<[Files, string]>([
   expect(`${(await firstRequest(workspace(files))).system}\n`).toContain(checks);
 });
 
+test('a git that never answers does not hold up the first request', async () => {
+  const project = committed({});
+  project.write({ 'a.txt': '', '~/bin/git': '#!/bin/sh\nexec sleep 600\n' });
+  chmodSync(project.path('~/bin/git'), 0o755);
+  const PATH = `${project.path('~/bin')}:${project.env.PATH}`;
+  expect((await firstRequest(project, 'hi', [], { PATH })).notes).toBe('');
+});
+
 test('a later turn gets no second briefing', async () => {
   const project = committed({});
   project.write({ 'a.txt': '' });
