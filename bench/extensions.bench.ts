@@ -36,6 +36,16 @@ export const benchmarks: Benchmark[] = [
     },
   },
   {
+    name: "Read a file in a project with another agent's rules",
+    size: 400,
+    unit: 'rule files and deny rules',
+    run(count) {
+      const deny = Array.from({ length: count }, (_, index) => `Read(./private${index}/**)`);
+      const rules = many(count, (index) => [`.cursor/rules/r${index}.mdc`, `---\nglobs: **/*.x${index}\nalwaysApply: false\n---\nRule ${index}.`]);
+      return measure({ ...rules, '.claude/settings.json': { permissions: { deny } }, 'a.x0': '' }, [call('read', { path: 'a.x0' })], 'Rule 0.');
+    },
+  },
+  {
     name: 'One request with many skills',
     size: 500,
     unit: 'skills',

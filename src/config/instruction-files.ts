@@ -73,7 +73,7 @@ export function instructionFilesIn({ home, userHome }: Places, folder: string): 
 
 /** Rebuilds the text with each `@path` outside code passed through `change`, together with the file that it names. */
 function mapImports(
-  { userHome }: Places,
+  { userHome }: Pick<Places, 'userHome'>,
   file: string,
   text: string,
   change: (path: string, target?: Target) => string | undefined,
@@ -95,7 +95,7 @@ function mapImports(
 }
 
 /** `missing` are the imports that look like a document and name no file. */
-export function importsOf(places: Places, file: string, text: string): { found: Target[]; missing: string[] } {
+export function importsOf(places: Pick<Places, 'userHome'>, file: string, text: string): { found: Target[]; missing: string[] } {
   const [found, missing]: [Target[], string[]] = [[], []];
   mapImports(places, file, text, (path, target) => {
     if (target) found.push(target);

@@ -265,7 +265,9 @@ export class App implements FeatureContext {
     const { env } = this.platform;
     const places = findPlaces(cwd, { ...env, WEFT_HOME: this.places.home });
     const addDirs = this.overrides.addDirs?.map((folder) => locate(this.places, folder).named);
-    const overrides = { ...this.overrides, addDirs, mode: this.mode, thinking: this.agent.thinking };
+    // These two concern only the answer and the session that the user asked for.
+    const { outputSchema: _schema, name: _name, ...shared } = this.overrides;
+    const overrides = { ...shared, addDirs, mode: this.mode, thinking: this.agent.thinking };
     const options = { cwd, env, overrides, features: [...this.#features.keys()] };
     const app = new App(options, places, await loadSettings(places, env, overrides), { app: this, ...agent });
     app.#stopFollowing = this.subscribe((event) => event.type === 'mode_changed' && app.setMode(event.mode));

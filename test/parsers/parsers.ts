@@ -3,6 +3,9 @@ import { parseDotenv } from '../../src/config/dotenv.bundle.ts';
 import { denyRulesIn, parseSettings } from '../../src/config/file.ts';
 import { WeftError } from '../../src/core/errors.ts';
 import { parseSpec } from '../../src/features/loop/spec.ts';
+import { importsOf } from '../../src/config/instruction-files.ts';
+import { parseFrontMatter } from '../../src/host/front-matter.bundle.ts';
+import { fieldList } from '../../src/host/markdown-files.ts';
 import { fillTemplate } from '../../src/features/markdown-commands/template.ts';
 import { secretsInDotenv, secretsInJson } from '../../src/features/secrets/values.ts';
 import { Keyboard } from '../../src/frontends/tui/screen/keyboard.ts';
@@ -17,6 +20,7 @@ interface Parser {
   parse(text: string): unknown;
 }
 
+const NOWHERE = { userHome: '/nowhere' };
 const pieces = (...lists: string[]) => ['a', ' ', '\n', '語', '\\', ...lists.join('¦').split('¦')];
 const words = ['git', 'push', '-f'].map((text) => ({ text, kind: 'literal' as const }));
 
@@ -61,6 +65,13 @@ export const PARSERS: Record<string, Parser> = {
   dotenv: {
     pieces: pieces(`KEY=¦a=¦a:¦=¦'¦"¦#¦export ¦://¦:¦@¦\${`),
     parse: (text) => [secretsInDotenv(text), parseDotenv(text)],
+  },
+  'skills and instructions': {
+    pieces: pieces('---\n¦description: ¦globs: ¦- ¦[¦{¦}¦,¦"¦\'¦`¦```¦!`¦@¦.¦awk ¦$1¦$ARGUMENTS'),
+    parse(text) {
+      const { fields, body } = parseFrontMatter(`---\n${text}\n---\n${text}`);
+      return [fieldList(fields.globs), fillTemplate({ body, first: 0 }, 'a b'), importsOf(NOWHERE, '/nowhere/a.md', text)];
+    },
   },
   arguments: {
     pieces: pieces(`'¦"¦=¦a="¦-¦$1¦\${1:-¦}¦$ARGUMENTS[`),
