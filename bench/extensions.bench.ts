@@ -41,8 +41,15 @@ export const benchmarks: Benchmark[] = [
     unit: 'rule files and deny rules',
     run(count) {
       const deny = Array.from({ length: count }, (_, index) => `Read(./private${index}/**)`);
-      const rules = many(count, (index) => [`.cursor/rules/r${index}.mdc`, `---\nglobs: **/*.x${index}\nalwaysApply: false\n---\nRule ${index}.`]);
-      return measure({ ...rules, '.claude/settings.json': { permissions: { deny } }, 'a.x0': '' }, [call('read', { path: 'a.x0' })], 'Rule 0.');
+      const rules = many(count, (index) => [
+        `.cursor/rules/r${index}.mdc`,
+        `---\nglobs: **/*.x${index}\nalwaysApply: false\n---\nRule ${index}.`,
+      ]);
+      return measure(
+        { ...rules, '.claude/settings.json': { permissions: { deny } }, 'a.x0': '' },
+        [call('read', { path: 'a.x0' })],
+        'Rule 0.',
+      );
     },
   },
   {

@@ -95,7 +95,11 @@ function mapImports(
 }
 
 /** `missing` are the imports that look like a document and name no file. */
-export function importsOf(places: Pick<Places, 'userHome'>, file: string, text: string): { found: Target[]; missing: string[] } {
+export function importsOf(
+  places: Pick<Places, 'userHome'>,
+  file: string,
+  text: string,
+): { found: Target[]; missing: string[] } {
   const [found, missing]: [Target[], string[]] = [[], []];
   mapImports(places, file, text, (path, target) => {
     if (target) found.push(target);

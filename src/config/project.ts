@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { WeftError } from '../core/errors.ts';
 import { readText } from '../host/files.ts';
-import { type Places, realPath } from '../host/paths.ts';
+import { displayPath, type Places, realPath } from '../host/paths.ts';
 import { gatewayIn } from '../providers/endpoint.ts';
 import { SERVICES } from '../providers/services.ts';
 import type { ClaudeSettings } from './claude-settings.ts';
@@ -14,7 +14,7 @@ import type { SettingsFile } from './schema.bundle.ts';
 export const PROJECT_SETTINGS = '.weft/config.json';
 export const MCP_SERVERS = '.mcp.json';
 export const DOTENV = '.env';
-export const CLAUDE_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
+const CLAUDE_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
 /** Starts the name of a part that is a file outside the project, which its instructions import. */
 export const IMPORT_MARK = '@';
 const FOLDERS = {
@@ -37,9 +37,12 @@ export interface Offer {
   claude: Map<string, ClaudeSettings>;
 }
 
+export const isClaudeSettings = (part: string): boolean =>
+  CLAUDE_SETTINGS.some((name) => `/${part}`.endsWith(`/${name}`));
+
 /** Whether the rest of the project stays trusted while this part is not. Nothing else depends on these. */
 export function standsAlone(part: string): boolean {
-  return part === DOTENV || CLAUDE_SETTINGS.includes(part) || part.startsWith(IMPORT_MARK) || part.endsWith('/agents');
+  return part === DOTENV || isClaudeSettings(part) || part.startsWith(IMPORT_MARK) || part.endsWith('/agents');
 }
 
 export async function readClaudeFile(path: string): Promise<ClaudeSettings | undefined> {
@@ -91,6 +94,18 @@ async function readDotenvKeys({ cwd, project }: Places, files: KeyHolders[]): Pr
   return keys;
 }
 
+/** Claude Code reads those of the folder that it starts in. Those in the user's home are no project's. */
+async function readClaudeFiles({ project, cwd, userHome }: Places): Promise<Offer['claude']> {
+  const files: Offer['claude'] = new Map();
+  for (const folder of new Set([project, cwd].filter((one) => one !== userHome))) {
+    for (const path of CLAUDE_SETTINGS.map((name) => join(folder, name))) {
+      const settings = await readClaudeFile(path);
+      if (settings) files.set(displayPath(project, path), settings);
+    }
+  }
+  return files;
+}
+
 export async function inspectProject(places: Places, user: KeyHolders): Promise<Offer> {
   const exists = (name: string): boolean => existsSync(join(places.project, name));
   // Started in the home folder, `.weft` is the user's own.
@@ -101,12 +116,7 @@ export async function inspectProject(places: Places, user: KeyHolders): Promise<
     ? await readProjectSettings(join(places.project, PROJECT_SETTINGS))
     : { settings: {}, deny: [] };
   const keys = await readDotenvKeys(places, [user, file.settings]);
-  const claude: Offer['claude'] = new Map();
-  // Started in the home folder, these are the user's own, which are read apart from any project.
-  for (const part of places.project === places.userHome ? [] : CLAUDE_SETTINGS) {
-    const settings = await readClaudeFile(join(places.project, part));
-    if (settings) claude.set(part, settings);
-  }
+  const claude = await readClaudeFiles(places);
   const parts = [
     ...(file.problem || !onlyDenies(file.settings) ? [PROJECT_SETTINGS] : []),
     // The sandbox makes an empty folder of this name, to keep commands from creating the file.

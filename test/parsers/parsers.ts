@@ -1,15 +1,15 @@
 /** Each parser of text that weft does not control, with the pieces that its syntax is made of. */
 import { parseDotenv } from '../../src/config/dotenv.bundle.ts';
 import { denyRulesIn, parseSettings } from '../../src/config/file.ts';
+import { importsOf } from '../../src/config/instruction-files.ts';
 import { WeftError } from '../../src/core/errors.ts';
 import { parseSpec } from '../../src/features/loop/spec.ts';
-import { importsOf } from '../../src/config/instruction-files.ts';
-import { parseFrontMatter } from '../../src/host/front-matter.bundle.ts';
-import { fieldList } from '../../src/host/markdown-files.ts';
 import { fillTemplate } from '../../src/features/markdown-commands/template.ts';
 import { secretsInDotenv, secretsInJson } from '../../src/features/secrets/values.ts';
 import { Keyboard } from '../../src/frontends/tui/screen/keyboard.ts';
 import { drawMarkdown } from '../../src/frontends/tui/transcript/markdown.ts';
+import { parseFrontMatter } from '../../src/host/front-matter.bundle.ts';
+import { fieldList } from '../../src/host/markdown-files.ts';
 import { allows, denies } from '../../src/policy/command-patterns.ts';
 import { parseRule } from '../../src/policy/rules.ts';
 import { splitWords } from '../../src/runtime/extensions.ts';
@@ -70,7 +70,11 @@ export const PARSERS: Record<string, Parser> = {
     pieces: pieces('---\n¦description: ¦globs: ¦- ¦[¦{¦}¦,¦"¦\'¦`¦```¦!`¦@¦.¦awk ¦$1¦$ARGUMENTS'),
     parse(text) {
       const { fields, body } = parseFrontMatter(`---\n${text}\n---\n${text}`);
-      return [fieldList(fields.globs), fillTemplate({ body, first: 0 }, 'a b'), importsOf(NOWHERE, '/nowhere/a.md', text)];
+      return [
+        fieldList(fields.globs),
+        fillTemplate({ body, first: 0 }, 'a b'),
+        importsOf(NOWHERE, '/nowhere/a.md', text),
+      ];
     },
   },
   arguments: {

@@ -4,6 +4,7 @@ import { WeftError } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import { exitError } from '../../host/exit-error.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
+import { shortPath } from '../../runtime/extensions.ts';
 import { conditionOf, isFaulty, matches } from './claude-filters.ts';
 import { claudeEvent, updatedArguments } from './claude-input.ts';
 import { BLOCK, jsonAnswer, type Mask, type Program, programHook } from './commands.ts';
@@ -13,6 +14,8 @@ import type { Ending } from './process.ts';
 
 export interface ClaudeHookSource {
   file: string;
+  /** Set for weft's own settings, whose `file` is only a name. */
+  isOwn?: boolean;
   /** The value of the file's `hooks` key, unchecked. */
   hooks: unknown;
 }
@@ -91,7 +94,7 @@ async function hookOf(
 export async function claudeHooks(context: FeatureContext, sources: ClaudeHookSource[]): Promise<Hook[]> {
   const made: Hook[] = [];
   const seen = new Set<string>();
-  for (const { file, hooks } of sources) {
+  for (const { file, hooks, isOwn } of sources) {
     const lacking = new Set<string>();
     const lacks = (what: string): void => void lacking.add(what);
     if (hooks !== undefined && !isJsonObject(hooks)) lacks('hooks');
@@ -105,12 +108,25 @@ export async function claudeHooks(context: FeatureContext, sources: ClaudeHookSo
         const matcher = String(group.matcher ?? '');
         for (const handler of group.hooks) {
           const key = JSON.stringify([name, matcher, Object.entries(Object(handler)).sort()]);
-          if (!seen.has(key)) made.push(...(await hookOf(context, name, matcher, Object(handler), lacks)));
+          if (!seen.has(key))
+            made.push(
+              ...(await hookOf(context, name, matcher, Object(handler), lacks)).map((hook) => ({
+                ...hook,
+                source: file,
+              })),
+            );
           seen.add(key);
         }
       }
     }
-    if (lacking.size > 0) context.unused.warn(phrase('hook.notHonoured', { file, what: [...lacking].join('; ') }));
+    if (lacking.size === 0) continue;
+    const message = phrase('hook.notHonoured', {
+      file: isOwn ? file : shortPath(context.places, file),
+      what: [...lacking].join('; '),
+    });
+    // Claude Code's own file also serves Claude Code, so there is nothing in it to mend.
+    if (isOwn) context.unused.warn(message);
+    else context.unused.mention(message);
   }
   return made;
 }

@@ -38,6 +38,8 @@ export interface Hook {
   event: HookEvent;
   /** How people know it: its command or its file. */
   name: string;
+  /** The settings file that it is written in, where that is known. */
+  source?: string;
   seconds?: number;
   /** The turn does not wait for it, so it can only give feedback. */
   background?: boolean;

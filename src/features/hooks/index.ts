@@ -26,7 +26,9 @@ export const hooks: FeatureModule<HooksFeature> = {
     let started = false;
     async function load(): Promise<void> {
       started = true;
-      const sources = [{ file: 'config.json', hooks: context.settings.hooks }, ...foreign].filter(({ hooks }) => hooks);
+      const sources = [{ file: 'config.json', hooks: context.settings.hooks, isOwn: true }, ...foreign].filter(
+        ({ hooks }) => hooks,
+      );
       if (sources.length === 0) fromFiles = [];
       else {
         const [{ commandHooks }, { claudeHooks }] = await Promise.all([
@@ -41,9 +43,10 @@ export const hooks: FeatureModule<HooksFeature> = {
       start: load,
       reload: load,
       status: () =>
-        [...fromPlugins, ...fromFiles].map(({ event, name }) => ({
+        [...fromPlugins, ...fromFiles].map(({ event, name, source }) => ({
           kind: phrase('hook.heading'),
           name: event,
+          source,
           detail: name,
         })),
       setPluginHooks(given) {

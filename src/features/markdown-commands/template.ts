@@ -7,7 +7,7 @@ import { splitWords } from '../../runtime/extensions.ts';
 const PLACEHOLDER =
   /(\\?)\$(?:ARGUMENTS\[(\d+)\]|(\d)(?![.,]?\d)|\{(\d):-([^}\n]{0,500})\}|\{(\w+)\}|(@|[A-Za-z_]\w*))/g;
 /** `` !`command` ``, or a fenced block that opens with `!`. */
-const INLINE_COMMAND = /(?<![^\s(*"])!`([^`\n]+)`|^```![ \t]*\n(.*?)\n```/gms;
+const INLINE_COMMAND = /(?<![^\s(*"])!`([^`\n]{1,4000})`|^```![ \t]*\n(.{1,4000}?)\n```/gms;
 /** Code that stands in prose without backticks: a program in quotes and braces, or an attribute. */
 const BARE_CODE = /('[^'\n]{0,200}\{[^'\n]{0,500}'|=["']\$\d["'])/;
 /** An awk or Perl program, whose `$1` is its own. */

@@ -1,6 +1,9 @@
 /** What `/mcp` and `weft mcp` share. */
 
+import { join } from 'node:path';
 import { masked } from '../../config/mask.ts';
+import { MCP_SERVERS, PROJECT_SETTINGS } from '../../config/project.ts';
+import { userSettingsPath } from '../../config/settings.ts';
 import { createQueue } from '../../core/abort.ts';
 import { WeftError } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
@@ -49,6 +52,14 @@ export async function serverEntries(context: FeatureContext): Promise<JsonObject
   );
   const entries = { ...mcpServers, ...Object.fromEntries(ofProject) };
   return Object.fromEntries(Object.entries(entries).filter(([, entry]) => !(isJsonObject(entry) && entry.disabled)));
+}
+
+/** The file whose entry of that name is the one that runs. Nothing for a server that an editor gave. */
+export async function sourceOf({ places, settings }: FeatureContext, name: string): Promise<string | undefined> {
+  const ofProject = settings.trusted ? [MCP_SERVERS, PROJECT_SETTINGS].map((file) => join(places.project, file)) : [];
+  for (const file of [...ofProject, userSettingsPath(places)])
+    if (Object.hasOwn(await readServerFile(file).catch(() => ({})), name)) return file;
+  return undefined;
 }
 
 /** The command or the address as written, without any key in it. */

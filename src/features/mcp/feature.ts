@@ -4,11 +4,10 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { causeOf, promptCommand, skipping } from '../../runtime/extensions.ts';
 import type { Feature, SlashCommand } from '../../runtime/feature.ts';
 import { isLean } from '../../runtime/prompt.ts';
-import { changeLogin, mcpHost, projectEntries, serverEntries, stateOf, statusLine } from './entries.ts';
+import { changeLogin, mcpHost, serverEntries, sourceOf, stateOf, statusLine } from './entries.ts';
 import { GATEWAY, gatewayTool } from './gateway.ts';
 import { phrase } from './phrases.ts';
 import { Pool } from './pool.ts';
-import { serverFile } from './project-file.ts';
 import { promptText, promptUsage } from './prompts.ts';
 import type { Server } from './server.ts';
 
@@ -115,13 +114,15 @@ export function createMcp(context: FeatureContext): Feature {
     },
     async status() {
       await ready();
-      const inProject = context.settings.trusted ? await projectEntries(context) : {};
-      return pool.servers.map((server) => ({
-        kind: phrase('mcp.heading'),
-        name: server.name,
-        source: Object.hasOwn(inProject, server.name) ? serverFile(context) : undefined,
-        detail: stateOf(server),
-      }));
+      const kind = phrase('mcp.heading');
+      return Promise.all(
+        pool.servers.map(async (server) => ({
+          kind,
+          name: server.name,
+          source: await sourceOf(context, server.name),
+          detail: stateOf(server),
+        })),
+      );
     },
     async close() {
       clearTimeout(timer);

@@ -63,6 +63,7 @@ function recalling(context: FeatureContext): Feature {
       const unknown = lines.filter((line) => !notes.some((text) => text.includes(line)));
       if (unknown.length > 0) agent.inbox.add(note('memory', [HEADING, ...unknown].join('\n')), prompts[0]);
     },
+    status: () => folders.filter(existsSync).map((source) => ({ kind: phrase('memory.heading'), source })),
     carryOver({ transcript }) {
       const lines = transcript.state<string[]>('recalled');
       return lines?.length ? [HEADING, ...lines].join('\n') : undefined;

@@ -80,6 +80,12 @@ export const messages = {
     ja: 'メモリを {path} に保存できません: {detail}。空き容量を確保するか、フォルダーを書き込み可能にしてください。',
     pt: 'Não foi possível salvar a memória em {path}: {detail}. Libere espaço ou torne a pasta gravável.',
   },
+  'memory.heading': {
+    en: 'Memories',
+    zh: '记忆',
+    ja: 'メモリー',
+    pt: 'Memórias',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -2,6 +2,7 @@
 
 import { dirname } from 'node:path';
 import type { ClaudeSettings } from '../../config/claude-settings.ts';
+import { claudeHome } from '../../config/settings.ts';
 import type { Prepared } from '../../core/approval.ts';
 import { isInside } from '../../host/paths.ts';
 import type { PolicyContext } from '../../policy/context.ts';
@@ -15,13 +16,18 @@ import { translateRule } from './rule-syntax.ts';
 
 export type ClaudeRules = Record<'allow' | 'ask' | 'deny', Rule[]>;
 
+const isUsers = ({ places, platform }: FeatureContext, { path }: ClaudeSettings): boolean =>
+  isInside(claudeHome(places, platform.env), path);
+
 /** Each rule keeps the text that its author wrote, so that a refusal names what can be found in the file. */
-function rulesOf({ places, unused }: FeatureContext, file: ClaudeSettings, list: keyof ClaudeRules): Rule[] {
+function rulesOf(context: FeatureContext, file: ClaudeSettings, list: keyof ClaudeRules): Rule[] {
+  const { places, unused } = context;
   const written = list === 'allow' ? (file.grants?.allow ?? []) : file[list];
-  const root = isInside(places.project, file.path) ? places.project : dirname(file.path);
+  const folder = dirname(file.path);
+  const [root, base] = isUsers(context, file) ? [folder] : [dirname(folder), dirname(folder)];
   const lost: string[] = [];
   const rules = written.flatMap((text) => {
-    const translated = translateRule(text, list !== 'allow', root).flatMap((rule) => parseRule(rule) ?? []);
+    const translated = translateRule(text, list !== 'allow', root).flatMap((rule) => parseRule(rule, base) ?? []);
     if (translated.length === 0) lost.push(text.slice(0, 80));
     return translated.map((rule) => ({ ...rule, text }));
   });
@@ -36,9 +42,10 @@ function rulesOf({ places, unused }: FeatureContext, file: ClaudeSettings, list:
 /** Also names whatever in the files is not used. */
 export function claudeRules(context: FeatureContext): ClaudeRules {
   const { settings, places, unused } = context;
-  for (const { path, problem, otherKeys } of settings.claude) {
+  for (const file of settings.claude) {
+    const { path, problem, otherKeys } = file;
     if (problem) unused.warn(phrase('others.broken', { problem }));
-    else if (otherKeys.length > 0 && isInside(places.project, path))
+    else if (otherKeys.length > 0 && !isUsers(context, file))
       unused.mention(phrase('others.keys', { path: shortPath(places, path), keys: otherKeys.join(', ') }));
   }
   const gather = (list: keyof ClaudeRules): Rule[] => settings.claude.flatMap((file) => rulesOf(context, file, list));

@@ -65,6 +65,16 @@ function createPersona(context: FeatureContext): Feature {
     // The wizard may set a persona after the start.
     turnStart: () => (loaded.name === wanted() ? undefined : refresh()),
     reload: refresh,
+    status: () =>
+      loaded.description
+        ? [
+            {
+              kind: phrase('persona.heading'),
+              name: loaded.name,
+              source: personaFiles(folders()).get(loaded.name.toLowerCase()),
+            },
+          ]
+        : [],
     commands: () => [
       { name: 'persona', usage: '[name|off]', summary: phrase('slash.persona'), whileBusy: true, complete: names, run },
     ],

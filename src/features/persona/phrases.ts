@@ -20,6 +20,12 @@ export const messages = {
     ja: '返答の口調を切り替える',
     pt: 'Trocar o tom das respostas',
   },
+  'persona.heading': {
+    en: 'Persona',
+    zh: '角色',
+    ja: 'ペルソナ',
+    pt: 'Persona',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

@@ -10,7 +10,8 @@ export function reportWithheld(context: FeatureContext): void {
   const { withheld } = context.settings;
   if (!withheld || (withheld.state === 'declined' && context.dialogs)) return;
   const parts = withheld.parts.join(', ');
-  context.notify(phrase(withheld.state === 'changed' ? 'trust.ignoredChanged' : 'trust.ignored', { parts }), 'warning');
+  const whole = withheld.state === 'changed' ? 'trust.ignoredChanged' : 'trust.ignored';
+  context.notify(phrase(context.settings.trusted ? 'trust.ignoredPart' : whole, { parts }), 'warning');
   if (withheld.offer.problem) context.notify(withheld.offer.problem.phrase, 'warning');
 }
 

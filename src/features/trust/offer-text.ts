@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { getNodeValue, parseTree } from 'jsonc-parser';
 import { maskKey, settingLines } from '../../config/mask.ts';
 import {
-  CLAUDE_SETTINGS,
   DOTENV,
   IMPORT_MARK,
+  isClaudeSettings,
   MCP_SERVERS,
   type Offer,
   PROJECT_SETTINGS,
@@ -21,7 +21,7 @@ async function contentOf(path: string, part: string, offer: Offer, language: Lan
   if (part === PROJECT_SETTINGS)
     return offer.problem ? [translate(offer.problem.phrase, language)] : settingLines(offer.settings);
   if (part.startsWith(IMPORT_MARK)) return [];
-  if (CLAUDE_SETTINGS.includes(part)) return settingLines(offer.claude.get(part)?.grants);
+  if (isClaudeSettings(part)) return settingLines(offer.claude.get(part)?.grants);
   try {
     if (part !== MCP_SERVERS) return [readdirSync(path).join(', ')];
     const tree = parseTree((await readText(path)) ?? '');
@@ -33,7 +33,7 @@ async function contentOf(path: string, part: string, offer: Offer, language: Lan
 
 function purposeOf(part: string): 'trust.partKeys' | 'trust.partSettings' | 'trust.partCode' | 'trust.partText' {
   if (part === DOTENV) return 'trust.partKeys';
-  if (part === PROJECT_SETTINGS || CLAUDE_SETTINGS.includes(part)) return 'trust.partSettings';
+  if (part === PROJECT_SETTINGS || isClaudeSettings(part)) return 'trust.partSettings';
   if (part.startsWith(IMPORT_MARK)) return 'trust.partText';
   return part === MCP_SERVERS || /plugins|hooks/.test(part) ? 'trust.partCode' : 'trust.partText';
 }

@@ -116,6 +116,12 @@ export const messages = {
     ja: '{files} は信頼した後に変更されており、サンドボックスの外で実行されます。内容を確認してから /reload か `weft trust` を使ってください。',
     pt: '{files} mudou desde que recebeu confiança e seria executado fora da sandbox. Confira-o e use /reload ou `weft trust`.',
   },
+  'trust.ignoredPart': {
+    en: 'Ignored, because it is new or has changed since you trusted this project: {parts}. Run `weft trust`, or add --trust for one run.',
+    zh: '以下内容在你信任此项目之后新增或有变动，已忽略：{parts}。请运行 `weft trust`，或加上 --trust 仅对本次运行生效。',
+    ja: 'このプロジェクトを信頼した後に追加または変更されたため無視しました: {parts}。`weft trust` を実行するか、今回だけなら --trust を付けてください。',
+    pt: 'Ignorado, pois é novo ou mudou desde que você confiou neste projeto: {parts}. Execute `weft trust` ou use --trust em uma execução.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

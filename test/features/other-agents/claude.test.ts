@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { translateRule } from '../../../src/features/other-agents/rule-syntax.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
+import { mockServer } from '../mcp/support.ts';
 
 const SETTINGS = '.claude/settings.json';
 const shell = (command: string) => call('shell', { command });
@@ -78,4 +79,31 @@ test.each([
   ['Bash:*', false, []],
 ])('%s is translated', (written, restricts, rules) => {
   expect(translateRule(written, restricts, '/root')).toEqual(rules);
+});
+
+test("the settings of the working folder count as well as the project's", async () => {
+  const project = workspace({
+    [`app/${SETTINGS}`]: { permissions: { deny: ['Read(/keys/**)'] } },
+    'app/keys/a': 'kept private',
+  });
+  project.commit();
+  const scripted = await model([call('read', { path: 'keys/a' })]);
+  await project.run(['-p', 'task', ...scripted.flags()], { cwd: 'app' });
+  expect(scripted.results()[0]).toContain('Read(/keys/**)');
+});
+
+test('/status says where a server, a hook and the memories come from', async () => {
+  const project = workspace({
+    [SETTINGS]: {
+      hooks: { Stop: [{ hooks: [{ type: 'command', command: 'true' }] }] },
+      disabledMcpjsonServers: ['off'],
+    },
+    '.mcp.json': { mcpServers: { off: mockServer() } },
+    '~/.weft/config.json': { mcpServers: { mine: mockServer() } },
+    '~/.weft/memory/a.md': 'A fact.',
+  });
+  const { stdout } = await project.run(['-p', '/status', '--trust', ...(await model()).flags()]);
+  for (const line of ['mine  ~/.weft/config.json', `turnEnd  ${SETTINGS}  (true)`, '~/.weft/memory'])
+    expect(stdout).toContain(line);
+  expect(stdout).not.toContain('off  ');
 });
