@@ -119,11 +119,11 @@ test('a file with a secret in it is still known once it is read', async () => {
 test('an outline masks a secret before it cuts a long heading', async () => {
   const key = 'q7Zr2Lm9Xw4Tb8Kd3Vn6Hs1Jf5Gp0Yc';
   const scripted = await model([read('a.js', { outline: true })]);
-  await workspace({ 'a.js': `const a = '${' -'.repeat(56)} ${key}';\n` }).run(['-p', 'x', ...scripted.flags()], {
+  await workspace({ 'a.js': `const a = '${' -'.repeat(60)} ${key}';\n` }).run(['-p', 'x', ...scripted.flags()], {
     env: { SOME_API_KEY: key },
   });
   expect(scripted.results()[0]).toContain('1 const a');
-  expect(scripted.results()[0]).not.toContain(key.slice(0, 10));
+  expect(scripted.results()[0]).not.toContain(key.slice(0, 5));
 });
 
 test('whatever counts as in view after a change was shown before, in the same order and with no gap', () => {
