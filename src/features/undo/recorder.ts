@@ -36,6 +36,7 @@ export class Recorder {
   /** The turn that `asOwnTurn` has made. */
   #ownTurn: TurnHeader | undefined;
   #isClosed = false;
+  #isFailing = false;
   #recovered: Promise<void> | undefined;
 
   constructor(context: FeatureContext) {
@@ -189,11 +190,15 @@ export class Recorder {
     });
   }
 
-  /** Queues the task. Its failure is reported, and does not stop the work. */
-  #recording(task: () => Promise<void>): Promise<void> {
-    return this.#inOrder(task).catch((error: unknown) =>
-      this.#context.notify(phrase('undo.unrecorded', { detail: messageOf(error) }), 'warning'),
-    );
+  /** Queues the task. Its failure does not stop the work, and is reported unless the task before failed too. */
+  async #recording(task: () => Promise<void>): Promise<void> {
+    try {
+      await this.#inOrder(task);
+      this.#isFailing = false;
+    } catch (error) {
+      if (!this.#isFailing) this.#context.notify(phrase('undo.unrecorded', { detail: messageOf(error) }), 'warning');
+      this.#isFailing = true;
+    }
   }
 
   /** If the command has left a job behind, goes on recording until that ends. */

@@ -4,6 +4,8 @@ import { expect, test, vi } from 'vitest';
 import { startApp } from '../../support/app.ts';
 import { openEditor } from '../../support/editor.ts';
 import { call, model, workspace } from '../../support/index.ts';
+import { openTerminal } from '../../support/terminal.ts';
+import { WEFT } from '../../support/workspace.ts';
 import { edit, shell, slowCommand, storeOf, treeOf, turn } from './helpers.ts';
 
 test('ignored files outside ignored folders return after a script has changed them', async () => {
@@ -135,4 +137,32 @@ test('a front end is told what a command changed, and gets the whole prompt back
     ]),
   );
   expect(events.find(({ type }) => type === 'rewound')).toMatchObject({ prompt });
+});
+
+test.runIf(process.platform === 'linux')('a command that fills the disk is undone on that full disk', async () => {
+  const project = workspace();
+  const scripted = await model([shell('printf new > a; cat /dev/zero > fill'), 'Done.']);
+  const weft = `"${process.execPath}" "${WEFT}"`;
+  const script = `cd "$PWD"; printf old > a; ${weft} -p task --mode full "$@" >&2; ${weft} undo >&2; ls; cat a`;
+  const smallDisk = ['--dev-bind', '/', '/', '--size', '8000000', '--tmpfs', project.cwd];
+  const run = await project.run([...smallDisk, 'sh', '-c', script, 'sh', ...scripted.flags()], {
+    command: ['bwrap'],
+    env: { PWD: project.cwd, WEFT_HOME: project.path('.home') },
+  });
+  expect(run.stdout, run.stderr).toBe('a\nold');
+});
+
+test('/diff shows the changes so far while a command runs', async () => {
+  const project = workspace({ a: 'old\n' });
+  const slow = slowCommand(project);
+  const scripted = await model([shell(`echo made-$((6*7)) > a; ${slow.line}`), 'Finished.']);
+  const terminal = openTerminal(project, [...scripted.flags(), '--mode', 'full']);
+  await terminal.ready();
+  terminal.send('go');
+  await slow.meanwhile(() => {
+    terminal.send('/diff');
+    return terminal.waitFor('made-42');
+  });
+  await terminal.waitFor('Finished.');
+  expect([(await project.run(['undo'])).code, project.read('a')]).toEqual([0, 'old\n']);
 });

@@ -197,7 +197,9 @@ export class Checkpoints {
 
   /** Call it before anything is copied, because another weft finds the copies of a killed one through the pending file. */
   open(): Pending {
-    this.#pending ??= new Pending(this.journal.folder, this.#id);
+    if (this.#pending) return this.#pending;
+    this.#pending = new Pending(this.journal.folder, this.#id);
+    this.journal.reserveSpace();
     return this.#pending;
   }
 

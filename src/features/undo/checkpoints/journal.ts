@@ -3,7 +3,17 @@
  * the system's but never goes back, so they give the order of events. A file's modification time is its last line's.
  */
 
-import { appendFileSync, existsSync, readFileSync, statSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  readFileSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../../core/errors.ts';
 import { parseJson } from '../../../core/messages.ts';
@@ -51,6 +61,8 @@ export interface TurnFile {
   modified: number;
 }
 
+const RESERVE_BYTES = 131_072;
+
 /** A later format gets a folder of its own. */
 export function undoFolder(projectData: string): string {
   return join(projectData, 'undo', 'v1');
@@ -97,8 +109,27 @@ export class Journal {
     return Math.max(Date.now(), this.latest + 1);
   }
 
+  /** Sets a little space aside, so that a command which fills the disk can still be recorded and undone. */
+  reserveSpace(): void {
+    const path = childPath(this.folder, 'reserve');
+    attempt(() => {
+      if (existsSync(path)) return;
+      const { bavail, bsize } = statfsSync(this.folder);
+      if (bavail * bsize > RESERVE_BYTES * 4) writeFileSync(path, Buffer.alloc(RESERVE_BYTES), { mode: PRIVATE_FILE });
+    });
+  }
+
   /** Writes all of the line or none of it. */
-  append({ id, session, started, head }: TurnHeader, line: Line): void {
+  append(turn: TurnHeader, line: Line): void {
+    try {
+      this.#append(turn, line);
+    } catch {
+      rmSync(childPath(this.folder, 'reserve'), { force: true });
+      this.#append(turn, line);
+    }
+  }
+
+  #append({ id, session, started, head }: TurnHeader, line: Line): void {
     const path = childPath(childPath(this.folder, 'turns'), `${id}.${session}.jsonl`);
     const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
     if (size === 0) makePrivateFolder(join(this.folder, 'turns'));

@@ -46,7 +46,7 @@ export function withNamedChanges(changes: Change[], before: NamedScan, after: Na
   const all = changes.filter(({ path }) => !before.states.has(path));
   const present = new Map(changes.map((change) => [change.path, change.after]));
   for (const [path, state] of before.states) {
-    const now = after.states.get(path) ?? present.get(path) ?? attempt(() => inspect(path));
+    const now = after.states.get(path) ?? present.get(path) ?? attempt(() => currentState(path) && inspect(path));
     if (now !== state && (now || !isUnder(after.unseen, path))) all.push({ path, before: state, after: now });
   }
   for (const [path, state] of after.states)
