@@ -2,6 +2,7 @@ import type { Scope, Turn } from '../../core/agent.ts';
 import type { JudgedCall } from '../../core/tool.ts';
 import { mayChangeFiles } from '../../core/tool.ts';
 import { gitIndexBytes } from '../../host/git.ts';
+import { followProject } from '../../host/paths.ts';
 import { newId } from '../../host/private-files.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule, SlashCommand } from '../../runtime/feature.ts';
@@ -80,8 +81,10 @@ function createUndo(context: FeatureContext): Undo {
   }
 
   const command = (name: 'undo' | 'redo' | 'rewind' | 'recover' | 'diff', usage?: string): SlashCommand => {
-    const run = async (argument: string): Promise<void> =>
-      (await import('./commands.ts')).COMMANDS[name](context, await open(), argument.trim());
+    const run = async (argument: string): Promise<void> => {
+      followProject(places);
+      await (await import('./commands.ts')).COMMANDS[name](context, await open(), argument.trim());
+    };
     const summary = phrase(`undo.summary.${name}`);
     if (name === 'diff') return { name, usage, summary, run, whileBusy: true };
     return { name, usage, summary, run: (argument) => context.agent.work(() => run(argument)) };

@@ -338,6 +338,12 @@ export const messages = {
     ja: 'ファイルごとに選ぶ',
     pt: 'Escolher por arquivo',
   },
+  'undo.answer.cancel': {
+    en: 'Change nothing',
+    zh: '不做任何更改',
+    ja: '何も変更しない',
+    pt: 'Não alterar nada',
+  },
   'undo.pick': {
     en: 'Undo the change to {path}? ({number} of {count})',
     zh: '撤销对 {path} 的更改？（{number}/{count}）',

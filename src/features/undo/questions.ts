@@ -105,13 +105,13 @@ export async function ask(
   text: string,
   doubtful: Change[],
 ): Promise<Change[] | undefined> {
-  const answers = doubtful.length > 0 ? (['none', 'all', 'pick', 'no'] as const) : (['no', 'yes'] as const);
+  const answers = doubtful.length > 0 ? (['none', 'all', 'pick', 'cancel'] as const) : (['no', 'yes'] as const);
   const answer = await dialogs.choose({
     title: context.t(phrase(doubtful.length > 0 ? 'undo.alsoThese' : 'undo.goOn')),
     body: { type: 'text', text },
     options: answers.map((value) => ({ label: context.t(phrase(`undo.answer.${value}`)), value })),
   });
   if (answer === 'pick') return pickByFile(context, dialogs, store, doubtful);
-  if (!answer || answer === 'no') return undefined;
+  if (!answer || answer === 'no' || answer === 'cancel') return undefined;
   return answer === 'none' ? doubtful : [];
 }

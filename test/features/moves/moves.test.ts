@@ -2,6 +2,8 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } fr
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fingerprint } from '../../../src/host/fingerprint.ts';
+import { openEditor } from '../../support/editor.ts';
+import { hasSandbox } from '../../support/gate.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import { projectData } from '../../support/sessions.ts';
 import type { Workspace } from '../../support/workspace.ts';
@@ -80,6 +82,22 @@ test('a project that is moved in the middle of a command goes on at its new plac
 
   expect((await project.run(['undo'], { cwd: '~/moved' })).code).toBe(0);
   expect(['a', 'b', 'c'].map((name) => project.read(`~/moved/${name}`))).toEqual(['old', 'old', 'old']);
+});
+
+test('/undo and then a command and a hook work at the new place of a project that was renamed while weft was idle', async () => {
+  const hooks = { turnEnd: [{ command: 'pwd > ~/hook-ran-in' }] };
+  const project = workspace({ a: 'old', '~/.weft/config.json': { hooks } });
+  const scripted = await model([shell('printf new > a'), 'One.', shell('printf made > b'), 'Two.']);
+  const editor = await openEditor(project, [...scripted.flags(), '--mode', hasSandbox ? 'auto' : 'full']);
+  const { sessionId } = await editor.newSession();
+  await editor.prompt(sessionId, 'one');
+  renameSync(project.cwd, project.path('../renamed'));
+
+  await editor.prompt(sessionId, '/undo');
+  expect(project.read('../renamed/a')).toBe('old');
+  await editor.prompt(sessionId, 'two');
+  expect([project.read('../renamed/b'), project.read('~/hook-ran-in')]).toEqual(['made', `${project.root}/renamed\n`]);
+  expect([project.exists('.'), editor.questions]).toEqual([false, []]);
 });
 
 async function isCurlDenied(project: Workspace, cwd: string) {

@@ -3,6 +3,7 @@ import { rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { startApp } from '../../support/app.ts';
 import { openEditor } from '../../support/editor.ts';
+import { hasSandbox } from '../../support/gate.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
 import { WEFT } from '../../support/workspace.ts';
@@ -139,7 +140,7 @@ test('a front end is told what a command changed, and gets the whole prompt back
   expect(events.find(({ type }) => type === 'rewound')).toMatchObject({ prompt });
 });
 
-test.runIf(process.platform === 'linux')('a command that fills the disk is undone on that full disk', async () => {
+test.runIf(hasSandbox)('a command that fills the disk is undone on that full disk', async () => {
   const project = workspace();
   const scripted = await model([shell('printf new > a; cat /dev/zero > fill'), 'Done.']);
   const weft = `"${process.execPath}" "${WEFT}"`;

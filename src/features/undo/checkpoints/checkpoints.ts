@@ -157,6 +157,7 @@ export class Checkpoints {
 
   /** Records what those that are running have changed so far. */
   async settle(): Promise<void> {
+    this.#follow();
     if (this.#isIdle) return;
     await (this.#activities.size > 0 ? this.#look() : this.#recordWrites());
     await this.#commit();
