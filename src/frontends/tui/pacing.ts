@@ -2,6 +2,9 @@ import type { Emit } from '../../core/events.ts';
 
 /** Too short to feel in typing. */
 const NAP_MS = 10;
+/** For a person who only watches, it is enough to be well within one frame. */
+const LONG_NAP_MS = 30;
+const WATCHING_AFTER_MS = 1000;
 
 /**
  * Waking for each delta of a fast model costs more than drawing them all. So the thread sleeps briefly after a batch,
@@ -13,7 +16,8 @@ export function paceStream(sinceLastKey: () => number): Emit {
   const sleep = (): void => {
     nap = undefined;
     // A key that came with this batch has yet to be drawn.
-    if (sinceLastKey() > NAP_MS) Atomics.wait(never, 0, 0, NAP_MS);
+    const quietMs = sinceLastKey();
+    if (quietMs > NAP_MS) Atomics.wait(never, 0, 0, quietMs > WATCHING_AFTER_MS ? LONG_NAP_MS : NAP_MS);
   };
   return ({ type }) => {
     if (type === 'text' || type === 'reasoning') nap ??= setImmediate(sleep);
