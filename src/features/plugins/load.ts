@@ -4,6 +4,7 @@ import { WeftError } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import type { Model } from '../../core/model.ts';
 import type { Tool } from '../../core/tool.ts';
+import { readText } from '../../host/files.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Skip } from '../../runtime/extensions.ts';
@@ -87,7 +88,11 @@ export async function loadPlugins(context: FeatureContext, paths: string[], skip
       return [pluginOf(context, source, await withTimeLimit(LOAD_LIMIT_S, () => origin.run(path, importPlugin, path)))];
     } catch (error) {
       skip(path, error);
-      return [];
+      // A guard that has failed to load stays, as one that fails, so that a person decides in its place.
+      const guards = (await readText(path).catch(() => ''))?.includes('beforeTool');
+      return guards
+        ? [pluginOf(context, { path, check: undefined }, { hooks: { beforeTool: () => Promise.reject(error) } })]
+        : [];
     }
   };
   return (await Promise.all(paths.map(load))).flat();
@@ -111,6 +116,19 @@ function onStrayError(error: Error): void {
   });
 }
 
+let refusesExits = false;
+
+/** A plugin, or a library in it, that calls `process.exit` would end the work midway, perhaps with the code for success. */
+function refuseExits(): void {
+  if (refusesExits) return;
+  refusesExits = true;
+  const exit = process.exit.bind(process);
+  process.exit = (code) => {
+    if (origin.getStore()) throw new WeftError(phrase('plugin.exits'));
+    return exit(code);
+  };
+}
+
 /**
  * Keeps an error from a plugin's timer or forgotten promise from ending the process. The returned function stops the
  * reports. The handler stays, because a timer outlives the session that loaded its plugin.
@@ -118,6 +136,7 @@ function onStrayError(error: Error): void {
 export function catchStrayErrors(paths: string[], skip: Skip): () => void {
   const catcher = { paths, skip };
   catchers.add(catcher);
+  refuseExits();
   if (!process.hasUncaughtExceptionCaptureCallback()) process.setUncaughtExceptionCaptureCallback(onStrayError);
   return () => catchers.delete(catcher);
 }

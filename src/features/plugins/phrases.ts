@@ -32,6 +32,12 @@ export const messages = {
     ja: 'プラグイン',
     pt: 'Plugins',
   },
+  'plugin.exits': {
+    en: 'A plugin cannot end weft with process.exit. Return or throw instead.',
+    zh: '插件不能用 process.exit 结束 weft。请改为返回或抛出错误。',
+    ja: 'プラグインは process.exit で weft を終了できません。値を返すか、例外を投げてください。',
+    pt: 'Um plugin não pode encerrar o weft com process.exit. Retorne ou lance um erro.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

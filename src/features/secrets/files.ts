@@ -35,12 +35,12 @@ export class SecretFiles {
     this.#roots = roots;
   }
 
-  /** Reads the files from the working folder up to the project. The rest of the tree is searched at the first call. */
+  /** Reads the `.env` files from the working folder up to the project. All the rest is searched at the first call. */
   readNearest(): Promise<void> {
     const { cwd, project } = this.#places;
     this.#surveyed = false;
     const folders = ancestors(cwd).filter((folder) => isInside(project, folder));
-    return this.#read(findNamed(folders, isSecretFile, 0));
+    return this.#read(findNamed(folders, isEnvFile, 0));
   }
 
   async readAll(): Promise<void> {

@@ -10,16 +10,27 @@ const PASSWORD = /(?:passw(?:or)?d|passphrase|(?:^|_)pass|_pwd?)$/;
 const STRONG =
   /(?:secret|token|(?:^|_)(?:pat|credentials?|authorization|bearer)|^_auth|(?:api|access|secret|private|priv|auth|signing|encryption|master|license|account|app|client|subscription)_?key(?:_base|_data)?)$/;
 const WEAK = /secret|passw|apikey|(?:^|_)(?:tokens?|keys?|auth|pwd|credentials?|cookie|salt|webhook|hook|dsn)(?:_|$)/;
-const PLAIN =
-  /(?:^|_)(?:id|ids|uuid|guid|name|type|path|file|dir|url|uri|host|endpoint|header|field|prefix|pattern|regex|chars|alphabet|hash|sha\d*|md5|digest|checksum|fingerprint|integrity|commit|version|algorithm|env|sock)$|(?:^|_)(?:public|pub|publishable|site|cache|partition|sort|primary|foreign|idempotency|routing|storage|page|next|continuation|request|websocket)_?(?:key|token|key_token)$/;
+/** The last word of a name that says what else its value is. */
+const DESCRIBING =
+  `id ids uuid guid name type path file dir url uri host endpoint header field prefix pattern regex chars
+  alphabet hash sha sha1 sha256 sha512 md5 digest checksum fingerprint integrity commit version algorithm env sock`.split(
+    /\s+/,
+  );
+/** The word before `key` or `token` that makes it no secret. */
+const HARMLESS = `public pub publishable site cache partition sort primary foreign idempotency routing storage page next
+  continuation request websocket`.split(/\s+/);
+
+const MAX_NAME_CHARS = 128;
 
 export function kindOfName(name: string): NameKind {
   const words = name
+    .slice(-MAX_NAME_CHARS)
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '_')
     .replace(/_(?:v?\d+|value|hex|b64|base64|prod|production|staging|dev|test|live)$/, '');
-  if (PLAIN.test(words)) return 'plain';
+  const qualifier = /(?:^|_)([a-z]+?)_?(?:key_token|key|token)$/.exec(words)?.[1] ?? '';
+  if (DESCRIBING.includes(words.slice(words.lastIndexOf('_') + 1)) || HARMLESS.includes(qualifier)) return 'plain';
   if (PASSWORD.test(words)) return 'password';
   return STRONG.test(words) ? 'strong' : WEAK.test(words) ? 'weak' : 'other';
 }
@@ -61,9 +72,9 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const STAND_IN =
   /^[$%][A-Za-z_]+%?$|\$\{\w{2}|^\$\(|^\$?\{\{|\{[a-z_]{3,}[}.!([]|%\(\w+\)s|^<.*>$|\[(?:secret:|\^?(?:0-9|a-z|A-Z))|\*{3}|\.{3}|x{6}|X{6}|0{8}$|EXAMPLE/;
 const REQUEST_TO_FILL_IN = /(?:^|[^a-z])your[_ -]|example|change.?me|placeholder|redacted/i;
-/** Hashes, versions, addresses and paths, which can look as random as a secret does. */
+/** Hashes, public keys, versions, addresses and paths, which can look as random as a secret does. */
 const OTHER_THING =
-  /^(?:sha\d+[-:]|h1:|\$(?:2[abxy]?|\d|argon2\w*|pbkdf2[\w-]*)\$|[v^~>=]*\d+\.\d+|[a-z][\w+.-]*:\/\/|(?:~|\.\.?|[A-Z]:)[\\/]|\/[a-z]+\/)/;
+  /^(?:sha\d+[-:]|h1:|MFkwEw|MIIBIjAN|AAAA[BC]3Nza|pk_(?:live|test)_|\$(?:2[abxy]?|\d|argon2\w*|pbkdf2[\w-]*)\$|[v^~>=]*\d+\.\d+|[a-z][\w+.-]*:\/\/|(?:~|\.\.?|[A-Z]:)[\\/]|\/[a-z]+\/)/;
 
 export function isStandIn(value: string): boolean {
   return STAND_IN.test(value) || (REQUEST_TO_FILL_IN.test(value) && !looksRandom(value));

@@ -1,6 +1,7 @@
 /** Finds secrets that weft has never been told of, by how they look. Every search here takes linear time. */
-import { isMereId, isSecretByShape, isSecretBySource, isStandIn, kindOfName, looksRandom } from './judge.ts';
+import { isMereId, isSecretByShape, isSecretBySource, isStandIn, kindOfName } from './judge.ts';
 import { findPrivateKeys } from './private-keys.ts';
+import { findTokens, matchAt } from './tokens.ts';
 
 /** A secret's place in a text. */
 export interface Span {
@@ -9,21 +10,6 @@ export interface Span {
   name: string;
 }
 
-/** Tokens whose prefix and form leave no doubt. */
-const TOKENS = String.raw`gh[pousr]_[A-Za-z\d]{30,255} github_pat_\w{40,255} gl(?:pat|dt|rt|ptt)-[\w-]{20,255}(?:\.[\w.]{9,16})?
-  xox[abeprs]-\d[\w-]{20,255} xapp-\d-[\w-]{20,255} (?:AKIA|ASIA)[A-Z\d]{16} AIza[\w-]{35} GOCSPX-[\w-]{24,40}
-  ya29\.[\w.-]{30,2000} [sr]k_(?:live|test)_[A-Za-z\d]{16,255} whsec_[A-Za-z\d+/]{24,255}=* npm_[A-Za-z\d]{36}
-  pypi-AgE[\w-]{40,1000} SG\.[\w-]{16,32}\.[\w-]{30,64} shp(?:at|ca|pa|ss)_[\da-fA-F]{32} do[opr]_v1_[\da-f]{64}
-  dckr_pat_[\w-]{20,64} lin_api_[A-Za-z\d]{32,64} sbp_[\da-f]{40} dapi[\da-f]{32} AGE-SECRET-KEY-1[A-Z\d]{58}
-  sk-(?:ant|proj|svcacct|admin|or)-[\w-]{24,400} eyJ[\w-]{10,2000}\.eyJ[\w-]{8,8000}\.[\w-]{16,2000}`;
-/** Prefixes that identifiers have too, so what follows must look random. */
-const SHORT_PREFIXES = String.raw`(?:sk-|xai-|pplx-|tvly-|nvapi-|hf_|gsk_|r8_|ntn_|glsa_|sntry[su]_|sb_secret_|hv[sb]\.|ATATT)([\w-]{28,400})`;
-/** The start of a token, at the end of a line that was cut or is still being printed. */
-const CUT_TOKEN = String.raw`(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|AIza|npm_|hf_|[sr]k_live_|sk-)([\w-]{10,80})(?=\u2026|[\r\n]|$)`;
-const TOKEN = new RegExp(
-  String.raw`(?:\\[nt]|\b)((?:${TOKENS.split(/\s+/).join('|')})|${SHORT_PREFIXES}|${CUT_TOKEN})(?![A-Za-z\d])`,
-  'g',
-);
 const IN_URL =
   /:\/\/(?:[^\s/:@"'`]{0,128}:(?!\d+,)(?<password>[^\s/"'`\\]{1,256})@(?=[\w[$-])|(?<user>[\da-f]{32,64})@|(?:hooks\.slack\.com\/\w+\/[A-Z\d]+\/[A-Z\d]+|discord(?:app)?\.com\/api\/webhooks\/\d+)\/(?<hook>[\w-]{16,128})|api\.telegram\.org\/bot(?<bot>\d+:[\w-]{30,64}))/dg;
 
@@ -49,19 +35,6 @@ const QUOTED_VALUE = /[^\s"'`\\]{8,4096}(?=\\?["'`]|\\n|[\r\n]|$)/y;
 const BARE_VALUES = [/[\w+/~.-]{8,4096}=*(?=$|[\s"'`,;&<)}\\\u2026])/y, /[!#-&(-_a-~]{8,128}(?=[ \t]*$|[ \t]+#)/my];
 /** A call, an index, a list or a chain of short properties. */
 const CODE = /^[\w$.!*&-]*[([{<].*[)\]}>]$|[,;([{:]$|^[\w$]{1,16}(?:(?:\??\.|->|::)[\w$]{1,16})+$|^[^\w$!#@%+/]|\\/;
-
-function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
-  pattern.lastIndex = at;
-  return pattern.exec(text);
-}
-
-function findTokens(text: string, spans: Span[]): void {
-  for (const { 0: all, 1: token = '', 2: whole, 3: rest = whole, index } of text.matchAll(TOKEN)) {
-    const end = index + all.length;
-    if (!isStandIn(token) && (!rest || looksRandom(rest)))
-      spans.push({ start: end - token.length, end, name: 'TOKEN' });
-  }
-}
 
 function findInUrls(text: string, spans: Span[]): void {
   for (const { groups = {}, indices } of text.matchAll(IN_URL)) {

@@ -37,6 +37,7 @@ test.each([
   `"integrity": "sha512-${random(86)}==", "js-tokens": "sha512-${random(86)}=="`,
   `password_hash = "${random(60)}"; publicKey = "${random(44)}"`,
   `-----BEGIN CERTIFICATE-----\n${random(64)}\n-----END CERTIFICATE-----`,
+  `key: "MFkwEw${random(80)}", stripeKey: "pk_live_${random(24)}"`,
   'sk-learn-is-a-library-for-machine-learning-in-python',
 ])('%j is left alone', (text) => {
   expect(new Masker().mask(text)).toBe(text);
