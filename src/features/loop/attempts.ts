@@ -1,7 +1,6 @@
 /** Runs one loop several times side by side, each in a copy of the project, and applies the first that passes. */
 
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parseCount } from '../../config/values.ts';
 import type { Turn } from '../../core/agent.ts';
 import { phraseOf, WeftError } from '../../core/errors.ts';
@@ -15,7 +14,8 @@ import { changedFiles } from '../undo/index.ts';
 import { loadWorktrees, type Workplace } from '../worktrees/index.ts';
 import { type Attempt, attemptsReport, liveTable, summaryOf } from './comparison.ts';
 import { phrase } from './phrases.ts';
-import { code, suspectChanges } from './report.ts';
+import { code } from './report.ts';
+import { suspectChanges } from './suspects.ts';
 import { type LoopHost, runRounds } from './rounds.ts';
 import type { LoopOutcome, LoopRequest } from './run.ts';
 import { type Mission, newLoop } from './state.ts';
@@ -27,6 +27,8 @@ type Choice = ReturnType<typeof modelChoice> | undefined;
 
 interface Entrant extends Attempt {
   place: Workplace;
+  /** The mission as the user gave it, with the project's own paths. */
+  asked: Mission;
   choice: Choice;
   /** Its own count of steps and refusals. */
   turn: Turn;
@@ -53,7 +55,7 @@ async function measure(context: FeatureContext, entrant: Entrant, recorded: stri
   entrant.diff = diff;
   entrant.changed = paths.map((path) => displayPath(cwd, join(project, path)));
   const all = [...new Set([...entrant.changed, ...recorded])];
-  entrant.suspect = suspectChanges(entrant.loop.mission, all, (path) => existsSync(resolve(cwd, path)));
+  entrant.suspect = suspectChanges(context.places, entrant.asked, all);
 }
 
 async function play(
@@ -177,7 +179,7 @@ export async function runAttempts(
       number: index + 1,
       worktree: place.copy.name,
       model,
-      loop: newLoop(own),
+      loop: newLoop(own), asked: mission,
       place,
       choice,
       turn: counts,

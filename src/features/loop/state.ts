@@ -65,6 +65,11 @@ export function finalCommands({ criteria, steps }: Mission): string[] {
   return [...new Set([...steps.flatMap(({ commands, done }) => (done ? [] : commands)), ...own])];
 }
 
+/** All the commands that decide the end. */
+export function checksOf(mission: Mission): string[] {
+  return [...new Set([mission.until ?? [], finalCommands(mission)].flat())];
+}
+
 /** Whether commands cover the goal as a whole. Checks on only some steps do not. */
 export function isCommandVerified({ until, criteria, steps }: Mission): boolean {
   const checked = ({ commands }: Item): boolean => commands.length > 0;

@@ -6,7 +6,7 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { type Copy, countHolders, findCopy, listCopies, ownName, removeCopy } from './copies.ts';
 import type { Merge } from './merge.ts';
 import { phrase } from './phrases.ts';
-import { unappliedWork, unmergeable } from './status.ts';
+import { changedPaths, unappliedWork, unmergeable } from './status.ts';
 
 export const ACTIONS = ['list', 'diff', 'apply', 'resolve', 'remove'] as const;
 
@@ -33,11 +33,11 @@ export function chooseCopy({ places }: FeatureContext, given: string | undefined
 
 export async function appliedMessage({ t }: FeatureContext, merge: Merge): Promise<string> {
   const { name } = merge.snapshots.copy;
-  const count = merge.changes.length;
+  const paths = changedPaths(merge);
   const left = (await unmergeable(merge)).map(t).join('; ');
   const outcome =
-    count > 0
-      ? [phrase('worktree.applied', { name, count }), phrase('worktree.undoable', { name })]
+    paths
+      ? [phrase('worktree.applied', { name, paths }), phrase('worktree.undoable', { name })]
       : [phrase('worktree.nothing', { name })];
   return [...outcome, ...(left ? [phrase('worktree.left', { work: left })] : [])].map(t).join('\n');
 }

@@ -17,7 +17,7 @@ import { type Merge, patchOf, planMerge, writeMerge } from './merge.ts';
 import { phrase } from './phrases.ts';
 import { toText } from './raw-paths.ts';
 import type { Change } from './snapshots.ts';
-import { namePaths } from './status.ts';
+import { changedPaths, namePaths } from './status.ts';
 import { startIn } from './workplaces.ts';
 
 type Write = Effect & { kind: 'write' };
@@ -118,8 +118,9 @@ export async function applyAction(context: FeatureContext, name: string): Promis
     preview: async () => ({ type: 'markdown', text: fenced(await patchOf(merge), 'diff') }),
     async run() {
       await writeMerge(merge, 'project');
-      const brief = phrase('worktree.applied', { name, count: changes.length });
-      return { text: `Applied. Changed: ${namePaths(changes.map(({ path }) => toText(path))) || 'nothing'}`, brief };
+      const paths = changedPaths(merge);
+      if (!paths) return { text: 'Nothing is left to apply.', brief: phrase('worktree.nothing', { name }) };
+      return { text: `Applied. Changed: ${paths}`, brief: phrase('worktree.applied', { name, paths }) };
     },
   };
 }

@@ -183,10 +183,10 @@ export const messages = {
     pt: 'Aplicar estas alterações ao projeto?',
   },
   'worktree.applied': {
-    en: 'Applied {name}. Files changed: {count}.',
-    zh: '已应用 {name}。更改的文件：{count}。',
-    ja: '{name} を適用しました。変更したファイル: {count}。',
-    pt: '{name} aplicada. Arquivos alterados: {count}.',
+    en: 'Applied {name}. Changed: {paths}',
+    zh: '已应用 {name}。已更改：{paths}',
+    ja: '{name} を適用しました。変更: {paths}',
+    pt: '{name} aplicada. Alterados: {paths}',
   },
   'worktree.undoable': {
     en: "In the project, weft undo takes that back, and weft worktrees remove {name} frees the copy's space.",

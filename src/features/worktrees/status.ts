@@ -7,12 +7,17 @@ import { type Copy, countHolders, findCopy, type Host, isComplete, listCopies, r
 import { listFolder, totalSize } from './folders.ts';
 import { leftBehind, type Merge, planMerge } from './merge.ts';
 import { phrase } from './phrases.ts';
+import { toText } from './raw-paths.ts';
 import { Snapshots } from './snapshots.ts';
 
 const MAX_NAMED = 12;
 
 export function namePaths(paths: string[]): string {
   return paths.slice(0, MAX_NAMED).join(', ') + (paths.length > MAX_NAMED ? `, … (+${paths.length - MAX_NAMED})` : '');
+}
+
+export function changedPaths({ changes }: Merge): string {
+  return namePaths(changes.map(({ path }) => toText(path)));
 }
 
 /** All that the copy has changed since it was made. The paths start at its root. */

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { suspectChanges } from '../../../src/features/loop/suspects.ts';
+import { findPlaces } from '../../../src/host/paths.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import type { Request, Step } from '../../support/model.ts';
 import { openTerminal } from '../../support/terminal.ts';
@@ -178,4 +180,21 @@ test('/loop shows a live table, and /undo takes the winner back', async () => {
   await terminal.waitFor('Attempt 2 passed');
   terminal.send('/undo');
   await expect.poll(() => project.read('answer')).toBe('wrong\n');
+});
+
+test.each([
+  ['grep -q right answer', 'answer', false],
+  ['node check.js', 'app.js', false],
+  ['node check.js', 'check.js', true],
+  ['npm test', 'check.js', true],
+  ['npm test', 'package.json', true],
+  ['npm test', 'new.test.js', false],
+  ['pytest', 'conftest.py', true],
+  ['diff answer expected.txt', 'expected.txt', true],
+  ['sh run.sh', 'inner.sh', true],
+])('for the check `%s`, a change to %s is suspect: %s', (until, path, suspect) => {
+  const scripts = { 'check.js': "require('./app.js')", 'run.sh': 'sh inner.sh', 'package.json': { scripts: { test: 'node check.js' } } };
+  const project = workspace({ ...scripts, answer: '', 'app.js': '', 'expected.txt': '', 'inner.sh': '' });
+  const mission = { goal: '', until, steps: [], criteria: [], maxRounds: 1 };
+  expect(suspectChanges(findPlaces(project.cwd, project.env), mission, [path])).toEqual(suspect ? [path] : []);
 });
