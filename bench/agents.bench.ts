@@ -14,7 +14,9 @@ const DEPENDENCY_BYTES = 10_000;
 const ROUNDS = 5;
 
 const sources = (count: number, text: string) =>
-  Object.fromEntries(Array.from({ length: count }, (_, index) => [`src/d${index % 40}/f${index}.js`, `${text} ${index}\n`.repeat(100)]));
+  Object.fromEntries(
+    Array.from({ length: count }, (_, index) => [`src/d${index % 40}/f${index}.js`, `${text} ${index}\n`.repeat(100)]),
+  );
 const hostOf = ({ cwd, env }: Workspace) => ({ places: findPlaces(cwd, env), platform: detectPlatform(env) });
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
@@ -27,6 +29,7 @@ async function timed(work: () => unknown) {
 async function inRepository(files: number, measure: (project: Workspace) => Promise<Measurement>) {
   const project = createWorkspace({ '.gitignore': 'node_modules\n', ...sources(files, 'source') });
   try {
+    project.git('config', '--global', 'gc.auto', '0');
     project.commit();
     project.git('gc');
     return await measure(project);
@@ -64,7 +67,8 @@ export const benchmarks: Benchmark[] = [
       inRepository(size, async (project) => {
         const host = hostOf(project);
         const { copy } = await createCopy(host, 'w', await surveyProject(host));
-        for (const [path, text] of Object.entries(sources(size / 10, 'changed'))) project.write({ [`${copy.files}/${path}`]: text });
+        for (const [path, text] of Object.entries(sources(size / 10, 'changed')))
+          project.write({ [`${copy.files}/${path}`]: text });
         project.write({ 'own.txt': 'own' });
         const ms = await timed(async () => writeMerge(await planMerge(host, copy), 'project'));
         assert.match(project.read('src/d0/f0.js'), /changed/);
@@ -80,7 +84,13 @@ export const benchmarks: Benchmark[] = [
         const model = await serveModel(({ items, results }) => {
           if (items.at(-1)?.kind === 'result') return 'done';
           const write = call('write', { path: `${results.length / 3}.txt`, content: 'x' });
-          return { calls: [call('read', { path: `src/d${results.length}/f${results.length}.js` }), write, call('shell', { command: 'ls' })] };
+          return {
+            calls: [
+              call('read', { path: `src/d${results.length}/f${results.length}.js` }),
+              write,
+              call('shell', { command: 'ls' }),
+            ],
+          };
         });
         try {
           const args = ['loop', 'go', '--until', 'test -f 2.txt', '--attempts', `${size}`, '--mode', 'full'];

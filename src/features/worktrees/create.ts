@@ -11,6 +11,7 @@ import { commonFolder, gitFolder, readGitFile } from '../../host/git.ts';
 import { runGit } from '../../host/git-command.ts';
 import { rememberPlaces } from '../../host/paths.ts';
 import { makePrivateFolder } from '../../host/private-files.ts';
+import { copyInBulk } from './bulk.ts';
 import {
   borrowObjects,
   type Copy,
@@ -41,6 +42,8 @@ const PER_WORKTREE = /^(HEAD|\w+_HEAD|MERGE_\w+|index|config\.worktree|rebase-\w
 /** What there is to copy. One survey serves any number of copies. */
 export interface Survey {
   files: Entry[];
+  /** The raw paths in the project that a copy does without. */
+  omitted: string[];
   repository: { folder: string; entries: Entry[] }[];
 }
 
@@ -54,19 +57,23 @@ async function checkGit({ places, platform }: Host): Promise<string> {
   return folder;
 }
 
-async function listFiles({ places: { project, home } }: Host, signal?: AbortSignal): Promise<Entry[]> {
+async function listFiles(
+  { places: { project, home } }: Host,
+  signal?: AbortSignal,
+): Promise<Pick<Survey, 'files' | 'omitted'>> {
   const own = toRaw(relative(project, home).replaceAll(sep, '/'));
   const entries = await listFolder(project, (path) => path === '.git' || path === own, signal);
   const linked = entries
     .filter(({ path, kind }) => kind === 'file' && path.endsWith('/.git'))
     .map(({ path }) => path.slice(0, -'.git'.length))
     .filter((folder) => isLinkedWorktree(join(project, toText(folder))));
-  return entries.filter(({ path }) => !linked.some((folder) => `${path}/`.startsWith(folder)));
+  const files = entries.filter(({ path }) => !linked.some((folder) => `${path}/`.startsWith(folder)));
+  return { files, omitted: [own, ...linked] };
 }
 
 /** Throws if git is missing or the disk has no room for `count` copies. */
 export async function surveyProject(host: Host, count = 1, signal?: AbortSignal): Promise<Survey> {
-  const [own, files] = await Promise.all([checkGit(host), listFiles(host, signal)]);
+  const [own, { files, omitted }] = await Promise.all([checkGit(host), listFiles(host, signal)]);
   const common = commonFolder(own);
   // The objects of a copy are only those that were made in it, and must outlive it in a copy of that copy.
   const skips = (path: string): boolean => NOT_NEEDED.test(path) || (path === 'objects' && !host.places.origin);
@@ -86,7 +93,7 @@ export async function surveyProject(host: Host, count = 1, signal?: AbortSignal)
     throw new WeftError(
       phrase('worktree.noRoom', { needed: formatBytes(needed), free: formatBytes(bavail * bsize), folder }),
     );
-  return { files, repository };
+  return { files, omitted, repository };
 }
 
 /** The settings of a submodule, or of a bare repository's worktree, would send git back to the original's files. */
@@ -143,7 +150,9 @@ export async function createCopy(
   mkdirSync(copy.folder);
   try {
     updateRecord(copy, { from: ownName(host.places) });
-    const unreadable = await copyEntries(project, copy.files, survey.files, signal);
+    const whole = { from: project, to: copy.files, entries: survey.files, omitted: survey.omitted };
+    const copied = await copyInBulk(host.platform, whole, signal);
+    const unreadable = await copyEntries(project, copy.files, survey.files, signal, copied);
     adoptEnvironments(project, copy.files, survey.files);
     const repository = join(copy.files, '.git');
     for (const { folder, entries } of survey.repository) await copyEntries(folder, repository, entries, signal);

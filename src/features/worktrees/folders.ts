@@ -58,12 +58,25 @@ function linkTarget(from: string, to: string, path: string): Buffer | string {
   return inside ? join(to, relative(from, inside)) : isAbsolute(target) ? written : named;
 }
 
-/** Times are kept, so that a build does not start over. Resolves with the paths that could not be read. */
-export async function copyEntries(from: string, to: string, entries: Entry[], signal?: AbortSignal): Promise<string[]> {
+/**
+ * Times are kept, so that a build does not start over. In the folders that are `copied` already, only the links are set.
+ * Resolves with the paths that could not be read.
+ */
+export async function copyEntries(
+  from: string,
+  to: string,
+  entries: Entry[],
+  signal?: AbortSignal,
+  copied = new Set<string>(),
+): Promise<string[]> {
   const [source, destination] = [toRaw(from), toRaw(to)];
   const unreadable: string[] = [];
   function copy({ path, kind, mode, modified }: Entry): void {
+    const isThere = copied.has(path) || copied.has(path.slice(0, Math.max(0, path.lastIndexOf('/'))));
+    if (isThere && kind === 'folder') copied.add(path);
+    if (isThere && kind !== 'link') return;
     const target = bytesOf(`${destination}/${path}`);
+    if (isThere) fs.unlinkSync(target);
     if (kind === 'folder') fs.mkdirSync(target, { recursive: true, mode: mode | 0o700 });
     else if (kind === 'link') fs.symlinkSync(linkTarget(from, to, path), target, linkType(source, path));
     else {

@@ -166,3 +166,18 @@ test('sandboxed commands work in a copy, and git finds its history', async () =>
   expect(output).toMatch(/Snapshot.*a\nb/s);
   expect(project.exists('c')).toBe(false);
 });
+
+test("large folders arrive whole, with their links redirected and without weft's own folder", async () => {
+  const project = repository({ '.gitignore': 'deps\n', a: 'a' });
+  project.write(
+    Object.fromEntries(Array.from({ length: 900 }, (_, index) => [`deps/p${index % 9}/d/f${index}`, `${index}`])),
+  );
+  for (let index = 0; index < 9; index++) fs.symlinkSync(project.path('a'), project.path(`deps/p${index}/d/link`));
+  const listing = (folder: string) => fs.readdirSync(folder, { recursive: true }).sort();
+  const before = listing(project.path('deps'));
+  Object.assign(project.env, { WEFT_HOME: project.path('deps/p3/home') });
+  project.write({ 'deps/p3/home/config.json': {} });
+  const { at } = await copyOf(project);
+  expect(listing(at('deps'))).toEqual(before);
+  for (let index = 0; index < 9; index++) expect(fs.readlinkSync(at(`deps/p${index}/d/link`))).toBe(at('a'));
+});

@@ -1,0 +1,78 @@
+/** Copies large folders with several `cp` at once, which takes half the time that copying them file by file does. */
+
+import { execFile } from 'node:child_process';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import pLimit from 'p-limit';
+import type { Platform } from '../../host/platform.ts';
+import type { Entry } from './folders.ts';
+import { foldersOf, toText } from './raw-paths.ts';
+
+const PROCESSES = 4;
+/** Fewer entries are not worth a process. */
+const SMALLEST_BATCH = 200;
+const MAX_ARGUMENTS = 200;
+
+/** Folders with one parent, and how many entries they hold. */
+interface Batch {
+  parent: string;
+  folders: string[];
+  size: number;
+}
+
+/** A folder is copied whole unless it is too large for one process, or holds something that needs other treatment. */
+function planBatches(entries: Entry[], omitted: string[]): Batch[] {
+  const sizes = new Map<string, number>();
+  for (const { path } of entries.toReversed()) {
+    const parent = path.slice(0, Math.max(0, path.lastIndexOf('/')));
+    sizes.set(parent, (sizes.get(parent) ?? 0) + (sizes.get(path) ?? 0) + 1);
+  }
+  const share = Math.max(SMALLEST_BATCH, entries.length / (2 * PROCESSES));
+  const folders = entries.filter(({ kind }) => kind === 'folder');
+  // `cp` would keep a folder read-only, and the copy could then not be removed.
+  const readOnly = folders.flatMap(({ path, mode }) => (mode & 0o200 ? [] : `${path}/`));
+  const large = [...sizes].flatMap(([path, size]) => (size > share ? path : []));
+  const opened = new Set(['', ...large, ...[...omitted, ...readOnly].flatMap(foldersOf)]);
+  const batches: Batch[] = [];
+  for (const { path } of folders) {
+    const parent = path.slice(0, Math.max(0, path.lastIndexOf('/')));
+    if (opened.has(path) || !opened.has(parent)) continue;
+    let batch = batches.at(-1);
+    if (batch?.parent !== parent || batch.size >= share || batch.folders.length >= MAX_ARGUMENTS) {
+      batch = { parent, folders: [], size: 0 };
+      batches.push(batch);
+    }
+    batch.folders.push(path);
+    batch.size += sizes.get(path) ?? 0;
+  }
+  return batches.filter(({ size }) => size >= SMALLEST_BATCH).sort((a, b) => b.size - a.size);
+}
+
+/**
+ * Resolves with the folders that are copied, their links still unchanged. `omitted` are the paths that exist but must not
+ * be copied. A batch that fails is taken back, so that copying it file by file can name what is wrong.
+ */
+export async function copyInBulk(
+  platform: Platform,
+  { from, to, entries, omitted }: { from: string; to: string; entries: Entry[]; omitted: string[] },
+  signal?: AbortSignal,
+): Promise<Set<string>> {
+  const cp = platform.os === 'win32' ? undefined : platform.find('cp');
+  if (!cp) return new Set();
+  const copied = await pLimit(PROCESSES).map(planBatches(entries, omitted), async ({ parent, folders }) => {
+    const target = join(to, toText(parent));
+    try {
+      mkdirSync(target, { recursive: true });
+      await promisify(execFile)(cp, ['-a', ...folders.map((path) => join(from, toText(path))), target], {
+        env: {},
+        signal,
+      });
+      return folders;
+    } catch {
+      for (const path of folders) rmSync(join(to, toText(path)), { recursive: true, force: true, maxRetries: 3 });
+      return [];
+    }
+  });
+  return new Set(copied.flat());
+}
