@@ -6,7 +6,7 @@ import { findRenamed, inodeOf } from './folder-identity.ts';
 import { mainWorktree } from './git.ts';
 import { phrase } from './phrases.ts';
 import type { Env } from './platform.ts';
-import { findState, readPlace, rememberPlace } from './project-state.ts';
+import { findState, readPlace, rememberPlace, usualState } from './project-state.ts';
 import { readRecord } from './records.ts';
 
 const MAX_LINKS = 40;
@@ -122,13 +122,16 @@ export function findPlaces(folder: string, env: Env): Places {
   const home = locate({ cwd, userHome }, env.WEFT_HOME || join(userHome, '.weft')).path;
   // A dotfiles repository in the home folder must not make all of it one project.
   const project = ancestors(cwd).find((path) => !isInside(path, userHome) && existsSync(join(path, '.git'))) ?? cwd;
-  const places = { cwd, userHome, home, ...stateOf(home, project) };
+  const places = { cwd, userHome, home, project };
   const origin = originOf(places);
-  return origin ? { ...places, origin, sharedData: origin.sharedData } : places;
+  if (!origin) return { ...places, ...stateOf(home, project) };
+  // A copy resembles its project, and must never be taken for that or another one after a move.
+  const state = { projectData: usualState(home, project), firstPath: project, inode: inodeOf(project) };
+  return { ...places, ...state, origin, sharedData: origin.sharedData };
 }
 
 /** A copy lies in `worktrees/NAME/` of its project's data. A record anywhere else may be planted, and is not read. */
-function originOf(places: Places): Places | undefined {
+function originOf(places: Pick<Places, 'cwd' | 'userHome' | 'home' | 'project'>): Places | undefined {
   const { home, project, cwd } = places;
   const [projects, id = '', worktrees, ...rest] = relative(home, project).split(sep);
   if (projects !== 'projects' || worktrees !== 'worktrees' || rest.length !== 2) return undefined;

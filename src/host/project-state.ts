@@ -32,6 +32,11 @@ function stateName(project: string): string {
     .slice(0, 40)}-${fingerprint(project)}`;
 }
 
+/** The state folder of a project that has always been at this path. */
+export function usualState(home: string, project: string): string {
+  return join(home, 'projects', stateName(project));
+}
+
 /** Whether the project is what a move to another drive has made of the recorded one. Such a move copies and deletes. */
 function wasCarried({ path, inode, device, samples = [] }: Partial<Place>, own: Identity): boolean {
   return (
@@ -48,7 +53,7 @@ function wasCarried({ path, inode, device, samples = [] }: Partial<Place>, own: 
 /** The project's state folder, which need not exist yet, and the path that the project had when that began. */
 export function findState(home: string, project: string): { state: string; first: string } {
   const projects = join(home, 'projects');
-  const usual = join(projects, stateName(project));
+  const usual = usualState(home, project);
   const inode = inodeOf(project);
   const known = readPlace(usual);
   const isHere = known.path === project && known.inode === inode;

@@ -35,7 +35,10 @@ export interface Invocation extends CommandLine {
   /** From now on, prints the context's notices and progress on standard error. */
   reportProgress(context: FeatureContext): void;
   /** Runs a task as `weft -p` does, and resolves with the exit code. The task is the words and any piped input. */
-  runHeadless(perform: (context: FeatureContext, task: string) => Promise<TurnResult>): Promise<number>;
+  runHeadless(
+    perform: (context: FeatureContext, task: string) => Promise<TurnResult>,
+    options?: { stdin: false },
+  ): Promise<number>;
   /** Lets the task ask questions: with pickers in a terminal, and otherwise by lines of standard input. */
   withDialogs<T>(t: Translator, task: (dialogs: Dialogs) => Promise<T>): Promise<T>;
 }

@@ -15,10 +15,10 @@ import { loadWorktrees, type Workplace } from '../worktrees/index.ts';
 import { type Attempt, attemptsReport, liveTable, summaryOf } from './comparison.ts';
 import { phrase } from './phrases.ts';
 import { code } from './report.ts';
-import { suspectChanges } from './suspects.ts';
 import { type LoopHost, runRounds } from './rounds.ts';
 import type { LoopOutcome, LoopRequest } from './run.ts';
 import { type Mission, newLoop } from './state.ts';
+import { suspectChanges } from './suspects.ts';
 
 const MAX_ATTEMPTS = 32;
 const REDRAW_MS = 1000;
@@ -179,7 +179,8 @@ export async function runAttempts(
       number: index + 1,
       worktree: place.copy.name,
       model,
-      loop: newLoop(own), asked: mission,
+      loop: newLoop(own),
+      asked: mission,
       place,
       choice,
       turn: counts,

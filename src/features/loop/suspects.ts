@@ -27,7 +27,8 @@ function isNamed(path: string, commands: string[]): boolean {
 
 function setsRules(path: string, mission: Mission): boolean {
   const name = posix.basename(path);
-  const configures = (command: string): boolean => RUNNER_FILES.some(([runner, files]) => runner.test(command) && files.test(name));
+  const configures = (command: string): boolean =>
+    RUNNER_FILES.some(([runner, files]) => runner.test(command) && files.test(name));
   return path === mission.spec?.path || checksOf(mission).some(configures);
 }
 
@@ -42,7 +43,9 @@ export function doubtfulChanges(mission: Mission, changed: string[]): string[] {
  */
 export function suspectChanges({ project, cwd }: Places, mission: Mission, changed: string[]): string[] {
   // What is no file among these stands for a script in package.json, and its content is that script's line.
-  const tasks = [...findRunFiles(project, cwd, checksOf(mission))].flatMap(([path, line]) => (existsSync(path) ? [] : (line ?? [])));
+  const tasks = [...findRunFiles(project, cwd, checksOf(mission))].flatMap(([path, line]) =>
+    existsSync(path) ? [] : (line ?? []),
+  );
   const commands = [...checksOf(mission), ...tasks];
   const run = findRunFiles(project, cwd, commands);
   return changed.filter((path) => {

@@ -24,7 +24,9 @@ export const review: FeatureModule = {
       usage: '[BASE]',
       summary: phrase('help.review'),
       run: (invocation) =>
-        invocation.runHeadless(async (context) => (await load()).runReview(context, invocation.words.join(' '))),
+        invocation.runHeadless(async (context) => (await load()).runReview(context, invocation.words.join(' ')), {
+          stdin: false,
+        }),
     },
   ],
 };

@@ -20,10 +20,9 @@ export interface Summary {
 }
 
 export function newConversation({ places, session, mask }: FeatureContext): Session {
-  const conversation = new Session({ ...places, projectData: subagentData(places.projectData, session.id) }, mask);
-  // A closed session stays in memory. Without a stored parent, nobody could find this one again.
-  if (!session.started || session.unsaved) conversation.close();
-  return conversation;
+  const projectData = subagentData(places.projectData, session.id);
+  // Without a stored parent, nobody could find this one again.
+  return new Session({ ...places, projectData }, mask, { unsaved: session.unsaved || !session.started });
 }
 
 export function saveSummary(conversation: Session, summary: Summary): void {

@@ -35,10 +35,9 @@ export async function appliedMessage({ t }: FeatureContext, merge: Merge): Promi
   const { name } = merge.snapshots.copy;
   const paths = changedPaths(merge);
   const left = (await unmergeable(merge)).map(t).join('; ');
-  const outcome =
-    paths
-      ? [phrase('worktree.applied', { name, paths }), phrase('worktree.undoable', { name })]
-      : [phrase('worktree.nothing', { name })];
+  const outcome = paths
+    ? [phrase('worktree.applied', { name, paths }), phrase('worktree.undoable', { name })]
+    : [phrase('worktree.nothing', { name })];
   return [...outcome, ...(left ? [phrase('worktree.left', { work: left })] : [])].map(t).join('\n');
 }
 
@@ -57,7 +56,7 @@ export async function removeAsked(
   const work = (await unappliedWork(context, copy)).map(context.t).join('; ');
   if (work && !(await confirm(phrase('worktree.removeAnyway', { name, work })))) return false;
   refuseIfUsed();
-  await removeCopy(copy);
+  await removeCopy(context.places, copy);
   return true;
 }
 

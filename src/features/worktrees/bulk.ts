@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import type { Platform } from '../../host/platform.ts';
 import type { Entry } from './folders.ts';
-import { foldersOf, toText } from './raw-paths.ts';
+import { foldersOf, parentOf, toText } from './raw-paths.ts';
 
 const PROCESSES = 4;
 /** Fewer entries are not worth a process. */
@@ -25,7 +25,7 @@ interface Batch {
 function planBatches(entries: Entry[], omitted: string[]): Batch[] {
   const sizes = new Map<string, number>();
   for (const { path } of entries.toReversed()) {
-    const parent = path.slice(0, Math.max(0, path.lastIndexOf('/')));
+    const parent = parentOf(path);
     sizes.set(parent, (sizes.get(parent) ?? 0) + (sizes.get(path) ?? 0) + 1);
   }
   const share = Math.max(SMALLEST_BATCH, entries.length / (2 * PROCESSES));
@@ -36,7 +36,7 @@ function planBatches(entries: Entry[], omitted: string[]): Batch[] {
   const opened = new Set(['', ...large, ...[...omitted, ...readOnly].flatMap(foldersOf)]);
   const batches: Batch[] = [];
   for (const { path } of folders) {
-    const parent = path.slice(0, Math.max(0, path.lastIndexOf('/')));
+    const parent = parentOf(path);
     if (opened.has(path) || !opened.has(parent)) continue;
     let batch = batches.at(-1);
     if (batch?.parent !== parent || batch.size >= share || batch.folders.length >= MAX_ARGUMENTS) {

@@ -3,7 +3,7 @@
  * files and its snapshots. The folder comes first and goes last, so a copy is listed however weft ends.
  */
 
-import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import { WeftError } from '../../core/errors.ts';
@@ -12,8 +12,11 @@ import { namesIn } from '../../host/files.ts';
 import { commonFolder, gitFolder, readGitFile } from '../../host/git.ts';
 import type { Places } from '../../host/paths.ts';
 import type { Platform } from '../../host/platform.ts';
+import { usualState } from '../../host/project-state.ts';
 import { readRecord, replacePrivateFile } from '../../host/records.ts';
+import { listFolder } from './folders.ts';
 import { phrase } from './phrases.ts';
+import { toText } from './raw-paths.ts';
 
 export const SNAPSHOTS = '.snapshots';
 const VERSION = 1;
@@ -62,6 +65,7 @@ export interface Copy {
   unknown: boolean;
 }
 
+const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
 const originOf = (places: Places): Places => places.origin ?? places;
 export const copiesFolder = (places: Places): string => join(originOf(places).projectData, 'worktrees');
 
@@ -154,8 +158,16 @@ export function latestName(places: Places): string | undefined {
   return readGitFile(join(copiesFolder(places), '.latest')) || undefined;
 }
 
-export async function removeCopy(copy: Copy): Promise<void> {
+/** Its conversations stay. Its undo records go, since a later copy of the same name must not take them for its own. */
+export async function removeCopy(places: Places, copy: Copy): Promise<void> {
   // Otherwise a copy that was removed halfway would seem to have deleted those files, and could be applied.
   updateRecord(copy, { base: undefined });
-  await rm(copy.folder, { recursive: true, force: true, maxRetries: 3 });
+  const data = usualState(places.home, copy.files);
+  await remove(existsSync(join(data, 'sessions')) ? join(data, 'undo') : data);
+  await remove(copy.folder).catch(async () => {
+    // Some tools, such as Go, make their folders read-only.
+    for (const { path, kind } of await listFolder(copy.folder))
+      if (kind === 'folder') chmodSync(join(copy.folder, toText(path)), 0o700);
+    await remove(copy.folder);
+  });
 }

@@ -3,7 +3,7 @@
  * branches, stash, settings and hooks with the original.
  */
 
-import { existsSync, mkdirSync, statfsSync } from 'node:fs';
+import { existsSync, mkdirSync, statfsSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { WeftError } from '../../core/errors.ts';
 import { formatBytes } from '../../core/printable.ts';
@@ -26,7 +26,7 @@ import {
 import { adoptEnvironments, copyEntries, type Entry, listFolder, totalSize } from './folders.ts';
 import { phrase } from './phrases.ts';
 import { toRaw, toText } from './raw-paths.ts';
-import { createSnapshotFolder, isLinkedWorktree, Snapshots } from './snapshots.ts';
+import { createSnapshotFolder, innerRepository, Snapshots } from './snapshots.ts';
 import { carryTrust } from './trust.ts';
 
 /** The first with `git merge-tree --write-tree`. */
@@ -57,16 +57,20 @@ async function checkGit({ places, platform }: Host): Promise<string> {
   return folder;
 }
 
+/** The folders, such as submodules, whose `.git` is a file that names their repository. Each ends with a slash. */
+function pointingFolders(entries: Entry[]): string[] {
+  return entries.flatMap(({ path, kind }) =>
+    kind === 'file' && path.endsWith('/.git') ? path.slice(0, -'.git'.length) : [],
+  );
+}
+
 async function listFiles(
   { places: { project, home } }: Host,
   signal?: AbortSignal,
 ): Promise<Pick<Survey, 'files' | 'omitted'>> {
   const own = toRaw(relative(project, home).replaceAll(sep, '/'));
   const entries = await listFolder(project, (path) => path === '.git' || path === own, signal);
-  const linked = entries
-    .filter(({ path, kind }) => kind === 'file' && path.endsWith('/.git'))
-    .map(({ path }) => path.slice(0, -'.git'.length))
-    .filter((folder) => isLinkedWorktree(join(project, toText(folder))));
+  const linked = pointingFolders(entries).filter((folder) => !innerRepository(project, toText(folder)));
   const files = entries.filter(({ path }) => !linked.some((folder) => `${path}/`.startsWith(folder)));
   return { files, omitted: [own, ...linked] };
 }
@@ -97,12 +101,12 @@ export async function surveyProject(host: Host, count = 1, signal?: AbortSignal)
 }
 
 /** The settings of a submodule, or of a bare repository's worktree, would send git back to the original's files. */
-async function forgetWorkTree({ platform }: Host, repository: string): Promise<void> {
+async function forgetWorkTree({ platform, places }: Host, repository: string): Promise<void> {
   for (const file of ['config', 'config.worktree'].map((name) => join(repository, name))) {
     if (!/^\s*(worktree\s*=|bare\s*=\s*true)/im.test(readGitFile(file, 10_000_000))) continue;
     for (const key of ['core.worktree', 'core.bare'])
       await runGit(platform, ['config', '--file', file, '--unset-all', key], {
-        cwd: join(repository, '..', '..'),
+        cwd: places.home,
         tolerated: [5],
       });
   }
@@ -157,6 +161,11 @@ export async function createCopy(
     const repository = join(copy.files, '.git');
     for (const { folder, entries } of survey.repository) await copyEntries(folder, repository, entries, signal);
     await forgetWorkTree(host, repository);
+    for (const folder of pointingFolders(survey.files).map(toText)) {
+      const inner = join(copy.files, innerRepository(project, folder) ?? '.git');
+      writeFileSync(join(copy.files, folder, '.git'), `gitdir: ${relative(join(copy.files, folder), inner)}\n`);
+      await forgetWorkTree(host, inner);
+    }
     createSnapshotFolder(copy);
     borrowObjects(copy);
     const snapshots = new Snapshots(host, copy);
@@ -167,7 +176,7 @@ export async function createCopy(
     updateRecord(copy, { base, refs, created });
     return { copy, unreadable };
   } catch (error) {
-    await removeCopy(copy);
+    await removeCopy(host.places, copy);
     throw error;
   }
 }

@@ -5,7 +5,7 @@ import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { attempt, codeOf } from '../../core/errors.ts';
 import { breather, paced } from '../../host/pace.ts';
 import { isInside, realPath } from '../../host/paths.ts';
-import { bytesOf, statRaw, toRaw, toText } from './raw-paths.ts';
+import { bytesOf, parentOf, statRaw, toRaw, toText } from './raw-paths.ts';
 
 /** The launchers of a Python environment, and its editable installs, name the project by its full path. */
 const NAMES_PROJECT =
@@ -72,7 +72,7 @@ export async function copyEntries(
   const [source, destination] = [toRaw(from), toRaw(to)];
   const unreadable: string[] = [];
   function copy({ path, kind, mode, modified }: Entry): void {
-    const isThere = copied.has(path) || copied.has(path.slice(0, Math.max(0, path.lastIndexOf('/'))));
+    const isThere = copied.has(path) || copied.has(parentOf(path));
     if (isThere && kind === 'folder') copied.add(path);
     if (isThere && kind !== 'link') return;
     const target = bytesOf(`${destination}/${path}`);

@@ -13,7 +13,7 @@ import { type Change, type Side, Snapshots } from './snapshots.ts';
 
 /** Ignored folders that tools fill and refill by themselves. */
 const REGENERATED =
-  /(^|\/)(node_modules|\.?venv|target|dist|build|out|coverage|\.next|\.nuxt|\.turbo|\.gradle|\.tox|[\w.-]*cache_*)\/$|\.(pyc|log|tsbuildinfo|DS_Store)$/;
+  /(^|\/)(node_modules|\.?venv|target|dist|build|out|coverage|\.next|\.nuxt|\.turbo|\.gradle|\.tox|[\w.-]*cache_*)\/$|\.(pyc|log|tsbuildinfo|coverage|eslintcache|egg-info\/|DS_Store)$/;
 
 export interface Merge {
   snapshots: Snapshots;

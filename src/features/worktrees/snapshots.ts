@@ -4,11 +4,11 @@
  */
 
 import { copyFileSync, existsSync, mkdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { formatBytes } from '../../core/printable.ts';
 import { commonFolder, gitFolder, readGitFile } from '../../host/git.ts';
 import { fieldsOf, type GitOptions, runGit } from '../../host/git-command.ts';
-import { isInside } from '../../host/paths.ts';
+import { isInside, realPath } from '../../host/paths.ts';
 import { newId } from '../../host/private-files.ts';
 import { decodeText } from '../../host/text.ts';
 import { type Copy, type Host, SNAPSHOTS } from './copies.ts';
@@ -42,10 +42,15 @@ export function createSnapshotFolder({ folder, project }: Copy): void {
   writeFileSync(join(store, 'config'), `${core.join('\n')}\n${AUTHOR}${format}`);
 }
 
-/** Whether the folder is a worktree of another repository, where git would act on that repository. */
-export function isLinkedWorktree(folder: string): boolean {
-  const own = gitFolder(folder);
-  return own !== undefined && commonFolder(own) !== own;
+/**
+ * Where a copy has the repository of a folder in the project, from the copy's root. Nothing for a git worktree, or for a
+ * repository that lies elsewhere: git would act on the original from there, so a copy does without such a folder.
+ */
+export function innerRepository(project: string, folder: string): string | undefined {
+  const [outer, own] = [gitFolder(project), gitFolder(resolve(project, folder))].map((one) => one && realPath(one));
+  if (!own || !outer || commonFolder(own) !== own || !existsSync(join(own, 'HEAD'))) return undefined;
+  if (isInside(outer, own)) return join('.git', relative(outer, own));
+  return isInside(project, own) ? relative(project, own) : undefined;
 }
 
 export class Snapshots {
@@ -161,7 +166,7 @@ export class Snapshots {
   }
 
   /** The files of submodules and other inner repositories count as the project's own. */
-  async #listed(folder: string): Promise<string[]> {
+  async #listed(root: string, folder = root): Promise<string[]> {
     const answer = await this.ask(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
     const { home } = this.#host.places;
     const paths: string[] = [];
@@ -169,7 +174,8 @@ export class Snapshots {
       const full = join(folder, toText(path));
       if (full.startsWith(home) && isInside(folder, home) && isInside(home, full)) continue;
       if (!existsSync(join(full, '.git')) || !statRaw(toRaw(full))?.isDirectory()) paths.push(path);
-      else if (!isLinkedWorktree(full)) for (const inner of await this.#listed(full)) paths.push(`${path}/${inner}`);
+      else if (innerRepository(root, full))
+        for (const inner of await this.#listed(root, full)) paths.push(`${path}/${inner}`);
     }
     return paths;
   }

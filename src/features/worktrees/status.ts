@@ -69,7 +69,7 @@ export async function unappliedWork(host: Host, copy: Copy): Promise<Phrase[]> {
 export async function removeIfEmpty(host: Host, { name }: Copy): Promise<Phrase[]> {
   const copy = findCopy(host.places, name);
   const work = await unappliedWork(host, copy);
-  if (work.length === 0 && countHolders(host.places, name) <= 1) await removeCopy(copy);
+  if (work.length === 0 && countHolders(host.places, name) <= 1) await removeCopy(host.places, copy);
   return work;
 }
 

@@ -15,7 +15,7 @@ function confirm(invocation: Invocation, context: FeatureContext, question: Phra
   return invocation.withDialogs(context.t, (dialogs) => askYesOrNo(context, dialogs, question));
 }
 
-/** Exact for a pipe, so that the patch can be applied elsewhere. */
+/** A pipe gets the text unchanged, so that the patch can be applied elsewhere. */
 async function printPatch(merge: Merge): Promise<void> {
   const patch = await patchOf(merge);
   process.stdout.write(process.stdout.isTTY ? printable(patch) : patch);
@@ -50,16 +50,19 @@ async function remove(invocation: Invocation, context: FeatureContext, names: (s
 }
 
 function resolve(invocation: Invocation, name: string | undefined): Promise<number> {
-  return invocation.runHeadless(async (context) => {
-    const copy = chooseCopy(context, name);
-    const merge = await planMerge(context, copy);
-    const idle = { status: 'done' as const, text: '', steps: 0, denied: [] };
-    const result = merge.conflicts.length > 0 ? await resolveConflicts(context, merge) : idle;
-    const after = await planMerge(context, copy);
-    if (after.conflicts.length === 0) context.notify(phrase('worktree.resolved', { name: copy.name }));
-    else if (result.status === 'done') return { ...result, status: 'error', error: conflictMessage(after) };
-    return result;
-  });
+  return invocation.runHeadless(
+    async (context) => {
+      const copy = chooseCopy(context, name);
+      const merge = await planMerge(context, copy);
+      const idle = { status: 'done' as const, text: '', steps: 0, denied: [] };
+      const result = merge.conflicts.length > 0 ? await resolveConflicts(context, merge) : idle;
+      const after = await planMerge(context, copy);
+      if (after.conflicts.length === 0) context.notify(phrase('worktree.resolved', { name: copy.name }));
+      else if (result.status === 'done') return { ...result, status: 'error', error: conflictMessage(after) };
+      return result;
+    },
+    { stdin: false },
+  );
 }
 
 export async function run(invocation: Invocation): Promise<number> {

@@ -26,7 +26,11 @@ export function createInvocation(line: CommandLine): Invocation {
     overrides: () => overridesOf(invocation),
     open: (options) => openApp(invocation, options),
     reportProgress: (context) => void context.subscribe(progressReporter(context.settings.lang)),
-    runHeadless: async (perform) => (await import('./headless.ts')).runHeadless(invocation, perform),
+    async runHeadless(perform, options) {
+      const { has } = invocation;
+      if (options?.stdin === false) invocation.has = (flag) => flag === 'no-stdin' || has(flag);
+      return (await import('./headless.ts')).runHeadless(invocation, perform);
+    },
     async withDialogs(t, task) {
       if (process.stdin.isTTY) return (await import('../tui/with-dialogs.ts')).withDialogs(t, task);
       return task((await import('./piped-dialogs.ts')).pipedDialogs(t));

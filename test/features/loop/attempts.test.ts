@@ -193,7 +193,11 @@ test.each([
   ['diff answer expected.txt', 'expected.txt', true],
   ['sh run.sh', 'inner.sh', true],
 ])('for the check `%s`, a change to %s is suspect: %s', (until, path, suspect) => {
-  const scripts = { 'check.js': "require('./app.js')", 'run.sh': 'sh inner.sh', 'package.json': { scripts: { test: 'node check.js' } } };
+  const scripts = {
+    'check.js': "require('./app.js')",
+    'run.sh': 'sh inner.sh',
+    'package.json': { scripts: { test: 'node check.js' } },
+  };
   const project = workspace({ ...scripts, answer: '', 'app.js': '', 'expected.txt': '', 'inner.sh': '' });
   const mission = { goal: '', until, steps: [], criteria: [], maxRounds: 1 };
   expect(suspectChanges(findPlaces(project.cwd, project.env), mission, [path])).toEqual(suspect ? [path] : []);

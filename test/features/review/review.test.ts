@@ -156,3 +156,8 @@ test('splitting loses nothing, and keeps each part small and well formed', () =>
     }),
   );
 });
+
+test('an open and silent standard input is not waited for', async () => {
+  const { project, scripted } = await changed({}, { a: 'a' });
+  expect((await project.run(['review', ...scripted.flags()], { stdin: null })).code).toBe(0);
+});

@@ -158,3 +158,10 @@ test("a background sub-agent's approval is named, and leaves the keyboard to the
   await terminal.waitFor('Parent got the answer.');
   expect(project.read('f')).toBe('x');
 });
+
+test('with --no-session no conversation of a sub-agent is stored', async () => {
+  const { project } = await play({}, [call('agent', { task: 'task-one' })], ['--no-session']);
+  expect(readdirSync(project.userHome, { recursive: true }).filter((path) => String(path).endsWith('.jsonl'))).toEqual(
+    [],
+  );
+});

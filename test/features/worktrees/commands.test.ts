@@ -114,3 +114,34 @@ test('/worktree apply shows the review panel, from inside the copy', async () =>
   await terminal.waitFor('Applied w');
   expect([project.read('a'), project.read('b')]).toEqual(['fresh\n', 'b\n']);
 });
+
+test('a new copy does not inherit the undo records of a removed one of its name', async () => {
+  const project = repository({ a: 'a\n' });
+  await inWorktree(project, 'echo A > a');
+  await worktrees(project, 'apply', 'w');
+  await worktrees(project, 'remove', 'w');
+  const { at } = await copyOf(project);
+  await project.run(['--worktree=w', 'undo', '--yes']);
+  // Had anything been undone, the copy would hold a change and be kept.
+  expect(fs.existsSync(at('a'))).toBe(false);
+});
+
+test('attempts inside a worktree are applied to that worktree', async () => {
+  const project = repository({ a: 'a' });
+  const scripted = await model(({ results }) =>
+    results.length > 0 ? 'done' : call('write', { path: 'b', content: 'b' }),
+  );
+  const run = await project.run([
+    'loop',
+    '--worktree=w',
+    '--until',
+    'test -f b',
+    '--attempts',
+    '1',
+    ...scripted.flags(),
+    '--mode',
+    'edit',
+  ]);
+  expect([run.code, project.exists('b')]).toEqual([0, false]);
+  expect(await listed(project)).toMatch(/^w .*files to apply: 1\n$/);
+});

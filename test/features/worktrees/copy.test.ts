@@ -181,3 +181,13 @@ test("large folders arrive whole, with their links redirected and without weft's
   expect(listing(at('deps'))).toEqual(before);
   for (let index = 0; index < 9; index++) expect(fs.readlinkSync(at(`deps/p${index}/d/link`))).toBe(at('a'));
 });
+
+test('a submodule that names its repository by the full path gets that of the copy', async () => {
+  const [library, project] = [repository(), repository()];
+  project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.cwd, 'lib');
+  project.write({ 'lib/.git': `gitdir: ${project.path('.git/modules/lib')}\n` });
+  const { at } = await copyOf(project);
+  expect(project.git('-C', at('lib'), 'rev-parse', '--absolute-git-dir', '--show-toplevel')).toBe(
+    `${at('.git/modules/lib')}\n${at('lib')}\n`,
+  );
+});
