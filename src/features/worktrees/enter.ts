@@ -45,8 +45,11 @@ export async function enterCopy(
 ): Promise<{ cwd: string; leave(): Promise<void> }> {
   const { places } = host;
   const { name } = copyNamed(places, given ?? freshName(host, 'work'));
-  const copy = await openCopy(host, name, say);
   const release = holdCopy(places, name);
+  const copy = await openCopy(host, name, say).catch((error: unknown) => {
+    release();
+    throw error;
+  });
   rememberLatest(places, name);
   say(phrase('worktree.entered', { name, path: copy.files }));
   async function leave(): Promise<void> {

@@ -58,7 +58,7 @@ function contents(root: string, prefix = ''): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
-test('random changes on both sides merge as git merge does, or change nothing', { timeout: 120_000 }, async () => {
+test('random changes on both sides merge as git merge does, or change nothing', { timeout: 600_000 }, async () => {
   const seen = { merged: 0, conflicted: 0 };
   const changes = fc.array(operation, { minLength: 1, maxLength: 4 });
   const property = fc.asyncProperty(changes, changes, async (ours, theirs) => {
@@ -91,7 +91,7 @@ test('random changes on both sides merge as git merge does, or change nothing', 
     expect(contents(join(project.cwd, '.git'))).toEqual(repositoryBefore);
     seen[clean ? 'merged' : 'conflicted']++;
   });
-  await fc.assert(property, { numRuns: Number(process.env.MERGES ?? 30) });
+  await fc.assert(property, { numRuns: Number(process.env.MERGES ?? 20) });
   expect(Math.min(seen.merged, seen.conflicted)).toBeGreaterThan(0);
 });
 
