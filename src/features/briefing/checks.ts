@@ -134,8 +134,8 @@ export async function projectChecks(surroundings: Surroundings): Promise<string 
       (name) => !own.some((bin) => existsSync(join(bin, name))) && !platform.find(name),
     );
     const where = folder === places.cwd ? '' : ` (in ${displayPath(places.cwd, folder)})`;
-    const absent = missing.length > 0 ? ` Not installed: ${missing.join(', ')}.` : '';
-    return `Project checks${where}: ${checks.map(described).join('; ')}.${absent}`;
+    const absent = missing.length > 0 ? `\nNot installed: ${missing.join(', ')}` : '';
+    return `Project checks${where}: ${checks.map(described).join('; ')}${absent}`;
   }
   return undefined;
 }

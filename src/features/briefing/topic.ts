@@ -15,9 +15,9 @@ const MAX_TERMS = 40;
 const NAME = /[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*/g;
 /** Words that any request to a coding agent may hold, whatever it is about. */
 const COMMONPLACE = new Set(
-  `about add after all also and any are before bug but can change check code could currently does done each every existing
+  `about add after all also and any are before bug but can change changelog check code come could currently does done each every existing
   explain file fix for from function get has have hello help here how implement instead into issue its just keep like look
-  make method more must need new not now old one only other pass please project repository run same say see set should show
+  make method more must need new not now old one only other out pass please project repository run same say see set should show
   some src still such sure task test than that the then there these they this those update use want was were what when where
   which why will with without work would write you`.split(/\s+/),
 );

@@ -75,18 +75,31 @@ test('definitions that the request names come first, and unrelated ones are left
   expect(notes).toContain('relevant:\ntax.go: Table.Rate 2-4\nbilling.py: round_invoice 1-2<');
 });
 
+test('a longer name that holds an identifier is listed, then its tests, and no declaration of types', async () => {
+  const project = workspace({
+    'cache.ts': 'export function readMaxSize() {\n}\n',
+    'cache.d.ts': 'export function readMaxSize(): void;\n',
+    'test/a_test.py': 'def test_other():\n  pass\n\ndef test_limit():\n  readMaxSize()\n',
+  });
+  const { notes } = await firstRequest(project, 'max_size is ignored');
+  expect(notes).toContain('relevant:\ncache.ts: readMaxSize 1-2\ntest/a_test.py: test_limit 4-5<');
+});
+
 test.each<[Files, string]>([
   [
     {
       'package.json': { scripts: { test: 'CI=1 absent-runner run', lint: 'local-lint .', start: 'node .' } },
       'node_modules/.bin/local-lint': '',
     },
-    'Project checks: npm test (CI=1 absent-runner run); npm run lint (local-lint .). Not installed: absent-runner.',
+    'Project checks: npm test (CI=1 absent-runner run); npm run lint (local-lint .)\nNot installed: absent-runner\n',
   ],
   [{ 'package.json': '\ufeff{"scripts":{"typecheck":"tsc"}}', 'pnpm-lock.yaml': '' }, 'pnpm run typecheck (tsc)'],
-  [{ 'pyproject.toml': '[tool.pytest.ini_options]\n[tool.mypy]', '.venv/bin/pytest': '' }, ': .venv/bin/pytest; mypy.'],
+  [
+    { 'pyproject.toml': '[tool.pytest.ini_options]\n[tool.mypy]', '.venv/bin/pytest': '' },
+    ': .venv/bin/pytest; mypy\n',
+  ],
   [{ Makefile: 'check := 1\nall:\r\ntest: all\r\n', 'go.mod': '' }, ': make test; go test ./...; go vet ./...'],
-  [{ 'build.gradle': '', gradlew: '' }, ': ./gradlew test.\n'],
+  [{ 'build.gradle': '', gradlew: '' }, ': ./gradlew test\n'],
 ])('the prompt has the checks of %j', async (files, checks) => {
   expect(`${(await firstRequest(workspace(files))).system}\n`).toContain(checks);
 });
