@@ -1,4 +1,5 @@
 /** Files that are special by name. Letter case never matters, since a project may move between file systems. */
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Places } from '../host/paths.ts';
 import { realPath } from '../host/paths.ts';
@@ -38,6 +39,10 @@ const CREDENTIALS = `.weft .ssh .aws .azure .gnupg .kube .docker .oci .netrc .gi
 
 /** The credentials in the user's home that a sandbox hides. One of them that is itself the project stays visible. */
 export function hiddenPaths({ home, userHome, project }: Places): string[] {
-  const credentials = CREDENTIALS.split(/\s+/).map((name) => realPath(join(userHome, name)));
+  // Resolving a path that does not exist is slow, and this runs for every sandboxed command.
+  const present = CREDENTIALS.split(/\s+/)
+    .map((name) => join(userHome, name))
+    .filter(existsSync);
+  const credentials = present.map((path) => realPath(path));
   return [home, ...credentials.filter((path) => path !== project && path !== home)];
 }

@@ -1,6 +1,6 @@
 /** The arguments for Linux's bubblewrap. */
 
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { attempt } from '../../core/errors.ts';
 import { isInside, realPath } from '../../host/paths.ts';
@@ -8,12 +8,10 @@ import { findNamed } from '../../host/survey.ts';
 import { type Area, inOrder, neededPaths, type SandboxHost } from './layout.ts';
 
 /** Root would keep its capabilities, and with them the power to undo the mounts. It can change kernel settings without any. */
-const BARE_SYSTEM = '--cap-drop ALL --ro-bind / / --dev /dev --proc /proc --ro-bind /proc/sys /proc/sys';
+const BARE_SYSTEM = `--cap-drop ALL --ro-bind / / --dev /dev --proc /proc${process.getuid?.() === 0 ? ' --ro-bind /proc/sys /proc/sys' : ''}`;
 export const ISOLATION = `--unshare-all ${BARE_SYSTEM}`.split(' ');
-/** For a command that has joined the session's network and process list. */
-export const JOINED_ISOLATION = `--unshare-user --unshare-ipc --unshare-uts --unshare-cgroup-try ${BARE_SYSTEM}`.split(
-  ' ',
-);
+/** For a command that has joined the session's namespaces. */
+export const JOINED_ISOLATION = `--unshare-user ${BARE_SYSTEM}`.split(' ');
 
 const TEMP_FOLDERS = ['/tmp', '/var/tmp'];
 /** Where services keep their sockets. */
@@ -50,12 +48,17 @@ function hostSockets(): string[] {
 
 /** The sandbox has its own /tmp and /run. The entries of the real ones that lead to something needed are put back. */
 function keptInSight(host: SandboxHost, temps: string[]): string[] {
-  const needed = neededPaths(host).flatMap((path) => [path, realPath(path)]);
-  return needed.flatMap((path) => {
-    const temp = temps.find((folder) => folder !== path && isInside(folder, path));
-    if (temp) return [join(temp, relative(temp, path).split(sep)[0] ?? '')];
-    return RUNTIME_FOLDERS.some((folder) => folder !== path && isInside(folder, path)) ? [path] : [];
-  });
+  const needed = neededPaths(host)
+    .filter(existsSync)
+    .flatMap((path) => [path, realPath(path)]);
+  const hidden = [...temps, ...RUNTIME_FOLDERS];
+  return [...new Set(needed)]
+    .filter((path) => hidden.some((folder) => path.startsWith(folder)))
+    .flatMap((path) => {
+      const temp = temps.find((folder) => folder !== path && isInside(folder, path));
+      if (temp) return [join(temp, relative(temp, path).split(sep)[0] ?? '')];
+      return RUNTIME_FOLDERS.some((folder) => folder !== path && isInside(folder, path)) ? [path] : [];
+    });
 }
 
 function mountArguments({ path, access, source = path }: Mount, temp: string): string[] {
@@ -74,7 +77,7 @@ export function bubblewrapMounts(host: SandboxHost, areas: Mount[], temp: string
   const mount =
     (access: Mount['access']) =>
     (path: string): Mount => ({ path, access });
-  const real = (paths: string[]): string[] => [...new Set(paths.map((path) => realPath(path)))];
+  const real = (paths: string[]): string[] => [...new Set(paths.filter(existsSync).map((path) => realPath(path)))];
   const temps = real(TEMP_FOLDERS);
   const mounts = inOrder([
     ...temps.map(mount('temp')),

@@ -45,7 +45,9 @@ export function cacheVariables(host: SandboxHost, temp: string, layered: string[
     XDG_CACHE_HOME: platform.env.XDG_CACHE_HOME || join(places.userHome, '.cache'),
   };
   const writable = [...layered, ...host.roots()];
-  const moved = Object.entries(homes).filter(([, path]) => !writable.some((one) => isInside(one, realPath(path))));
+  const moved = Object.entries(homes).filter(
+    ([, path]) => !existsSync(path) || !writable.some((one) => isInside(one, realPath(path))),
+  );
   const caches = [...PRIVATE_CACHES, ...moved.map(([name]) => name)].map((name) => [
     name,
     join(temp, '.cache', name.toLowerCase()),

@@ -95,7 +95,7 @@ export function createLayout(host: SandboxHost): (writable: boolean) => Layout {
     const isInSight = (path: string): boolean =>
       roots.some((root) => isInside(root, path) && !hidden.some((one) => isInside(root, one) && isInside(one, path)));
     const kept = [...pathsOf('control', 'unwritable'), ...repositoryOf(places).map((path) => realPath(path))];
-    const readOnly = writable ? outermost(kept.filter(isInSight)) : [];
+    const readOnly = writable ? outermost([...new Set(kept)].filter(isInSight)) : [];
     // A folder that is a mount cannot be renamed, which would carry what is in it away from its rule.
     const pinned = (writable ? ruled : [])
       .flatMap(({ path }) => ancestors(dirname(realPath(path))))

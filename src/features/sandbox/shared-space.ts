@@ -17,8 +17,7 @@ import { JOINED_ISOLATION, overlayArguments } from './bubblewrap.ts';
 import type { Area } from './layout.ts';
 import { failureOf } from './probe.ts';
 
-const HOLDER =
-  '--unshare-user --unshare-net --unshare-pid --die-with-parent --dev-bind / / --proc /proc --info-fd 3'.split(' ');
+const HOLDER = '--unshare-all --unshare-user --die-with-parent --dev-bind / / --proc /proc --info-fd 3'.split(' ');
 /** Bubblewrap's own first process, and the shell that waits. */
 const OWN_PROCESSES = 2;
 
@@ -82,7 +81,7 @@ export class SharedSpace {
       String(this.pid),
       '-U',
       '-n',
-      ...(what === 'all' ? ['-m', '-p'] : []),
+      ...(what === 'all' ? ['-m', '-p', '-i', '-u'] : []),
       '--preserve-credentials',
       '--',
     ];
