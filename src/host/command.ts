@@ -136,7 +136,8 @@ export class Command {
         // Whatever still prints is about to become a job.
         this.limitSaving(spool.saved + PIPE_BYTES);
         // After a stall the timer fires before pending output is read; the immediate lets that output in first.
-        const linger = setTimeout(() => setImmediate(resolve, exitCode), LINGER_MS);
+        // A terminal closes with its program, so there the end of the output is always near.
+        const linger = screen ? undefined : setTimeout(() => setImmediate(resolve, exitCode), LINGER_MS);
         void drained.then(() => {
           clearTimeout(linger);
           this.#open = false;
@@ -276,6 +277,8 @@ export class Command {
   /** Resolves when the last writer has gone. */
   #drain(stream: Socket): Promise<unknown> {
     stream.on('data', (chunk: Buffer) => {
+      // When it is stopped, `script` has something to say that is not the program's.
+      if (this.screen && this.wasStopped) return;
       this.onBytes?.(chunk);
       void this.#inOrder(async () => {
         this.#record(await this.#decoder.write(chunk));

@@ -1,1 +1,4 @@
-export { Terminal } from '@xterm/headless';
+import xterm from '@xterm/headless';
+
+export const { Terminal } = xterm;
+export type Terminal = InstanceType<typeof Terminal>;

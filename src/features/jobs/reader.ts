@@ -11,7 +11,7 @@ import { condenserFor } from '../../tools/output/condense.ts';
 import { LONGEST_TIMEOUT_S, PROMPT_PATIENCE_S } from '../../tools/shell.ts';
 import { showsPasswordPrompt } from './passwords.ts';
 import { phrase } from './phrases.ts';
-import { endingOf, sandboxHint } from './reports.ts';
+import { endingOf, isOver, sandboxHint, untilOver } from './reports.ts';
 import type { JobArgs } from './tool.ts';
 
 /** A quiet job is waited for this long even by `output`, which saves the model a step of polling. */
@@ -73,7 +73,7 @@ async function waitFor(
   });
   const seconds = Math.min(Math.max(timeout || patience, SHORTEST_WAIT_S), LONGEST_TIMEOUT_S);
   return shell.waits
-    .wait({ end: command.ended, seconds, signal: turn.signal, isReady, releasable: true })
+    .wait({ end: untilOver(job), seconds, signal: turn.signal, isReady, releasable: true })
     .finally(unwatch);
 }
 
@@ -105,7 +105,7 @@ export async function actOnJob(
     command.type(text);
   }
   const ending = await waitFor(context, job, args, call);
-  if (!command.running) {
+  if (isOver(job)) {
     const code = job.leftover || command.wasStopped ? undefined : command.exitCode;
     const brief = code === undefined ? phrase('jobs.ended') : phrase('jobs.exit', { code });
     return { text: await report(context, job, endingOf(job)), brief };

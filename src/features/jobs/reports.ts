@@ -11,21 +11,33 @@ const LINES_FOR_USER = 5;
 const LINE_CHARS = 300;
 const TITLE_CHARS = 80;
 
-export const titleOf = ({ line }: Pick<Job, 'line'>): string =>
-  line.trim().split('\n', 1)[0]?.slice(0, TITLE_CHARS).toWellFormed() ?? '';
+export function titleOf({ line }: Pick<Job, 'line'>): string {
+  const whole = line.trim();
+  const title = whole.split('\n', 1)[0]?.slice(0, TITLE_CHARS).toWellFormed() ?? '';
+  return title === whole ? title : `${title}…`;
+}
 
-const hasFailed = ({ command, leftover }: Job): boolean => !leftover && !command.wasStopped && command.exitCode !== 0;
+const hasFailed = ({ command, leftover }: Job): boolean =>
+  !leftover && !command.wasStopped && Boolean(command.exitCode);
+
+/** A job whose command has failed is over even if a helper that it started lives on. */
+export const isOver = (job: Job): boolean => hasFailed(job) || !job.command.running;
+
+export async function untilOver(job: Job): Promise<void> {
+  await Promise.race([job.command.exited, job.command.ended]);
+  if (!hasFailed(job)) await job.command.ended;
+}
 
 /** For the model, as the rest of a sentence that starts with the job. */
 export function endingOf({ command, leftover }: Job): string {
   if (command.wasStopped) return 'was stopped';
-  return leftover ? 'has ended' : `has ended, exit code ${command.exitCode ?? 'unknown'}`;
+  const rest = command.running ? '; what it started runs on until you stop the job' : '';
+  return leftover ? 'has ended' : `has ended, exit code ${command.exitCode ?? 'unknown'}${rest}`;
 }
 
 export function sandboxHint({ sandbox }: FeatureContext, job: Job, output: string): string | undefined {
-  const { line, confinement, command } = job;
-  const failed = !command.running && hasFailed(job);
-  return confinement === 'none' ? undefined : sandbox.explain({ line, output, failed }, confinement);
+  const { line, confinement } = job;
+  return confinement === 'none' ? undefined : sandbox.explain({ line, output, failed: hasFailed(job) }, confinement);
 }
 
 /** The end of what the job has printed, whether or not the model has read it. Of a redrawn line the last form counts. */
@@ -58,7 +70,7 @@ export class JobReports {
     try {
       return await call();
     } finally {
-      if (job.command.running) this.#attended.delete(job);
+      if (!isOver(job)) this.#attended.delete(job);
       const waiting = this.#notes.get(job);
       waiting?.agent.inbox.remove(waiting.message);
     }
@@ -67,8 +79,8 @@ export class JobReports {
   async follow(job: Job): Promise<void> {
     const context = this.#context;
     this.#showCount();
-    await job.command.ended;
-    this.#showCount();
+    void job.command.ended.then(() => this.#showCount());
+    await untilOver(job);
     const lines = await lastLines(context, job, LINES_FOR_MODEL);
     if (this.#attended.has(job)) return;
     const failed = hasFailed(job);

@@ -44,6 +44,11 @@ test('a failure reaches the user, and the model before its turn ends', async () 
   expect(notesOf(scripted.requests[2])[0].text).toMatch(/exit code 1\.\nIts last lines:\nboom &lt;\/weft><\/weft>/);
 });
 
+test('a job has failed even while a child of it lives on', async () => {
+  const script = [background(`sleep 60 & ${UNTIL_GO}; exit 2`), { calls: [shell('touch go'), job('wait')] }, 'Done.'];
+  expect((await play({}, script)).results[2]).toContain('exit code 2; what it started runs on');
+});
+
 test('the status line counts jobs, and a failure wakes the idle agent once', async () => {
   const project = workspace();
   const failing = (file: string) => background(`until [ -f ${file} ]; do sleep 0.05; done; echo boom; exit 1`);
