@@ -1,15 +1,15 @@
 /** Judges a command line part by part. Loaded only when a verdict depends on what the line holds. */
 import { existsSync, statSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
-import type { Target } from '../host/paths.ts';
+import { basename, isAbsolute } from 'node:path';
+import { isInside, type Target } from '../host/paths.ts';
 import type { Word } from '../shell/analysis.ts';
 import { destinationOf, expandLine, foldersOf, type Line, type Part, targetsOf } from '../shell/expansion.ts';
-import { fileUse } from '../shell/file-use.ts';
+import { fileUse, searchedFolders } from '../shell/file-use.ts';
 import { launchedBy, programOf } from '../shell/programs.ts';
 import { allows, denies, deniesLine, suggestPattern } from './command-patterns.ts';
 import type { Need, PolicyContext } from './context.ts';
 import type { Access } from './paths.ts';
-import { denyingRule, fromRoot, isProtected, isSecret, pathNeeds } from './paths.ts';
+import { deniedPlaces, denyingRule, fromRoot, isProtected, isSecret, pathNeeds } from './paths.ts';
 import { phrase } from './phrases.ts';
 import type { Rule, RuleKind } from './rules.ts';
 
@@ -59,6 +59,23 @@ export class CommandJudge {
     const unseen = !parsed || all.some(({ opaque }) => opaque);
     const doubted = withAnswer('maybe') ?? (unseen ? rules[0] : undefined);
     return doubted ? [{ reason: phrase('gate.mayBreakRule', { rule: doubted.text }) }] : [];
+  }
+
+  /** A search through a folder would read a denied path that lies in it, unless the line leaves that out by name. */
+  searchDoubts(): Need[] {
+    const context = this.#context;
+    const denied = deniedPlaces(context).filter(({ path, hasWildcard }) => !hasWildcard && existsSync(path));
+    return this.#line.all.flatMap(({ words }) => {
+      const folders = searchedFolders(words, this.#text.includes(` | ${programOf(words)} `)).flatMap(
+        (word) => this.#targets(word) ?? [],
+      );
+      const exclusions = words.filter(({ text }) => /^(--exclude|(--glob=)?!)/.test(text));
+      return denied
+        .filter(({ path }) => folders.some((folder) => isInside(folder.path, path)))
+        .filter(({ path }) => !exclusions.some(({ text }) => text.includes(basename(path))))
+        .flatMap(({ path }) => denyingRule(context, 'read', { path, named: path }, true) ?? [])
+        .map((rule) => ({ reason: phrase('gate.searchesDenied', { rule: rule.text }) }));
+    });
   }
 
   /** The rule for exactly this line, if it can have one that fits in a flag. */

@@ -50,6 +50,8 @@ async function judgeCommand(
   const judge = await (await import('./command-judge.ts')).CommandJudge.of(context, command);
   const doubts = judge.denial(unsandboxed ? ['shell', 'unsandboxed'] : ['shell']);
   if (!Array.isArray(doubts)) return [refusedBy(doubts), confinement];
+  // The sandbox hides what is denied.
+  if (confinement === 'none') doubts.push(...judge.searchDoubts());
   if (mode === 'plan' && judge.writesProject()) return [PLAN_MODE, confinement];
   if (judge.isAllowedWhole(kind)) return [[], confinement];
   // If no pattern can cover the line, the advice is a rule for the whole line, or failing that for the whole tool.

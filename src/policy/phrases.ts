@@ -86,6 +86,12 @@ export const messages = {
     ja: 'あなたのすべての権限で動いている `{line}` に入力されます。',
     pt: 'Isto seria digitado em `{line}`, que roda com todas as suas permissões.',
   },
+  'gate.searchesDenied': {
+    en: 'This search would enter what the deny rule {rule} covers. The grep tool leaves that out.',
+    zh: '此搜索会进入拒绝规则 {rule} 所涵盖的路径。grep 工具会跳过这些路径。',
+    ja: 'この検索は拒否ルール {rule} の対象に入ります。grep ツールなら除外されます。',
+    pt: 'Esta busca entraria no que a regra de negação {rule} cobre. A ferramenta grep deixa isso de fora.',
+  },
 } as const satisfies Catalogue;
 
 export const phrase = phraseMaker({ ...shared, ...messages });

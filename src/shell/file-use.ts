@@ -30,6 +30,9 @@ const OUTPUT_OPTIONS = new Map([
   ['find', /^-(fprint\w*|fls)$/],
 ]);
 
+/** Options of the search programs whose value is the next word. */
+const TAKES_A_VALUE = /^(-[ABCmgtT]|--(include|exclude(-dir)?|glob|type))$/;
+
 const HERE: Word = { text: '.', kind: 'literal' };
 const isOperand = ({ text }: Word): boolean => !text.startsWith('-');
 
@@ -53,6 +56,18 @@ function sweptFolders(program: string, args: Word[]): Word[] {
   if (program === 'shopt') return args.some(({ text }) => /^(dotglob|globstar)$/.test(text)) ? [HERE] : [];
   if (program === 'find' && /^(-[a-z]|[!(]|$)/.test(args[0]?.text ?? '')) return [HERE];
   return /^(find|chmod|rsync)$/.test(program) ? args : [];
+}
+
+/** The folders that a recursive search reads through. Its first operand is taken for the pattern. */
+export function searchedFolders(words: Word[], isPiped: boolean): Word[] {
+  const [program, args] = [programOf(words), words.slice(1)];
+  const recurses = /^[ef]?grep$/.test(program)
+    ? args.some(({ text }) => /^(-[a-z]*r|--(dereference-)?recursive)/i.test(text))
+    : /^(rg|ag|ack)$/.test(program);
+  const paths = args.filter((word, at) => isOperand(word) && !TAKES_A_VALUE.test(args[at - 1]?.text ?? '')).slice(1);
+  if (!recurses) return [];
+  // Given no path, `rg` and its kin search their input if they have one.
+  return paths.length > 0 || (isPiped && !program.endsWith('grep')) ? paths : [HERE];
 }
 
 function readAndWritten(program: string, args: Word[]): Pick<FileUse, 'read' | 'written'> {

@@ -166,3 +166,19 @@ test('enormous and deeply nested lines get an answer', async () => {
   ];
   expect(await except('ask', command, lines)).toHaveLength(0);
 });
+
+test('outside the sandbox, a search that would enter a denied path asks', async () => {
+  const files = { 'private/a': '', 'src/b': '' };
+  const { command } = await gateOf({ mode: 'full', deny: ['read(private/**)', 'read(absent)', 'edit(src)'] }, files);
+  expect(await except('ask', command, ['grep -r x .', 'grep -nR -A 2 x', 'cd src && rg x ..', 'rg -t js x'])).toEqual(
+    [],
+  );
+  const apart = [
+    'grep -r x src',
+    'grep x src/b',
+    'grep -r x . --exclude-dir=private',
+    "rg x -g '!private'",
+    'ls | rg x',
+  ];
+  expect(await except('allow', command, apart)).toEqual([]);
+});

@@ -9,7 +9,7 @@ import type { Platform } from '../../host/platform.ts';
 import { MAX_FOLDERS, NOT_ENTERED } from '../../host/survey.ts';
 import type { PolicyContext } from '../../policy/context.ts';
 import { deniedPlaces, denyingRule, pathNeeds } from '../../policy/paths.ts';
-import { CONTROL_NAMES, hiddenPaths, isEnvFile, isSecretFile } from '../../policy/sensitive.ts';
+import { hiddenPaths, isControlFile, isEnvFile, isSecretFile } from '../../policy/sensitive.ts';
 import { TreeSurvey } from './tree-survey.ts';
 
 export interface SandboxHost extends PolicyContext {
@@ -57,7 +57,7 @@ function surveyFor(host: SandboxHost): TreeSurvey<Kind> {
     kindOf(path, name, isFolder) {
       const denied = hasRules ? deniedKind(host, path, isFolder) : undefined;
       if (denied === 'unreadable') return denied;
-      if (CONTROL_NAMES.includes(name.toLowerCase())) return 'control';
+      if (isControlFile(name)) return 'control';
       // Programs load their `.env`, so it stays readable, and its values are masked instead.
       const isSecret = isSecretFile(name) && !isEnvFile(name) && (!isFolder || isSecretFile(join(name, ANY_NAME)));
       return isSecret ? 'secret' : denied;

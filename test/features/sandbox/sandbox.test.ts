@@ -22,13 +22,19 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
   });
 
   test('writes outside the project and to what controls git or weft fail, with a reason', async () => {
-    const project = workspace({ 'sub/.git/config': '', '~/.ssh/notes': 'private-words', '~/.weft/x': 'private-words' });
+    const project = workspace({
+      'sub/.git/config': '',
+      '.claude/notes': '',
+      '~/.ssh/notes': 'private-words',
+      '~/.weft/x': 'private-words',
+    });
     project.commit();
     const lines = [
       'echo x > ../outside',
       'echo x > ~/.profile',
       'echo x >> .git/config',
       'echo x > sub/.git/config',
+      'echo x > .claude/settings.json',
       'mv .git moved',
       'mkdir -p .weft && echo {} > .weft/config.json',
       'rmdir .mcp.json; echo {} > .mcp.json',
