@@ -53,7 +53,7 @@ test("a question, a sub-agent's approval, a job and a list that outlives the pro
   terminal.send('go');
   await terminal.waitFor('Something else');
   await terminal.answer('2\r');
-  await terminal.waitFor('A sub-agent is asking');
+  await terminal.waitFor('agent 1 asks: Create f?');
   await terminal.answer('y\r');
   await terminal.waitFor('all over');
   expect(scripted.results().slice(2)).toEqual(['The user answered: blue', 'painted']);
