@@ -94,6 +94,9 @@ test("with a user and a second weft at work during commands, jobs and hooks, no 
         versions.push([name, `user ${versions.length}`]);
         project.write({ [name]: versions.at(-1)![1] });
       };
+      // A save between two calls that the user's next such save replaces was never weft's to keep.
+      const untouched = new Map<string, number>();
+      const replacedByUser = new Set<number | undefined>();
       let edits = 0;
 
       for (const [index, { kind, changes, namesIt, userSaves, userSavesAfter, secondWeft }] of episodes.entries()) {
@@ -102,6 +105,7 @@ test("with a user and a second weft at work during commands, jobs and hooks, no 
         project.write({ [`../change${index}.sh`]: change });
         const line = `${namesIt ? change : `sh ../change${index}.sh`}; ${slow.line}`;
         const meanwhile = slow.meanwhile(async () => {
+          for (const name of [changes, userSaves]) untouched.delete(name);
           save(userSaves);
           if (!secondWeft) return;
           project.write({ '../hook.sh': '' });
@@ -120,7 +124,11 @@ test("with a user and a second weft at work during commands, jobs and hooks, no 
             return shell(`true ${index}`);
           },
           () => {
-            if (userSavesAfter) save(userSavesAfter);
+            if (userSavesAfter) {
+              replacedByUser.add(untouched.get(userSavesAfter));
+              untouched.set(userSavesAfter, versions.length);
+              save(userSavesAfter);
+            }
             return shell(`true again ${index}`);
           },
         );
@@ -146,7 +154,11 @@ test("with a user and a second weft at work during commands, jobs and hooks, no 
         await slash('recover', number);
         note();
       }
-      expect([...found]).toEqual(expect.arrayContaining(versions.map((version) => version.join(': '))));
+      expect([...found]).toEqual(
+        expect.arrayContaining(
+          versions.filter((_, index) => !replacedByUser.has(index)).map((version) => version.join(': ')),
+        ),
+      );
       await app.close();
     }),
     { numRuns: Number(process.env.UNDO_RUNS ?? 5), endOnFailure: true },
