@@ -58,7 +58,8 @@ async function findOffer(context: FeatureContext): Promise<Offer> {
       remarks.push(phrase('import.nameTaken', { name, path: shortPath(context.places, source) }));
     return false;
   });
-  const lines = [...findings.map((finding) => describe(context, finding)), ...remarks.map(context.t)];
+  const intro = findings.length > 0 ? [context.t(phrase('import.intro'))] : [];
+  const lines = [...intro, ...findings.map((finding) => describe(context, finding)), ...remarks.map(context.t)];
   return { findings, text: context.mask(lines.join('\n')) };
 }
 

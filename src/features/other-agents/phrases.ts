@@ -81,10 +81,10 @@ export const messages = {
     pt: 'A sintaxe está errada. Corrija-a e execute weft import de novo.',
   },
   'import.question': {
-    en: 'Copy this from your other agents? Their logins are never taken.',
-    zh: '要从其他智能体复制这些内容吗？绝不会读取它们的登录信息。',
-    ja: '他のエージェントからこれらをコピーしますか? ログイン情報は決して取り込みません。',
-    pt: 'Copiar isto dos seus outros agentes? Os logins deles nunca são levados.',
+    en: 'Copy this from your other agents?',
+    zh: '要从其他智能体复制这些内容吗？',
+    ja: '他のエージェントからこれらをコピーしますか?',
+    pt: 'Copiar isto dos seus outros agentes?',
   },
   'import.none': {
     en: 'Not now',
@@ -139,6 +139,12 @@ export const messages = {
     zh: 'Claude Code、Codex、Cursor 和 Gemini CLI 中没有可复制的新内容。',
     ja: 'Claude Code、Codex、Cursor、Gemini CLI に新しくコピーするものはありません。',
     pt: 'Nada de novo para copiar do Claude Code, Codex, Cursor ou Gemini CLI.',
+  },
+  'import.intro': {
+    en: 'Found in your home. Logins are never taken.',
+    zh: '在你的主目录中发现以下内容。绝不会读取登录信息。',
+    ja: 'ホームで次のものが見つかりました。ログイン情報は決して取り込みません。',
+    pt: 'Encontrado na sua pasta pessoal. Os logins nunca são levados.',
   },
 } as const satisfies Catalogue;
 
