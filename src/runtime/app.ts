@@ -31,11 +31,10 @@ import type { Phrase, Translator } from '../i18n/index.ts';
 import { translate } from '../i18n/index.ts';
 import { Session } from '../session/session.ts';
 import type { FeatureContext, OpenedContext } from './context.ts';
-import { shortPath } from './extensions.ts';
+import { shadowed } from './extensions.ts';
 import type { Feature, FeatureModule, Loaded, Safeguards, SlashCommand } from './feature.ts';
 import type { ModelPair } from './models.ts';
 import { Models } from './models.ts';
-import { phrase } from './phrases.ts';
 import { buildPrefix, resultLimit, settlePrefix } from './prompt.ts';
 import type { Rulebook } from './rulebook.ts';
 import { createRulebook } from './rulebook.ts';
@@ -249,7 +248,7 @@ export class App implements FeatureContext {
     const commands = firstOfEach(ranked, ({ name }) => name.toLowerCase());
     const kept = new Set(commands);
     for (const { name, path } of all.filter((command) => !kept.has(command)))
-      if (path) this.unused.mention(phrase('extension.shadowed', { name, path: shortPath(this.places, path) }));
+      if (path) this.unused.mention(shadowed(this.places, name, path));
     return commands;
   }
 

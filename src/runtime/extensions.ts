@@ -56,6 +56,11 @@ export function skipping(context: FeatureContext): Skip {
   return (name, error) => context.unused.warn(mapStrings(skipped(name, error), context.mask));
 }
 
+/** Says that a file's command or skill gives way to another of the same name. */
+export function shadowed(places: Places, name: string, path: string): Phrase {
+  return phrase('extension.shadowed', { name, path: shortPath(places, path) });
+}
+
 /** A path for people: relative inside the working folder, and from `~` elsewhere in the user's home. */
 export function shortPath({ cwd, userHome }: Places, path: string): string {
   return isInside(userHome, path) && !isInside(cwd, path) ? `~/${displayPath(userHome, path)}` : displayPath(cwd, path);

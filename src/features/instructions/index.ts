@@ -4,8 +4,9 @@
  */
 
 import { existsSync } from 'node:fs';
-import { sep } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import type { Agent } from '../../core/agent.ts';
+import { missingFacts } from '../../core/facts.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { ancestors, displayPath, isInside } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
@@ -16,6 +17,8 @@ import { phrase } from './phrases.ts';
 
 const TOPIC = 'instructions';
 const RULES = 'path-rules';
+/** Of the files that one command has changed, this many count as touched. */
+const MAX_CHANGED_FILES = 200;
 const HEADING = "The user's instruction files, which you must follow. Where they differ, the later wins.";
 /** An agent's own folder is read as part of the folder that holds it. */
 const NOT_THE_USERS = /[\\/](node_modules|\.git|\.claude)([\\/]|$)/;
@@ -42,6 +45,7 @@ State only what you verified in its files, and no general advice. If an instruct
 function createInstructions(context: FeatureContext): Feature {
   const { places, mask } = context;
   const standing = (): string[] => [places.home, ...ancestors(places.cwd).reverse()];
+  context.rulebook.allowReading([join(places.home, 'rules')]);
   const byFolder = new Map<string, Promise<FolderInstructions>>();
   const loaded = new Map<string, FolderInstructions>();
   /** The standing instructions, for each conversation whose system prompt has them out of date. */
@@ -86,6 +90,26 @@ function createInstructions(context: FeatureContext): Feature {
     return above.filter((folder) => folder !== path || existsSync(folder + sep)).reverse();
   }
 
+  async function touch(agent: Agent, paths: string[]): Promise<void> {
+    const folders = paths.flatMap(subfolders);
+    await load(folders);
+    const known = touched(agent);
+    const added = folders.filter((folder) => filesOf([folder]).length > 0 && !known.includes(folder));
+    if (added.length > 0) agent.transcript.setState(TOPIC, [...new Set([...known, ...added])]);
+    const rules = new Map([...arrived(agent), ...paths.flatMap(rulesFor)].map((rule) => [rule.source, rule]));
+    if (rules.size > arrived(agent).length) agent.transcript.setState(RULES, [...rules.values()]);
+  }
+
+  const changedByCommands = new Map<string, string[]>();
+  context.subscribe(
+    (event) => {
+      if (event.type !== 'files_changed') return;
+      const paths = event.files.slice(0, MAX_CHANGED_FILES).map(({ path }) => resolve(places.cwd, path));
+      changedByCommands.set(event.agent, [...(changedByCommands.get(event.agent) ?? []), ...paths]);
+    },
+    { allAgents: true },
+  );
+
   return {
     prompt,
     commands: () => [
@@ -116,15 +140,20 @@ function createInstructions(context: FeatureContext): Feature {
 
     async aroundRun({ agent }, { action: { effects } }, run) {
       const output = await run();
-      const paths = effects.flatMap((effect) => (effect.kind === 'read' || effect.kind === 'write' ? effect.path : []));
-      const folders = paths.flatMap(subfolders);
-      await load(folders);
-      const known = touched(agent);
-      const added = folders.filter((folder) => filesOf([folder]).length > 0 && !known.includes(folder));
-      if (added.length > 0) agent.transcript.setState(TOPIC, [...new Set([...known, ...added])]);
-      const rules = new Map([...arrived(agent), ...paths.flatMap(rulesFor)].map((rule) => [rule.source, rule]));
-      if (rules.size > arrived(agent).length) agent.transcript.setState(RULES, [...rules.values()]);
+      await touch(
+        agent,
+        effects.flatMap((effect) => (effect.kind === 'read' || effect.kind === 'write' ? effect.path : [])),
+      );
       return output;
+    },
+
+    // What a command changed is known only after its call, when the facts of this step have been logged already.
+    async beforeRequest({ agent }) {
+      const paths = changedByCommands.get(agent.id);
+      if (!paths) return;
+      changedByCommands.delete(agent.id);
+      await touch(agent, paths);
+      for (const fact of missingFacts(agent, agent.transcript.messages)) agent.transcript.append(fact);
     },
 
     facts(agent) {

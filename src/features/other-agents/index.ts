@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { displayPath, type Places } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule, Loaded } from '../../runtime/feature.ts';
 import { hooks } from '../hooks/index.ts';
@@ -14,7 +15,16 @@ const NOT_READ =
   `.claude/output-styles .codex/config.toml .codex/hooks.json .codex/rules .cursor/cli.json .cursor/commands
   .cursor/hooks.json .cursor/mcp.json .cursorignore .gemini/commands .gemini/settings.json .geminiignore .github/prompts
   .clinerules .windsurfrules opencode.json`.split(/\s+/);
+const READ_IN_ROOT_ALONE = ['.claude/agents', '.claude/commands', '.claude/skills', '.mcp.json'];
 const NO_RULES: ClaudeRules = { allow: [], ask: [], deny: [] };
+
+function filesNotRead({ project, cwd, userHome }: Places): string[] {
+  const paths = [
+    ...(project === userHome ? [] : NOT_READ.map((name) => join(project, name))),
+    ...(cwd === project ? [] : READ_IN_ROOT_ALONE.map((name) => join(cwd, name))),
+  ];
+  return paths.filter(existsSync).map((path) => displayPath(project, path));
+}
 
 function createOtherAgents(context: FeatureContext): Feature {
   let rules = NO_RULES;
@@ -29,8 +39,7 @@ function createOtherAgents(context: FeatureContext): Feature {
     await context
       .feature(hooks)
       .setClaudeHooks(settings.claude.some(({ disablesHooks }) => disablesHooks) ? [] : sources);
-    const found =
-      places.project === places.userHome ? [] : NOT_READ.filter((name) => existsSync(join(places.project, name)));
+    const found = filesNotRead(places);
     if (found.length > 0) context.unused.mention(phrase('others.files', { paths: found.join(', ') }));
   }
 

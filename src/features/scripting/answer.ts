@@ -1,9 +1,10 @@
 /** Checks an answer against a JSON Schema. */
+import { readFileSync } from 'node:fs';
 import type { Schema, SchemaDraft } from '@cfworker/json-schema';
 import { messageOf, WeftError } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject, parseJson } from '../../core/messages.ts';
 import { Validator } from '../../core/validator.bundle.ts';
-import { readText } from '../../host/files.ts';
+import { decodeText } from '../../host/text.ts';
 import { phrase } from './phrases.ts';
 
 const MAX_ERRORS = 10;
@@ -17,9 +18,8 @@ function validatorOf(schema: JsonObject): Validator {
 
 export async function readSchemaFile(path: string): Promise<JsonObject> {
   try {
-    const text = await readText(path);
-    if (text === undefined) throw new Error('ENOENT');
-    const schema: unknown = JSON.parse(text);
+    // Not `readText`, which refuses the pipe that a shell makes of `<(…)`.
+    const schema: unknown = JSON.parse((await decodeText(readFileSync(path))) ?? '');
     if (!isJsonObject(schema)) throw new Error('{ … }');
     // Finds the faults at the top of the schema, such as a reference to nothing, before any request is paid for.
     validatorOf(schema).validate({});

@@ -15,7 +15,16 @@ const WORD_COUNTS = { get: 1, set: 2, unset: 1, list: 0, path: 0 };
 const ACTIONS = Object.keys(WORD_COUNTS) as (keyof typeof WORD_COUNTS)[];
 
 /** The settings in effect, without what weft has worked out from them. */
-function shown({ trusted, dotenvKeys, withheld, untrustedDeny, providers, ...others }: Settings): object {
+function shown({
+  trusted,
+  trustedParts,
+  claude,
+  dotenvKeys,
+  withheld,
+  untrustedDeny,
+  providers,
+  ...others
+}: Settings): object {
   const own = Object.entries(providers).map(([name, { apiKeySource, spareKey, ...fields }]) => [name, fields]);
   return { ...others, providers: Object.fromEntries(own) };
 }

@@ -6,7 +6,7 @@ import type { JsonObject } from '../../core/messages.ts';
 import { commandName, fieldSwitch, fieldText, readMarkdown } from '../../host/markdown-files.ts';
 import { displayPath } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { mayLoad, type Skip, skipping } from '../../runtime/extensions.ts';
+import { mayLoad, type Skip, shadowed, skipping } from '../../runtime/extensions.ts';
 import { mentionUnusedFields, summaryOf } from '../markdown-commands/index.ts';
 import { phrase } from './phrases.ts';
 
@@ -44,6 +44,7 @@ function skillFiles(folder: string, skip: Skip, depth = 0): string[] {
 export async function loadSkills(context: FeatureContext, folders: string[]): Promise<Skill[]> {
   const skip = skipping(context);
   const skills = new Map<string, Skill>();
+  const bodies = new Map<string, string>();
   const headers = new Map<string, JsonObject>();
   for (const path of folders.flatMap((folder) => skillFiles(folder, skip)).filter((one) => mayLoad(context, one))) {
     try {
@@ -51,7 +52,10 @@ export async function loadSkills(context: FeatureContext, folders: string[]): Pr
       const name = commandName(fieldText(fields.name) || basename(dirname(path))).slice(0, 64);
       const description = `${summaryOf(fields, body)} ${fieldText(fields.when_to_use)}`.trim();
       if (!description) throw new WeftError(phrase('skill.noDescription'));
+      // The same skill is often installed for several agents, which is not worth a word.
+      if (bodies.has(name) && bodies.get(name) !== body) context.unused.mention(shadowed(context.places, name, path));
       if (skills.has(name)) continue;
+      bodies.set(name, body);
       headers.set(name, fields);
       skills.set(name, {
         name,

@@ -70,6 +70,9 @@ export async function inWorktree(invocation: Invocation, run: () => Promise<numb
   // These were given for the folder that weft is about to leave.
   const overrides = invocation.overrides();
   const addDirs = overrides.addDirs?.map((folder) => locate(places, folder).named);
+  const { text } = invocation;
+  const schema = text('output-schema');
+  invocation.text = (flag) => (flag === 'output-schema' && schema ? locate(places, schema).named : text(flag));
   invocation.overrides = () => ({ ...overrides, addDirs });
   if (process.env.WEFT_HOME) process.env.WEFT_HOME = places.home;
 

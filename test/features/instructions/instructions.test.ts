@@ -126,3 +126,9 @@ test('a rule for certain paths arrives once, when one is touched, and stays thro
   expect((await marksSent(project, reads)).marks).toEqual(['', '', 'API', 'API', 'API PYTHON']);
   expect((await marksSent(project, [], '-c')).marks).toEqual(['API PYTHON']);
 });
+
+test("a subfolder's file arrives after a command has changed something there", async () => {
+  const project = workspace({ 'sub/AGENTS.md': 'M_SUB', 'other/AGENTS.md': 'M_OTHER' });
+  const script = [call('shell', { command: 'echo x > sub/a.txt' }), call('shell', { command: 'echo y > sub/b.txt' })];
+  expect((await marksSent(project, script, '--mode', 'full')).marks).toEqual(['', 'SUB', 'SUB']);
+});

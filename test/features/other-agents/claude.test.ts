@@ -107,3 +107,8 @@ test('/status says where a server, a hook and the memories come from', async () 
     expect(stdout).toContain(line);
   expect(stdout).not.toContain('off  ');
 });
+
+test("weft config lists none of Claude Code's settings as its own", async () => {
+  const project = workspace({ [SETTINGS]: { permissions: { allow: ['Bash'] } } });
+  expect((await project.run(['config', 'list', '--trust'])).stdout).not.toMatch(/claude/i);
+});

@@ -48,3 +48,10 @@ test.each([{}, { 's.json': '{' }, { 's.json': { $ref: '#/nothing' } }])(
     expect(run.stderr).toContain('s.json');
   },
 );
+
+test('the schema is found from where weft was started, also in a copy of the project', async () => {
+  const [project, scripted] = [workspace({ '../s.json': SCHEMA['s.json'] }), await model(['{"count": 1}'])];
+  project.commit();
+  const run = await project.run(['-p', 'task', '-w', '--output-schema', '../s.json', ...scripted.flags()]);
+  expect(run).toMatchObject({ code: 0, stdout: '{"count": 1}\n' });
+});

@@ -93,3 +93,12 @@ test.each(['called', 'read'])('a skill that was %s survives a summary that omits
     'Body of release',
   ]);
 });
+
+test('a skill that gives way to another of its name is named, unless it is a copy', async () => {
+  const files = {
+    '~/.weft/skills/a/SKILL.md': skill('a'),
+    '~/.agents/skills/a/SKILL.md': skill('a'),
+    '~/.claude/skills/a/SKILL.md': `${skill('a')}More`,
+  };
+  expect((await play(files, [])).run.stderr).toMatch(/^~\/\.claude\/skills\/a\/SKILL\.md is not used[^\n]*\n$/);
+});

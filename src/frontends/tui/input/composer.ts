@@ -42,7 +42,7 @@ export class Composer {
     this.#app = app;
     this.#ui = ui;
     this.#outbox = outbox;
-    this.#history = new History(join(app.places.projectData, 'history.jsonl'), app.mask);
+    this.#history = new History(join(app.places.projectData, 'history.jsonl'), app.mask, !app.session.unsaved);
     this.#files = new FileIndex(app.places);
     this.#vim = new Vim(ui.draft, (step) => this.#climb(step));
   }

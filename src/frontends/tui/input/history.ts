@@ -24,13 +24,15 @@ function dropOlderHalf(path: string): void {
 export class History {
   readonly #path: string;
   readonly #mask: (text: string) => string;
+  readonly #saves: boolean;
   /** Newest first. */
   #entries: string[] | undefined;
   #position = -1;
   #unsent = '';
 
-  constructor(path: string, mask: (text: string) => string) {
+  constructor(path: string, mask: (text: string) => string, saves = true) {
     this.#path = path;
+    this.#saves = saves;
     this.#mask = mask;
   }
 
@@ -42,7 +44,7 @@ export class History {
   add(line: string): void {
     this.#position = -1;
     this.#entries = [line, ...this.entries.filter((entry) => entry !== line)];
-    if (line.length > MAX_ENTRY_CHARS) return;
+    if (!this.#saves || line.length > MAX_ENTRY_CHARS) return;
     try {
       makePrivateFolder(dirname(this.#path));
       const entry = JSON.stringify({ version: VERSION, text: this.#mask(line) });
