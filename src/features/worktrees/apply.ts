@@ -12,12 +12,12 @@ import { newId } from '../../host/private-files.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { recordAsTurn } from '../undo/index.ts';
-import { type Copy, cwdIn, findCopy } from './copies.ts';
+import { type Copy, cwdIn, findCopy, holdCopy } from './copies.ts';
 import { type Merge, patchOf, planMerge, writeMerge } from './merge.ts';
 import { phrase } from './phrases.ts';
 import { toText } from './raw-paths.ts';
 import type { Change } from './snapshots.ts';
-import { changedPaths, namePaths } from './status.ts';
+import { changedPaths, namePaths, removeIfEmpty } from './status.ts';
 import { startIn } from './workplaces.ts';
 
 type Write = Effect & { kind: 'write' };
@@ -102,7 +102,10 @@ export function applyMerge(context: FeatureContext, merge: Merge, review?: Abort
   });
 }
 
-/** The same as a call of the model's, which the gate judges and undo records with the rest of its turn. */
+/**
+ * The same as a call of the model's, which the gate judges and undo records with the rest of its turn. The copy is then
+ * cleaned up.
+ */
 export async function applyAction(context: FeatureContext, name: string): Promise<Action> {
   const copy = findCopy(context.places, name);
   if (copy.project !== context.places.project) throw new Error(`${name} is not a copy of this working folder.`);
@@ -118,6 +121,8 @@ export async function applyAction(context: FeatureContext, name: string): Promis
     preview: async () => ({ type: 'markdown', text: fenced(await patchOf(merge), 'diff') }),
     async run() {
       await writeMerge(merge, 'project');
+      const release = holdCopy(context.places, name);
+      await removeIfEmpty(context, copy).finally(release);
       const paths = changedPaths(merge);
       if (!paths) return { text: 'Nothing is left to apply.', brief: phrase('worktree.nothing', { name }) };
       return { text: `Applied. Changed: ${paths}`, brief: phrase('worktree.applied', { name, paths }) };

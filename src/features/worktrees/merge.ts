@@ -1,6 +1,6 @@
 /** Merges a copy and its project three ways. Planning a merge changes neither of them. */
 
-import { chmodSync, readFileSync } from 'node:fs';
+import { accessSync, chmodSync, constants, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, WeftError } from '../../core/errors.ts';
 import { fieldsOf } from '../../host/git-command.ts';
@@ -8,7 +8,7 @@ import { type Copy, type Host, isComplete, updateRecord } from './copies.ts';
 import { refsOf } from './create.ts';
 import { listFolder } from './folders.ts';
 import { phrase } from './phrases.ts';
-import { bytesOf, statRaw, toRaw, toText } from './raw-paths.ts';
+import { bytesOf, foldersOf, statRaw, toRaw, toText } from './raw-paths.ts';
 import { type Change, type Side, Snapshots } from './snapshots.ts';
 
 /** Ignored folders that tools fill and refill by themselves. */
@@ -98,6 +98,13 @@ export async function writeMerge({ snapshots, trees, conflicts }: Merge, side: S
   const changes = await snapshots.changes(trees[side], trees.merged);
   if (changes.length === 0 && conflicts.length === 0) return;
   const modes = changes.map(({ path }) => [`${root}/${path}`, statRaw(`${root}/${path}`)] as const);
+  // Git would go on past a folder that it cannot write in, and leave half of the merge.
+  for (const folder of new Set(
+    changes.flatMap(
+      ({ path }) => ['', ...foldersOf(path)].findLast((one) => statRaw(`${root}/${one}`)?.isDirectory()) ?? [],
+    ),
+  ))
+    accessSync(bytesOf(`${root}/${folder}`), constants.W_OK);
   const base = side === 'project' ? trees.copy : trees.project;
   await snapshots.withIndex(side, (git) =>
     git(['read-tree', '-m', '-u', trees[side], trees.merged], { detached: true }),

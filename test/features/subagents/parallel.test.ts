@@ -77,6 +77,7 @@ test('isolated writers work at once, each in its own copy, and the parent merges
   });
   await project.run(['-p', 'go', ...scripted.flags(), '--mode', 'full']);
   expect([project.read('../before'), project.read('a')]).toEqual(['1\n2\n3\n4\n5\n', 'x\n2\n3\n4\nx\n']);
+  expect((await project.run(['worktrees', 'list'])).stdout).toContain('no worktrees');
   await project.run(['undo']);
   expect(project.read('a')).toBe('1\n2\n3\n4\n5\n');
 });

@@ -15,7 +15,7 @@ function runKilled(project: Workspace, args: string[], count: number) {
   const [shim, log] = [project.path('../bin/git'), project.path('../calls')];
   project.write({
     [log]: '',
-    [shim]: `#!/bin/sh\necho >> ${log}\n[ $(wc -l < ${log}) -ge ${count} ] && kill -9 -$(cat ${log}.pid) 2>/dev/null\nexec ${real}/git "$@"\n`,
+    [shim]: `#!/bin/sh\necho "$*" >> ${log}\n[ $(wc -l < ${log}) -ge ${count} ] && kill -9 -$(cat ${log}.pid) 2>/dev/null\nexec ${real}/git "$@"\n`,
   });
   fs.chmodSync(shim, 0o755);
   const command: [string, ...string[]] = [
@@ -41,6 +41,7 @@ test('a kill at any step of an apply leaves all of the old files or all of the n
     expect(versions(project)).toHaveLength(1);
   }
   expect([killed > 5, versions(project)]).toEqual([true, ['new']]);
+  expect(project.read('../calls').trim().split('\n').at(-1)).toContain('read-tree');
   expect((await project.run(['worktrees', 'list'])).stdout).toMatch(/^w .*nothing to apply/);
   await project.run(['undo', '--yes']);
   expect(versions(project)).toEqual(['old']);
