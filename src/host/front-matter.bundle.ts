@@ -12,6 +12,9 @@ const PROSE = ['name', 'description', 'when_to_use', 'argument-hint'];
 function parseField(entry: string): [string, unknown][] {
   const [, key, written = ''] = /^([\w-]+) *:(.*)$/s.exec(entry) ?? [];
   if (!key) return [];
+  // Most fields are one line of plain text, which the parser would only be slower to give back.
+  if (/^[\p{L}\p{N}*][^\n#]*$/u.test(written.trim()) && !written.trimEnd().includes('\n'))
+    return [[key, written.trim()]];
   const parsed: unknown = attempt(() => parse(entry, { schema: 'failsafe', logLevel: 'error' }));
   const value = isJsonObject(parsed) && Object.keys(parsed).length === 1 ? parsed[key] : undefined;
   const fits = PROSE.includes(key) ? typeof value === 'string' : value !== undefined;
