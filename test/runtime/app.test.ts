@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { note } from '../../src/core/messages.ts';
-import { runUserCommand } from '../../src/runtime/slash.ts';
+import { runUserCommand } from '../../src/runtime/user-command.ts';
 import { startApp } from '../support/app.ts';
 import { call } from '../support/index.ts';
 
