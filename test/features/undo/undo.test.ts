@@ -202,8 +202,8 @@ test('never deletes a file that was moved in, and waits to restore one whose pla
   expect([project.read('a/mine'), project.read('data.csv'), project.exists('b')]).toEqual(['mine', 'only copy', false]);
 
   rmSync(project.path('a/mine'));
-  await project.run(['undo']);
-  expect(project.read('a')).toBe('a');
+  expect(await project.run(['undo'])).toMatchObject({ code: 1, stdout: expect.stringMatching(/skipped +data\.csv/) });
+  expect([project.read('a'), project.read('data.csv')]).toEqual(['a', 'only copy']);
 });
 
 test('the store is private, and drops old turns with their copies', async () => {

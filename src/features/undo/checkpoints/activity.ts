@@ -6,6 +6,7 @@ import { isInside, locate, type Places } from '../../../host/paths.ts';
 import type { NamedPaths } from '../../../shell/footprint.ts';
 import type { NamedScan } from './named-scan.ts';
 import { namesOf } from './names.ts';
+import type { Call } from './pending.ts';
 import type { Scanner } from './scan.ts';
 import { type Change, currentState, isUnsaved, type PathState, type RawPath, rawPath } from './state.ts';
 import type { Store } from './store.ts';
@@ -70,6 +71,19 @@ export async function writeOf(files: string[], store: Store): Promise<{ work: Wr
   const unsaved = { named: [...paths].filter((path) => isUnsaved(states.get(path))), other: [] };
   const coverage = { removed: { files: 0, bytes: 0 }, unsaved, repositories: raw.filter(isGitState), outside: [] };
   return { work: { states }, coverage };
+}
+
+/** What another run needs to know to finish the records of this work. */
+export function describeRunning(activities: Activity[], writes: Write[], scanner: Scanner): Omit<Call, 'turn'> {
+  return {
+    root: scanner.root,
+    paths: writes.flatMap(({ states }) => [...states].map(([path, before]) => ({ path, before }))),
+    ...(activities.length > 0 && {
+      skipped: scanner.skipped,
+      commands: activities.map(({ label, kind }) => ({ label, inBackground: kind !== 'call' })),
+      named: activities.flatMap(({ ignored }) => [...ignored.states]),
+    }),
+  };
 }
 
 export function commandCoverage(

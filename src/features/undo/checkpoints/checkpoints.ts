@@ -10,7 +10,15 @@ import type { Platform } from '../../../host/platform.ts';
 import { newId } from '../../../host/private-files.ts';
 import { isSecretFile } from '../../../policy/sensitive.ts';
 import type { NamedPaths } from '../../../shell/footprint.ts';
-import { type Activity, type Coverage, commandCoverage, NOTHING_NAMED, type Write, writeOf } from './activity.ts';
+import {
+  type Activity,
+  type Coverage,
+  commandCoverage,
+  describeRunning,
+  NOTHING_NAMED,
+  type Write,
+  writeOf,
+} from './activity.ts';
 import { markDoubtful, movedIn, withoutRecorded } from './attribution.ts';
 import { CLEAN_AFTER_BYTES, cleanUp } from './cleanup.ts';
 import { Journal, type TurnHeader } from './journal.ts';
@@ -23,7 +31,17 @@ import { recoverCutCalls } from './recovery.ts';
 import { Repository } from './repository.ts';
 import { Scanner } from './scan.ts';
 import { Snapshot } from './snapshot.ts';
-import { type Change, childPath, inspect, movedPath, movedStates, type RawPath, rawPath, sameState } from './state.ts';
+import {
+  type Change,
+  childPath,
+  inspect,
+  movedPath,
+  movedStates,
+  NOT_LOOKED_AT,
+  type RawPath,
+  rawPath,
+  sameState,
+} from './state.ts';
 import { Store } from './store.ts';
 
 export interface CheckpointHost {
@@ -302,7 +320,10 @@ export class Checkpoints {
       causes.some(({ named }) => named.movesFromOutside),
     );
     if (fromElsewhere.size > 0) this.#host.onMovedIn([...fromElsewhere].map(({ path }) => path));
-    const own = changes.filter((change) => !fromElsewhere.has(change));
+    // With no earlier state to return to, undo leaves such a file in place, and says so.
+    const own = changes.map((change) =>
+      fromElsewhere.has(change) ? { path: change.path, before: NOT_LOOKED_AT, after: change.after } : change,
+    );
     for (const activity of activities) if (activity.kind === 'call') activity.changes = activity.changes.concat(own);
     this.#records.add(turn, own);
   }
@@ -318,22 +339,10 @@ export class Checkpoints {
   }
 
   #logRunning(): void {
-    const [activities, pending, { scanner }] = [[...this.#activities], this.open(), this.#snapshot];
-    if (activities.length + this.#writes.size === 0) {
-      pending.setCall(null);
-      return;
-    }
+    const [activities, writes, pending] = [[...this.#activities], [...this.#writes], this.open()];
     if (activities.length > 0) this.#snapshot.log(pending);
-    pending.setCall({
-      turn: this.#host.turn(),
-      root: scanner.root,
-      paths: [...this.#writes].flatMap(({ states }) => [...states].map(([path, before]) => ({ path, before }))),
-      since: this.journal.latest,
-      ...(activities.length > 0 && {
-        skipped: scanner.skipped,
-        commands: activities.map(({ label, kind }) => ({ label, inBackground: kind !== 'call' })),
-        named: activities.flatMap(({ ignored }) => [...ignored.states]),
-      }),
-    });
+    const isRunning = activities.length + writes.length > 0;
+    const running = isRunning && describeRunning(activities, writes, this.#snapshot.scanner);
+    pending.setCall(running ? { turn: this.#host.turn(), since: this.journal.latest, ...running } : null);
   }
 }

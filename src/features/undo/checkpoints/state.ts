@@ -30,7 +30,7 @@ export interface Change {
   during?: string;
 }
 
-/** Stands for what was at an ignored path that no scan had looked into. It cannot be restored. */
+/** Stands for an earlier state that no scan saw, as in an ignored folder. It cannot be restored. */
 export const NOT_LOOKED_AT: PathState = { type: 'special', mode: 0, size: 0, inode: 0, mtime: 0, ctime: 0 };
 
 const BEYOND_ASCII = /[^\0-\x7f]/;
