@@ -261,10 +261,10 @@ export const messages = {
     pt: 'As mensagens anteriores foram resumidas. /export as salva por inteiro.',
   },
   'transcript.resume': {
-    en: 'Continue with weft -c',
-    zh: '使用 weft -c 继续',
-    ja: 'weft -c で再開できます',
-    pt: 'Continue com weft -c',
+    en: 'Continue with {command}',
+    zh: '使用 {command} 继续',
+    ja: '{command} で再開できます',
+    pt: 'Continue com {command}',
   },
   'transcript.moreFiles': {
     en: '… and {count} more files',

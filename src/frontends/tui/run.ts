@@ -73,6 +73,7 @@ export async function runConversation(invocation: Invocation, ui: Ui): Promise<n
   } finally {
     conversation.queue.stop();
     await app.close();
-    if (app.session.messages.length > 0 && !app.session.unsaved) ui.block([dim(app.t(phrase('transcript.resume')))]);
+    if (app.session.messages.length > 0 && !app.session.unsaved)
+      ui.block([dim(app.t(phrase('transcript.resume', { command: app.places.origin ? 'weft -w -c' : 'weft -c' })))]);
   }
 }
