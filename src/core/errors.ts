@@ -73,6 +73,13 @@ export interface ProviderFault {
   retryable: boolean;
   status?: number;
   retryAfterMs?: number;
+  /** The request was `wary`, and its time for retries is not used up. */
+  suspect?: true;
+}
+
+/** Whether the server failed without saying why. An outage looks like this, and so does a request that it cannot handle. */
+export function isServerError({ failure, status }: ProviderFault): boolean {
+  return failure === 'busy' && (status === 500 || status === 502);
 }
 
 /** Whether no request to this model would get through now, whatever it held. */

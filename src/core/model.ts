@@ -50,6 +50,8 @@ export interface ModelRequest extends Prefix {
   cacheKey?: string;
   /** An outage is not waited out, because the caller has somewhere else to turn. */
   impatient?: boolean;
+  /** A server error that persists is reported early, as `suspect`, because the request itself may cause it. */
+  wary?: boolean;
 }
 
 export type StreamEvent =

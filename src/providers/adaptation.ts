@@ -87,8 +87,10 @@ export function adapt(
   if (status === 413 && endpoint.quirks.outputCountsAgainstQuota && maxOutput > MODEST_OUTPUT)
     return { ...before, maxOutput: MODEST_OUTPUT };
 
-  const isNamed = (path: string): boolean => holders(wire.fields, path).owners.length > 0 && names(detail, path);
-  const limit = OUTPUT_LIMITS.find(isNamed);
+  const isSent = (path: string): boolean => holders(wire.fields, path).owners.length > 0;
+  const isNamed = (path: string): boolean => isSent(path) && names(detail, path);
+  // A server may name only the field that it wants in place of the one that it got.
+  const limit = OUTPUT_LIMITS.some((path) => names(detail, path)) ? OUTPUT_LIMITS.find(isSent) : undefined;
   const stated = (detail.replace(/(?<=\d),(?=\d{3})/g, '').match(/(?<![\w-])\d+\b/g) ?? []).map(Number);
   const allowed = stated.filter((count) => count >= LEAST_OUTPUT && count < maxOutput);
   // OpenRouter answers 402 to a limit that the account's credit would not cover.
@@ -104,5 +106,7 @@ export function adapt(
     ...(ABOUT_A_MESSAGE.test(detail) ? [] : DISPENSABLE.filter(isNamed)),
   ];
   const refused = candidates.find((name) => !before.without.includes(name));
-  return refused ? { ...before, without: [...before.without, refused] } : undefined;
+  if (!refused) return undefined;
+  // If a lower limit did not help, the number in the refusal was no limit.
+  return { ...before, without: [...before.without, refused], ...(refused === limit && { maxOutput: undefined }) };
 }

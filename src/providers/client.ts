@@ -52,11 +52,12 @@ export function connectModel(
     const draft = new Draft(listen);
     const onEvent = protocol.decoder(draft) as (event: JsonObject) => void;
     const { path, headers } = wire;
+    const received = (): number => draft.size;
     let resume: JsonObject | undefined = {};
     for (let round = 0; resume && round <= MAX_CONTINUATIONS; round++) {
       const body = assembleBody({ ...wire.fields, ...resume }, wire.history);
       draft.stop = draft.continuation = undefined;
-      await exchange({ http, endpoint, path, headers, body, protocol, idleSeconds, signal, listen, onEvent });
+      await exchange({ http, endpoint, path, headers, body, protocol, idleSeconds, signal, listen, onEvent, received });
       if (!draft.stop) throw droppedError(endpoint, 'the stream ended before the reply did');
       resume = draft.continuation;
     }
@@ -101,6 +102,7 @@ export function connectModel(
         seconds: retrySeconds,
         hasAnswered: () => answered.has(endpoint.baseUrl),
         brief: request.impatient,
+        wary: request.wary,
       };
       return withRetries(() => attempt(request, signal, listen), patience, signal, listen);
     },

@@ -47,7 +47,8 @@ export class Draft {
   cost: number | undefined;
   /** Body fields with which the same request must be sent again to get the rest of this reply. */
   continuation: JsonObject | undefined;
-  #discarded = false;
+  /** The service says that the reply holds a call. If none has arrived, it was lost on the way. */
+  promisesCall = false;
   readonly #split = thinkSplitter();
   /** The reply's first text, and the reasoning that is taken out of it. */
   #opening: { text: TextPart; reasoning: ReasoningPart } | undefined;
@@ -55,6 +56,11 @@ export class Draft {
 
   constructor(listen: (event: StreamEvent) => void) {
     this.#listen = listen;
+  }
+
+  /** Grows with every piece of the reply. */
+  get size(): number {
+    return this.parts.reduce((sum, part) => sum + 1 + (part.type === 'open-call' ? part.json : part.text).length, 0);
   }
 
   open(type: 'text' | 'reasoning', replay?: JsonObject): TextPart | ReasoningPart {
@@ -102,7 +108,7 @@ export class Draft {
 
   /** The service says that the calls are not what the model meant. */
   discardCalls(): void {
-    this.#discarded = true;
+    this.promisesCall = true;
     this.parts = this.parts.filter((part) => part.type !== 'open-call');
   }
 
@@ -112,7 +118,7 @@ export class Draft {
     const stop = this.stop ?? 'end';
     const parts: Part[] = [];
     const lastCall = this.parts.findLast((part) => part.type === 'open-call');
-    let cutCall = this.#discarded;
+    let cutCall = this.promisesCall && !lastCall;
     for (const part of this.parts) {
       if (part.type !== 'open-call') {
         if (part.text || part.replay) parts.push(part);

@@ -167,7 +167,8 @@ export function resolveEndpoint(
 
   const model = wanted ?? settings.model ?? service?.model ?? '';
   const api = service?.apis?.find(({ models }) => models?.test(model) ?? true);
-  const root = address.replace(/\/*(\?.*)?$/s, '');
+  // Portals show the whole address of an API, and people paste that.
+  const root = address.replace(/(\/chat\/completions|\/responses|\/messages)?\/*(\?.*)?$/s, '');
   // Behind a URL of the user's own, `openai` stands for any compatible server, unless the model is one of OpenAI's.
   const proxied = custom && service?.compatibleProtocol !== undefined;
   const guessed = proxied && !settings.protocol && catalogueEntry(provider, model) !== undefined;

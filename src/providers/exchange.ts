@@ -16,8 +16,6 @@ import type { Protocol } from './protocol.ts';
 const REPORT_SILENCE_EVERY_S = 15;
 const MAX_ERROR_BYTES = 64 * 1024;
 const MAX_DOCUMENT_CHARS = 32 * 1024 * 1024;
-/** Events that only keep the connection open. They do not show that a reply is on its way. */
-const KEEP_ALIVE: unknown[] = ['ping', 'keepalive'];
 /** After the last event, the time for the server to end the stream, which saves the connection for the next step. */
 const LINGER_MS = 250;
 
@@ -32,6 +30,8 @@ export interface Exchange {
   signal: AbortSignal;
   listen(event: StreamEvent): void;
   onEvent(event: JsonObject): void;
+  /** How much of the reply has arrived. An event that adds nothing only keeps the connection open. */
+  received(): number;
 }
 
 /** The event that stands for Chat Completions' closing `[DONE]`. */
@@ -56,7 +56,10 @@ export async function exchange(request: Exchange): Promise<void> {
     if (silent >= idleSeconds) cancel.abort();
     else request.listen({ type: 'waiting', seconds: silent });
   }, tick * 1000);
-  const heard = (): void => {
+  let received = request.received();
+  const noteProgress = (): void => {
+    if (received === request.received()) return;
+    received = request.received();
     silent = 0;
     watch.refresh();
   };
@@ -75,7 +78,7 @@ export async function exchange(request: Exchange): Promise<void> {
       const text = (await readBody(response, MAX_ERROR_BYTES)).toString();
       throw providerError(endpoint, parseLeniently(text), response.statusCode, response.headers);
     }
-    await readEvents(response, request, heard);
+    await readEvents(response, request, noteProgress);
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof ProviderError) throw error;
@@ -101,7 +104,7 @@ export async function exchange(request: Exchange): Promise<void> {
   }
 }
 
-async function readEvents(response: IncomingMessage, request: Exchange, heard: () => void): Promise<void> {
+async function readEvents(response: IncomingMessage, request: Exchange, afterEvent: () => void): Promise<void> {
   const { protocol, onEvent } = request;
   // What arrives before the first event, in case the body is no stream at all.
   let opening: string | undefined = '';
@@ -112,8 +115,8 @@ async function readEvents(response: IncomingMessage, request: Exchange, heard: (
     const event = data.trim() === '[DONE]' ? DONE : parseLeniently(data);
     if (name === 'error' || isError(event)) throw new StreamFailure(event);
     if (isJsonObject(event)) {
-      if (!KEEP_ALIVE.includes(event.type)) heard();
       onEvent(event);
+      afterEvent();
       if (protocol.isLast?.(event)) linger = setTimeout(() => response.destroy(), LINGER_MS);
     }
     // Skipping a damaged event could drop part of a call's arguments unnoticed.

@@ -27,12 +27,18 @@ const OVERFLOW_TEXTS = [
 ];
 const OVERFLOW_CODES = ['context_length_exceeded', 'request_too_large'];
 /** Gemini and xAI answer a bad key with 400. */
-const BAD_KEY = /api key not valid|incorrect api key|api key expired/i;
+const BAD_KEY = /api.key (is )?(not valid|invalid|expired)|(incorrect|invalid) (x-)?api.key/i;
 /** Anthropic answers an account without credit with 400, and xAI with 403. */
-const NO_CREDIT = /credit balance|(any|available) credits|spending limit|API usage limits|insufficient balance/i;
+const NO_CREDIT =
+  /credit balance|(any|available|out of|insufficient|not enough) (credit|balance|funds)|spending limit|API usage limits|key limit exceeded|budget has been exceeded/i;
+/** With 429 the same words may mean the quota of one minute. */
+const NO_QUOTA = /\bquota\b/i;
+/** OpenAI answers 429 to a request that is larger than a whole minute's allowance, which no wait would get through. */
+const NEVER_FITS = /request too large/i;
 const QUOTA_CODE = /^insufficient_quota$|usage_limit_exceeded$|^exceeded_current_quota/;
-/** Local servers answer 500 for what their flags, their memory or the model's template cannot do, and no retry changes that. */
-const PERMANENT = /--jinja|roles must alternate|image input is not supported|requires more system memory/i;
+/** Local servers and gateways answer 500 for what they or the model's template cannot do, and no retry changes that. */
+const PERMANENT =
+  /--jinja|roles must alternate|requires more system memory|unsupported|not support|(unknown|unrecognized) (field|param|arg)/i;
 /** For errors inside a stream, which have no HTTP status of their own. */
 const STATUS_OF_CODE: [code: RegExp, status: number][] = [
   [/^authentication_|^invalid_api_key/, 401],
@@ -73,7 +79,8 @@ function statusOfCode(code: string): number | undefined {
 
 function describe(error: JsonObject): string {
   const raw = isJsonObject(error.metadata) ? error.metadata.raw : undefined;
-  const words = [error.message ?? error, raw]
+  // Some servers give only a heading as their message, and the reasons beside it.
+  const words = [...new Set(error.message ? [error.message, raw, error.detail, error.errors] : [error, raw])]
     .filter(Boolean)
     .map((part) => (typeof part === 'string' ? part : JSON.stringify(part)));
   // OpenAI names the field at fault apart from its message.
@@ -107,12 +114,13 @@ function classify(status: number, codes: string[], detail: string, { details }: 
   const lower = detail.toLowerCase();
   // Only the name of the quota tells Gemini's daily limit from that of a minute.
   const daily = status === 429 && /PerDay/.test(JSON.stringify(details ?? ''));
-  if (codes.some((code) => QUOTA_CODE.test(code)) || status === 402 || daily || NO_CREDIT.test(detail)) return 'quota';
+  const isSpent = NO_CREDIT.test(detail) || (status === 403 && NO_QUOTA.test(detail));
+  if (codes.some((code) => QUOTA_CODE.test(code)) || status === 402 || daily || isSpent) return 'quota';
   // Groq's word for a call that the model got wrong, and may well get right the next time.
   if (codes.includes('tool_use_failed')) return 'unfinished';
   const overflow =
     codes.some((code) => OVERFLOW_CODES.includes(code)) || OVERFLOW_TEXTS.some((text) => lower.includes(text));
-  if ((overflow && status !== 429) || status === 413) return 'overflow';
+  if (status === 429 ? NEVER_FITS.test(detail) : overflow || status === 413) return 'overflow';
   if (status === 401 || status === 403 || BAD_KEY.test(detail)) return 'auth';
   return [408, 409, 429].includes(status) || (status >= 500 && !PERMANENT.test(detail)) ? 'busy' : 'request';
 }

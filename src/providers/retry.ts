@@ -1,6 +1,6 @@
 /** Decides whether a failed request is sent again, and when. */
 import { sleep } from '../core/abort.ts';
-import { ProviderError, type ProviderFailure, type ProviderFault } from '../core/errors.ts';
+import { isServerError, ProviderError, type ProviderFailure, type ProviderFault } from '../core/errors.ts';
 import type { StreamEvent } from '../core/model.ts';
 
 /** The retries for a failure that is not waited out. A server that was never there seldom appears within seconds. */
@@ -19,6 +19,8 @@ export interface Patience {
   hasAnswered(): boolean;
   /** The caller has somewhere else to turn. */
   brief?: boolean;
+  /** The caller wants to hear of a server error that outlasts the usual retries. */
+  wary?: boolean;
 }
 
 function isOutage({ failure, status = 0, retryAfterMs }: ProviderFault, patience: Patience): boolean {
@@ -53,6 +55,8 @@ export async function withRetries<T>(
       deadline ??= performance.now() + patience.seconds * 1000;
       const delayMs = nextDelayMs(error.fault, retries, Math.floor(deadline - performance.now()), patience);
       if (delayMs === undefined) throw error;
+      if (patience.wary && retries >= USUAL_RETRIES && isServerError(error.fault) && patience.hasAnswered())
+        throw new ProviderError(error.phrase, { ...error.fault, suspect: true });
       listen({ type: 'retry', error: error.fault.detail, delayMs });
       await sleep(delayMs, signal);
     }

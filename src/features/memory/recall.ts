@@ -1,6 +1,7 @@
 import { textOf } from '../../core/messages.ts';
 import type { Model } from '../../core/model.ts';
 import { rank } from '../../core/ranking.ts';
+import { withTimeLimit } from '../../host/time-limit.ts';
 import type { Memory } from './files.ts';
 
 const MAX_CANDIDATES = 60;
@@ -9,7 +10,7 @@ const MAX_CHOSEN = 8;
 const SURE_MATCHES = 2;
 const SUMMARY_CHARS = 160;
 const REQUEST_CHARS = 2000;
-const CHOICE_TIMEOUT_MS = 4000;
+const CHOICE_LIMIT_S = 4;
 
 const CHOOSE = `You pick the saved notes that would help a coding agent with a request. Judge by meaning, across languages. Answer with only a JSON array of at most ${MAX_CHOSEN} note numbers, such as [3, 12], or [].`;
 
@@ -43,10 +44,12 @@ async function chooseByMeaning(
     ({ text }, index) => `${index + 1}. ${text.slice(0, SUMMARY_CHARS).replace(/\s+/g, ' ')}`,
   );
   const text = `Notes:\n${notes.join('\n')}\n\nRequest:\n${request.slice(0, REQUEST_CHARS)}`;
-  const limited = AbortSignal.any([signal, AbortSignal.timeout(CHOICE_TIMEOUT_MS)]);
-  const reply = await model
-    .reply({ system: CHOOSE, tools: [], messages: [{ role: 'user', text }], thinking: 'off', maxOutput: 1000 }, limited)
-    .catch(() => undefined);
+  const messages = [{ role: 'user' as const, text }];
+  const reply = await withTimeLimit(
+    CHOICE_LIMIT_S,
+    (limited) => model.reply({ system: CHOOSE, tools: [], messages, thinking: 'off', maxOutput: 1000 }, limited),
+    signal,
+  ).catch(() => undefined);
   const list = reply && /\[[\d\s,"]*\]/.exec(textOf(reply))?.[0];
   return list ? (list.match(/\d+/g) ?? []).flatMap((number) => candidates[Number(number) - 1] ?? []) : undefined;
 }

@@ -6,7 +6,7 @@ import { readSettingsFile } from '../../config/read.ts';
 import { userSettingsPath } from '../../config/settings.ts';
 import { type SettingChange, updateSettings } from '../../config/update.ts';
 import type { Dialogs, TextQuestion } from '../../core/dialogs.ts';
-import { ProviderError, phraseOf } from '../../core/errors.ts';
+import { ProviderError, phraseOf, WeftError } from '../../core/errors.ts';
 import type { ModelInfo } from '../../core/model.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import { addressOf, gatewayIn, NO_CREDENTIALS, type ProviderSettings } from '../../providers/endpoint.ts';
@@ -150,20 +150,18 @@ async function sendTest(wizard: Wizard): Promise<void> {
   say(wizard, phrase('wizard.testing', { model: main.info.id }));
   const stop = new AbortController();
   const request = { system: 'Answer in one word.', tools: [], messages: [{ role: 'user' as const, text: 'Say OK.' }] };
-  // A person is waiting, and can decide about retrying.
-  await main.reply(
-    { ...request, maxOutput: 64 },
-    AbortSignal.any([stop.signal, AbortSignal.timeout(TEST_MS)]),
-    (event) => {
+  const timer = setTimeout(() => stop.abort(new WeftError(phrase('wizard.timeout'))), TEST_MS);
+  await main
+    .reply({ ...request, maxOutput: 64 }, stop.signal, (event) => {
+      // A person is waiting, and can decide about retrying.
       if (event.type === 'retry') stop.abort(event.error);
-    },
-  );
+    })
+    .finally(() => clearTimeout(timer));
 }
 
 function failureOf(error: unknown): Phrase | string {
   if (error instanceof ProviderError) return error.fault.detail;
   if (error instanceof Error && error.name === 'AbortError' && error.cause) return failureOf(error.cause);
-  if (error instanceof DOMException) return phrase('wizard.timeout');
   return typeof error === 'string' ? error : phraseOf(error);
 }
 

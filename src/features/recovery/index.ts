@@ -3,7 +3,7 @@
  * so one thing after another is left out until the provider accepts.
  */
 import type { Agent } from '../../core/agent.ts';
-import type { ProviderFault } from '../../core/errors.ts';
+import { isServerError, ProviderError, type ProviderFault } from '../../core/errors.ts';
 import { imagesOf, type Message } from '../../core/messages.ts';
 import type { ModelInfo } from '../../core/model.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
@@ -21,8 +21,8 @@ const holdsImages = (messages: readonly Message[]): boolean => messages.some((me
 function createRecovery(context: FeatureContext): Feature {
   const ladders = new WeakMap<Agent, Ladder>();
   const accepted = new WeakMap<ModelInfo, Accepted>();
-  /** Set while a request holds the first image that its model gets. */
-  const trials = new WeakMap<Agent, 'running' | 'failed'>();
+  /** What a probe has shown about the server, since the current request began to meet server errors. */
+  const servers = new WeakMap<Agent, 'up' | 'down'>();
   const abandon = (agent: Agent): void => {
     ladders.get(agent)?.restore();
     ladders.delete(agent);
@@ -36,31 +36,38 @@ function createRecovery(context: FeatureContext): Feature {
     shapeRequest({ agent }, request) {
       const ladder = ladders.get(agent);
       if (ladder) return ladder.shape(request);
-      // A server that fails on images would otherwise be waited for as if it were down.
-      if (trials.has(agent) || accepted.get(agent.model.info)?.images || !holdsImages(request.messages)) return request;
-      trials.set(agent, 'running');
-      return { ...request, impatient: true };
+      const server = servers.get(agent);
+      if (server === 'down') return request;
+      return server === 'up' ? { ...request, impatient: true } : { ...request, wary: true };
     },
-    async recover(scope, error) {
+    async recover(scope, given) {
       const { agent } = scope;
-      if (mayBeContent(error.fault) && !(error.fault.retryable && trials.get(agent) === 'failed')) {
-        const ladder =
-          ladders.get(agent) ??
-          new (await import('./ladder.ts')).Ladder(context, scope, error, accepted.get(agent.model.info));
+      const known = accepted.get(agent.model.info);
+      if (given.fault.suspect) {
+        servers.set(agent, (await (await import('./probe.ts')).isUp(scope, known)) ? 'up' : 'down');
+        return true;
+      }
+      const isUp = servers.get(agent) === 'up';
+      const error =
+        isUp && isServerError(given.fault)
+          ? new ProviderError(given.phrase, { ...given.fault, failure: 'request', retryable: false })
+          : given;
+      if (mayBeContent(error.fault)) {
+        const ladder = ladders.get(agent) ?? new (await import('./ladder.ts')).Ladder(context, scope, error, known);
         ladders.set(agent, ladder);
         if (await ladder.descend()) return true;
         if (!error.fault.retryable) throw ladder.failure();
       }
-      if (!error.fault.retryable || trials.get(agent) !== 'running') return false;
+      if (!isUp || !error.fault.retryable) return false;
       // It is an outage after all, so the whole request is sent again and waited for.
       abandon(agent);
-      trials.set(agent, 'failed');
+      servers.set(agent, 'down');
       return true;
     },
     shapeReply({ agent }, reply) {
       ladders.get(agent)?.settle();
       ladders.delete(agent);
-      trials.delete(agent);
+      servers.delete(agent);
       const { model, transcript } = agent;
       const images = accepted.get(model.info)?.images || holdsImages(transcript.messages);
       accepted.set(model.info, { tools: transcript.prefix?.tools ?? [], images });
@@ -68,7 +75,7 @@ function createRecovery(context: FeatureContext): Feature {
     },
     turnEnd({ agent }) {
       abandon(agent);
-      trials.delete(agent);
+      servers.delete(agent);
     },
   };
 }

@@ -16,6 +16,9 @@ const COMPACTED_SHARES = [0.8, 0.3];
 /** A refusal in these words is about one image, and does not show that the model takes none. */
 const ABOUT_ONE_IMAGE = /size|large|exceed|dimension|pixel|decod|process|corrupt|limit|invalid image|valid image/i;
 
+/** The models that have once accepted a refused request after a compaction. */
+const helpedByCompaction = new WeakSet<ModelInfo>();
+
 /** What a model has accepted in this run. */
 export interface Accepted {
   tools: ModelRequest['tools'];
@@ -55,16 +58,16 @@ export class Ladder {
     return false;
   }
 
-  /** The first refusal, with advice that fits it. Once a model has answered, its name and address are not the cause. */
+  /** The first refusal, with advice that fits it. Once a model has answered, its name, address and key are not the cause. */
   failure(): ProviderError {
     const { fault } = this.#refusal;
-    if (!this.#accepted || fault.failure !== 'request') return this.#refusal;
+    if (!this.#accepted || (fault.failure !== 'request' && fault.status !== 403)) return this.#refusal;
     return new ProviderError(phrase('recovery.failed', { provider: this.info.provider, detail: fault.detail }), fault);
   }
 
   shape(request: ModelRequest): ModelRequest {
     // A remedy is not worth a wait for a server that keeps failing.
-    const impatient = request.impatient || this.#refusal.fault.status === 500;
+    const impatient = request.impatient || (this.#refusal.fault.status ?? 0) >= 500;
     return { ...request, ...this.#remedy?.apply(request), impatient };
   }
 
@@ -72,7 +75,7 @@ export class Ladder {
   settle(): void {
     const { agent } = this.#scope;
     const { transcript } = agent;
-    const { detail, status } = this.#refusal.fault;
+    const { detail, status, retryable } = this.#refusal.fault;
     const { messages, tools } = this.#refused;
     const remedy = this.#remedy;
     const say = (what: Remedy['loss']): void =>
@@ -82,15 +85,18 @@ export class Ladder {
         phrase: phrase('recovery.done', { provider: this.info.provider, detail, what }),
       });
     if (!remedy) {
-      if (status === 413) limitWindow(agent, prefixTokens(transcript.prefix) + sumTokens(messages));
+      // A single compaction may have helped by removing some text. When a second one helps, the cause is the size.
+      if (status === 413 || helpedByCompaction.has(this.info))
+        limitWindow(agent, prefixTokens(transcript.prefix) + sumTokens(messages));
+      helpedByCompaction.add(this.info);
       say(phrase('recovery.compacted'));
       return;
     }
     const kept = remedy.apply({ messages: transcript.messages, tools });
     transcript.replace(kept.messages.map(withoutUsage));
     if (kept.tools !== tools) transcript.setPrefix({ system: transcript.prefix?.system ?? '', tools: kept.tools });
-    // A 413 is about size, and a 500 may have passed by itself.
-    const takesNoImages = !this.#accepted?.images && status !== 413 && status !== 500 && !ABOUT_ONE_IMAGE.test(detail);
+    // A 413 is about size, and a failure that is worth retrying may have passed by itself.
+    const takesNoImages = !this.#accepted?.images && status !== 413 && !retryable && !ABOUT_ONE_IMAGE.test(detail);
     if (remedy.removesImages && takesNoImages) this.info.images = false;
     say(remedy.loss);
   }
@@ -108,7 +114,9 @@ export class Ladder {
     // Tools that this model has accepted are not the cause, and neither are weft's own.
     const own = [...(await this.#context.builtInTools()), ...(this.#accepted?.tools ?? []), { name: 'mcp' }];
     const suspects = tools.map(({ name }) => name).filter((name) => !own.some((tool) => tool.name === name));
-    const mayBeSize = ![403, 404, 500].includes(fault.status ?? 0) && sumTokens(messages) >= LEAST_COMPACTED_TOKENS;
+    // From a model that has never answered, these statuses are about its name or the key.
+    const isAboutAccess = !this.#accepted && [403, 404].includes(fault.status ?? 0);
+    const mayBeSize = !isAboutAccess && !fault.retryable && sumTokens(messages) >= LEAST_COMPACTED_TOKENS;
     return [
       ...mildRemedies(this.#refused, suspects, fault),
       ...(mayBeSize ? COMPACTED_SHARES : []),

@@ -13,6 +13,12 @@ export const messages = {
     ja: '以前の画像',
     pt: 'as imagens anteriores',
   },
+  'recovery.newImages': {
+    en: 'the latest images',
+    zh: '最新的图片',
+    ja: '最新の画像',
+    pt: 'as últimas imagens',
+  },
   'recovery.images': {
     en: 'the images',
     zh: '图片',

@@ -34,11 +34,13 @@ function onMessages(loss: Phrase, change: (messages: readonly Message[]) => Mess
   return { loss, apply: ({ messages, tools }) => ({ messages: change(messages), tools }) };
 }
 
-/** For a service that takes only so many images. The model has seen these already. */
-const olderImages = onMessages(phrase('recovery.olderImages'), (messages) => {
-  const start = firstNew(messages);
-  return messages.map((message, index) => (index < start ? withoutImages(message, NO_IMAGE) : message));
-});
+function withoutImagesOf(age: 'olderImages' | 'newImages'): Remedy {
+  return onMessages(phrase(`recovery.${age}`), (messages) => {
+    const start = firstNew(messages);
+    const [from, to] = age === 'newImages' ? [start, messages.length] : [0, start];
+    return messages.map((message, index) => (index >= from && index < to ? withoutImages(message, NO_IMAGE) : message));
+  });
+}
 
 const allImages: Remedy = {
   ...onMessages(phrase('recovery.images'), (messages) => messages.map((message) => withoutImages(message, NO_IMAGE))),
@@ -131,7 +133,9 @@ export function mildRemedies(
   );
   return [
     named.length > 0 && named.length < suspects.length && withoutTools(named),
-    hasOlder && hasNew && olderImages,
+    // A service may take only so many images, and the model has seen the older ones.
+    hasOlder && hasNew && withoutImagesOf('olderImages'),
+    hasOlder && hasNew && withoutImagesOf('newImages'),
     (hasOlder || hasNew) && allImages,
     allTools,
     (hasOlder || hasNew) && allTools && both(allImages, allTools),

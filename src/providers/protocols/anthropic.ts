@@ -143,6 +143,7 @@ function decoder(draft: Draft): (event: Wire.BetaRawMessageStreamEvent) => void 
       stopReason = event.delta.stop_reason ?? stopReason;
       count(event.usage);
     } else if (event.type === 'message_stop') {
+      draft.promisesCall = stopReason === 'tool_use';
       if (stopReason === 'schema_enforcement_failed') draft.discardCalls();
       draft.stop = STOPS.get(stopReason);
       if (!draft.stop) throw new UnfinishedReply(stopReason);
