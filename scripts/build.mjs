@@ -43,6 +43,9 @@ const { metafile } = await build({
   ...common,
   entryPoints,
   metafile: true,
+  // The image decoders work out the address of their WebAssembly, even though they are handed its bytes.
+  define: { 'import.meta.url': '"file:///"' },
+  logOverride: { 'assign-to-define': 'silent' },
   // Run as a script, a bundle yields its function, so the launcher need not copy it into a wrapper.
   banner: { js: `(f=>typeof module=="object"?f(${SCOPE}):f)(function(${SCOPE}){` },
   footer: { js: '})' },

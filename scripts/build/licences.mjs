@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const DATA_CREDITS = `The model catalogue is derived from @earendil-works/pi-ai (MIT, Mario Zechner).
-chardetng-wasm contains chardetng and encoding_rs (Apache-2.0 or MIT, Mozilla Foundation).`;
+chardetng-wasm contains chardetng and encoding_rs (Apache-2.0 or MIT, Mozilla Foundation).
+The image decoders contain MozJPEG and libwebp. This software is based in part on the work of the Independent JPEG Group.`;
 
 /** The licence of every package that has a file among the bundles' inputs. */
 export function licenceNotices(inputs) {
@@ -13,7 +14,9 @@ export function licenceNotices(inputs) {
     const text = file
       ? readFileSync(join(folder, file), 'utf8').trim()
       : `By ${author?.name ?? author ?? 'its authors'}. Terms: https://spdx.org/licenses/${license}`;
-    return `${name} ${version} (${license})\n\n${text}`;
+    // The image decoders keep the licence of the C library inside them apart from their own.
+    const codec = join(folder, 'codec', 'LICENSE.codec.md');
+    return `${name} ${version} (${license})\n\n${text}${existsSync(codec) ? `\n\n${readFileSync(codec, 'utf8').trim()}` : ''}`;
   });
   return `${[DATA_CREDITS, ...notices].join(`\n\n${'-'.repeat(72)}\n\n`)}\n`;
 }

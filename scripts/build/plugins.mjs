@@ -11,11 +11,12 @@ export const separateBundles = {
   },
 };
 
-/** Turns a WebAssembly module into JavaScript that instantiates it. */
+/** Turns a WebAssembly module into JavaScript that instantiates it, unless it is imported as bytes. */
 export const inlineWasm = {
   name: 'inline-wasm',
   setup(build) {
-    build.onLoad({ filter: /\.wasm$/ }, ({ path }) => {
+    build.onLoad({ filter: /\.wasm$/ }, ({ path, with: attributes }) => {
+      if (attributes.type === 'bytes') return undefined;
       const bytes = readFileSync(path);
       const module = new WebAssembly.Module(bytes);
       // The glue code that it imports is still loading at this point, so each import is looked up when called.

@@ -83,13 +83,16 @@ async function readDotenvKeys({ cwd, project }: Places, files: KeyHolders[]): Pr
       ...holders.flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []),
     ].filter((name) => text.includes(name));
     if (names.length === 0) continue;
-    const values = Object.entries((await import('./dotenv.bundle.ts')).parseDotenv(text));
-    // A key that stands beside a gateway's address is the gateway's, and must not go to the vendor.
-    const elsewhere = Object.values(SERVICES).flatMap((service) =>
-      gatewayIn(service, Object.fromEntries(values)) ? service.keyVariables : [],
-    );
-    for (const [name, value] of values)
-      if (names.includes(name) && !elsewhere.includes(name) && value.trim()) keys[name] = value;
+    const values = (await import('./dotenv.bundle.ts')).parseDotenv(text);
+    for (const service of Object.values(SERVICES)) {
+      const { addressVariable, keyVariables } = service;
+      if (!addressVariable || !keyVariables.some((name) => values[name]?.trim())) continue;
+      // A key that stands beside a gateway's address is the gateway's, so both come from the same file.
+      const gateway = gatewayIn(service, values);
+      if (gateway || keys[addressVariable]) for (const name of [addressVariable, ...keyVariables]) delete keys[name];
+      if (gateway) keys[addressVariable] = gateway;
+    }
+    for (const [name, value] of Object.entries(values)) if (names.includes(name) && value.trim()) keys[name] = value;
   }
   return keys;
 }

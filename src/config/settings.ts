@@ -59,7 +59,7 @@ export interface Settings extends Omit<SettingsFile, 'providers'> {
   trustedParts: string[];
   /** Claude Code's settings files, the user's first. Only a trusted project's have their `grants`. */
   claude: ClaudeSettings[];
-  /** The provider keys in a trusted project's `.env`. */
+  /** The provider keys in a trusted project's `.env`, with the address of any gateway that they are for. */
   dotenvKeys: Record<string, string>;
   /** What the project brings that has no effect for lack of trust. */
   withheld?: Withheld;

@@ -96,6 +96,9 @@ export class ProviderError extends WeftError {
   }
 }
 
+/** The provider refuses something that the turn has added. The next turn leaves it out. */
+export class ContentError extends ProviderError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

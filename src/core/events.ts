@@ -23,6 +23,8 @@ export interface TurnResult {
   limit?: Limit;
   /** The error is that the model declined to answer. */
   refused?: true;
+  /** The error is that the provider refuses something which this turn added, and which the next leaves out. */
+  contentRejected?: true;
 }
 
 /** The events that features define, by type. A feature adds its own with `declare module`. */

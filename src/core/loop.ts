@@ -2,7 +2,7 @@
 
 import type { Agent, Scope, Turn } from './agent.ts';
 import { runCalls } from './calls.ts';
-import { LimitError, ProviderError, phraseOf, RefusalError, WeftError } from './errors.ts';
+import { ContentError, LimitError, ProviderError, phraseOf, RefusalError, WeftError } from './errors.ts';
 import type { TurnResult } from './events.ts';
 import { missingFacts } from './facts.ts';
 import { type AssistantMessage, callsOf, note, textOf, type UserMessage } from './messages.ts';
@@ -21,7 +21,7 @@ const REPEATING =
 /** Never rejects: every ending is a result. */
 export async function runTurn(agent: Agent, prompts: UserMessage[], turn: Turn): Promise<TurnResult> {
   const scope: Scope = { agent, turn };
-  const outcome: Pick<TurnResult, 'status' | 'text' | 'error' | 'limit' | 'refused'> = { status: 'done', text: '' };
+  const outcome: Omit<TurnResult, 'steps' | 'denied'> = { status: 'done', text: '' };
   const fail = (error: unknown): void => {
     if (turn.signal.aborted) outcome.status = 'interrupted';
     else {
@@ -29,6 +29,7 @@ export async function runTurn(agent: Agent, prompts: UserMessage[], turn: Turn):
       outcome.error = phraseOf(error);
       if (error instanceof LimitError) outcome.limit = error.limit;
       if (error instanceof RefusalError) outcome.refused = true;
+      if (error instanceof ContentError) outcome.contentRejected = true;
     }
   };
   const result = (): TurnResult => ({ ...outcome, steps: turn.steps, denied: turn.denied });

@@ -1,6 +1,11 @@
-/** A worker thread that scales one PNG or JPEG down, posts the result and ends. */
+/** A worker thread that scales one image down, posts the result and ends. */
 import { parentPort, workerData } from 'node:worker_threads';
+import jpegWasm from '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm' with { type: 'bytes' };
+import decodeJpeg, { init as initJpeg } from '@jsquash/jpeg/decode.js';
+import webpWasm from '@jsquash/webp/codec/dec/webp_dec.wasm' with { type: 'bytes' };
+import decodeWebp, { init as initWebp } from '@jsquash/webp/decode.js';
 import jpeg from 'jpeg-js';
+import { GifReader } from 'omggif';
 import { PNG } from 'pngjs';
 import type { Image } from '../core/messages.ts';
 
@@ -16,12 +21,9 @@ interface Pixels {
   height: number;
   /** Red, green, blue and alpha, row by row. */
   data: Uint8Array;
-  exifBuffer?: Uint8Array;
 }
 
 const JPEG_QUALITIES = [85, 60, 30];
-/** EXIF's orientation entry, in either byte order. */
-const ORIENTATION = /0112000300000001000([1-8])|12010300010000000([1-8])00/;
 
 /** Each new pixel is the mean of those that it covers, which keeps small text legible. */
 function shrink(source: Pixels, maxSide: number): Pixels {
@@ -46,40 +48,44 @@ function shrink(source: Pixels, maxSide: number): Pixels {
   return { width, height, data };
 }
 
-/** A camera stores a photo as its sensor saw it, and notes in EXIF how to turn it. The scaled copy has no EXIF. */
-function upright(source: Pixels, exif: Uint8Array = new Uint8Array()): Pixels {
-  const found = ORIENTATION.exec(Buffer.from(exif).toString('hex'));
-  const orientation = Number(found?.[1] ?? found?.[2] ?? 1);
-  if (orientation === 1) return source;
-  const swapsAxes = orientation >= 5;
-  const [mirrorsX, mirrorsY] = [[2, 3, 7, 8].includes(orientation), [3, 4, 6, 7].includes(orientation)];
-  const [width, height] = swapsAxes ? [source.height, source.width] : [source.width, source.height];
-  const from = new Uint32Array(source.data.buffer);
-  const turned = from.map((_, index) => {
-    const [x, y] = [index % width, Math.floor(index / width)];
-    const [column, row] = swapsAxes ? [y, x] : [x, y];
-    return from[
-      (mirrorsY ? source.height - 1 - row : row) * source.width + (mirrorsX ? source.width - 1 - column : column)
-    ] as number;
-  });
-  return { width, height, data: new Uint8Array(turned.buffer) };
+/** A photo is turned as its EXIF says, because the scaled copy has no EXIF. Of a GIF, the first frame is taken. */
+async function decode(file: Buffer, mediaType: string): Promise<Pixels> {
+  if (mediaType === 'image/png') return PNG.sync.read(file.subarray(0, file.lastIndexOf('IEND') + 8));
+  if (mediaType === 'image/gif') {
+    const gif = new GifReader(file);
+    const data = new Uint8Array(gif.width * gif.height * 4);
+    gif.decodeAndBlitFrameRGBA(0, data);
+    return { width: gif.width, height: gif.height, data };
+  }
+  const bytes = new Uint8Array(file).buffer;
+  const silent = { print() {}, printErr() {} };
+  if (mediaType === 'image/webp') {
+    await initWebp({ wasmBinary: webpWasm, ...silent });
+    return decodeWebp(bytes);
+  }
+  await initJpeg({ wasmBinary: jpegWasm, ...silent });
+  return decodeJpeg(bytes, { preserveOrientation: true });
 }
 
-function scale({ bytes, mediaType, maxSide, maxBytes }: ScalingJob): Image {
+/** JPEG has no transparency, and dark text on a transparent ground would otherwise turn black on black. */
+function onWhite(pixels: Pixels): Pixels {
+  const { data } = pixels;
+  return { ...pixels, data: data.map((value, at) => 255 - ((255 - value) * (data[at | 3] as number)) / 255) };
+}
+
+async function scale({ bytes, mediaType, maxSide, maxBytes }: ScalingJob): Promise<Image> {
   const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  const isPng = mediaType === 'image/png';
-  const source: Pixels = isPng
-    ? PNG.sync.read(file.subarray(0, file.lastIndexOf('IEND') + 8))
-    : jpeg.decode(file, { useTArray: true, maxMemoryUsageInMB: 2048 });
-  const pixels = upright(shrink(source, maxSide), source.exifBuffer);
-  const png = isPng && PNG.sync.write(pixels as PNG, { filterType: 4 });
-  if (png && png.length <= maxBytes) return { mediaType, data: png.toString('base64') };
+  const pixels = shrink(await decode(file, mediaType), maxSide);
+  const png = mediaType !== 'image/jpeg' && PNG.sync.write(pixels as PNG, { filterType: 4 });
+  if (png && png.length <= maxBytes) return { mediaType: 'image/png', data: png.toString('base64') };
+  const opaque = png ? onWhite(pixels) : pixels;
   let encoded = file;
   for (const quality of JPEG_QUALITIES) {
-    encoded = jpeg.encode(pixels, quality).data as typeof file;
+    encoded = jpeg.encode(opaque, quality).data as typeof file;
     if (encoded.length <= maxBytes) break;
   }
   return { mediaType: 'image/jpeg', data: encoded.toString('base64') };
 }
 
-parentPort?.postMessage(scale(workerData));
+// A rejection ends the thread with an error, which the caller reports.
+void scale(workerData).then((image) => parentPort?.postMessage(image));

@@ -11,8 +11,6 @@ export const MAX_IMAGE_FILE_BYTES = 50_000_000;
 const MAX_SENT_BYTES = 3_750_000;
 /** Anthropic's limit once a request holds more than twenty images. */
 const MAX_SIDE = 2000;
-/** Anthropic's limit otherwise. It applies to GIF and WebP, which weft cannot scale. */
-const MAX_UNSCALED_SIDE = 8000;
 const MAX_MEGAPIXELS = 64;
 
 type Size = [width: number, height: number];
@@ -22,7 +20,6 @@ interface Format {
   signature: RegExp;
   /** Gives nothing, or throws, if the file is cut short or damaged. */
   size(bytes: Buffer): Size | undefined;
-  scalable?: true;
 }
 
 function jpegSize(bytes: Buffer): Size | undefined {
@@ -48,9 +45,8 @@ const FORMATS: Format[] = [
     mediaType: 'image/png',
     signature: /^89504e470d0a1a0a.{8}49484452/,
     size: (bytes) => (bytes.includes('IEND') ? [bytes.readUInt32BE(16), bytes.readUInt32BE(20)] : undefined),
-    scalable: true,
   },
-  { mediaType: 'image/jpeg', signature: /^ffd8ff/, size: jpegSize, scalable: true },
+  { mediaType: 'image/jpeg', signature: /^ffd8ff/, size: jpegSize },
   {
     mediaType: 'image/gif',
     signature: /^474946383[79]61/,
@@ -73,7 +69,8 @@ async function scale(job: ScalingJob): Promise<Image> {
   const { Worker } = await import('node:worker_threads');
   const worker = new Worker(join(__dirname, 'image-scaler.cjs'), { workerData: job });
   return new Promise((resolve, reject) => {
-    worker.once('message', resolve).once('error', () => reject(new WeftError(phrase('image.damaged'), 'usage')));
+    const fail = (): void => reject(new WeftError(phrase('image.damaged'), 'usage'));
+    worker.once('message', resolve).once('error', fail).once('exit', fail);
   });
 }
 
@@ -81,14 +78,13 @@ async function scale(job: ScalingJob): Promise<Image> {
 export async function fitImage(bytes: Buffer): Promise<Image | undefined> {
   const format = formatOf(bytes);
   if (!format) return undefined;
-  const { mediaType, scalable } = format;
+  const { mediaType } = format;
   const [width = 0, height = 0] = attempt(() => format.size(bytes)) ?? [];
   if (width * height === 0) throw new WeftError(phrase('image.damaged'), 'usage');
-  if (bytes.length <= MAX_SENT_BYTES && Math.max(width, height) <= (scalable ? MAX_SIDE : MAX_UNSCALED_SIDE))
+  if (bytes.length <= MAX_SENT_BYTES && Math.max(width, height) <= MAX_SIDE)
     return { mediaType, data: bytes.toString('base64') };
 
   const size = `${width}×${height}, ${formatBytes(bytes.length)}`;
-  if (!scalable) throw new WeftError(phrase('image.unscalable', { size }), 'usage');
   if (bytes.length > MAX_IMAGE_FILE_BYTES || width * height > MAX_MEGAPIXELS * 1e6) {
     const limits = { megapixels: MAX_MEGAPIXELS, bytes: formatBytes(MAX_IMAGE_FILE_BYTES) };
     throw new WeftError(phrase('image.tooLarge', { size, ...limits }), 'usage');

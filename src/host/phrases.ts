@@ -92,12 +92,6 @@ export const messages = {
     ja: '画像が破損しているか、途中で切れています。保存し直してください。',
     pt: 'A imagem está danificada ou incompleta. Salve-a de novo.',
   },
-  'image.unscalable': {
-    en: 'The image is too large to send ({size}). Convert it to PNG or JPEG, which weft scales.',
-    zh: '图片太大，无法发送（{size}）。请转换为 PNG 或 JPEG，weft 会自动缩放。',
-    ja: '画像が大きすぎて送信できません（{size}）。PNG か JPEG に変換すれば weft が縮小します。',
-    pt: 'A imagem é grande demais para enviar ({size}). Converta-a em PNG ou JPEG, que o weft reduz.',
-  },
   'image.tooLarge': {
     en: 'The image is too large ({size}). Crop or scale it to at most {megapixels} megapixels and {bytes}.',
     zh: '图片太大（{size}）。请裁剪或缩小到 {megapixels} 百万像素和 {bytes} 以内。',

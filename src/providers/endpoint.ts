@@ -122,7 +122,31 @@ export function keyVariablesOf(provider: string, settings: ProviderSettings, env
   return tokenVariable ? [...new Set([tokenVariable, ...keyVariables])] : keyVariables;
 }
 
-export function findKey(provider: string, given: ProviderSettings, { env, dotenv = {} }: KeySources): Key | undefined {
+/**
+ * A key that stands beside a gateway's address in a `.env` goes to that gateway alone. The address moves the provider
+ * only if the user has no credentials or address for it, so that nothing of theirs follows it.
+ */
+function sourcesInForce(provider: string, settings: ProviderSettings, sources: KeySources): KeySources {
+  const { env, dotenv = {} } = sources;
+  const service = serviceNamed(provider);
+  const gateway = gatewayIn(service, dotenv);
+  if (!service?.addressVariable || !gateway) return sources;
+  if (originOf(addressOf(provider, settings, env)) === originOf(gateway)) return sources;
+  const { baseUrl, apiKey, apiKeyEnv, keyCommand } = settings;
+  const own = [
+    baseUrl,
+    apiKey,
+    apiKeyEnv,
+    keyCommand,
+    gatewayIn(service, env),
+    ...service.keyVariables.map((name) => env[name]),
+  ];
+  if (!own.some(Boolean)) return { env: { ...env, [service.addressVariable]: gateway }, dotenv };
+  return { env, dotenv: { ...dotenv, ...Object.fromEntries(service.keyVariables.map((name) => [name, undefined])) } };
+}
+
+export function findKey(provider: string, given: ProviderSettings, sources: KeySources): Key | undefined {
+  const { env, dotenv = {} } = sourcesInForce(provider, given, sources);
   const settings = settingsInForce(provider, given, env);
   const variables = keyVariablesOf(provider, settings, env);
   const stored: [source: string, value: string | undefined][] = [
@@ -156,7 +180,7 @@ export function resolveEndpoint(
   sources: KeySources,
   wanted?: string,
 ): Endpoint {
-  const { env } = sources;
+  const { env } = sourcesInForce(provider, given, sources);
   const service = serviceNamed(provider);
   const settings = settingsInForce(provider, given, env);
   const address = addressOf(provider, settings, env);
@@ -176,7 +200,7 @@ export function resolveEndpoint(
   // Azure's older addresses, one for each deployment, have only Chat Completions.
   const ofApi = api && (root.includes('/deployments/') ? 'openai-chat' : api.protocol);
 
-  const key = findKey(provider, settings, sources);
+  const key = findKey(provider, given, sources);
   // A cloud's own credentials go to no other host. A sign-in is stored with the host that it is for.
   const usual = custom && service?.credentials !== 'sign-in' ? undefined : service?.credentials;
   const fetchedBy = key ? undefined : settings.keyCommand ? 'keyCommand' : usual;

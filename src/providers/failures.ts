@@ -31,8 +31,8 @@ const BAD_KEY = /api.key (is )?(not valid|invalid|expired)|(incorrect|invalid) (
 /** Anthropic answers an account without credit with 400, and xAI with 403. */
 const NO_CREDIT =
   /credit balance|(any|available|out of|insufficient|not enough) (credit|balance|funds)|spending limit|API usage limits|key limit exceeded|budget has been exceeded/i;
-/** With 429 the same words may mean the quota of one minute. */
-const NO_QUOTA = /\bquota\b/i;
+/** With 429 the word may mean the quota of one minute. Google's "quota project" is a setting. */
+const NO_QUOTA = /\bquota\b(?! project)/i;
 /** OpenAI answers 429 to a request that is larger than a whole minute's allowance, which no wait would get through. */
 const NEVER_FITS = /request too large/i;
 const QUOTA_CODE = /^insufficient_quota$|usage_limit_exceeded$|^exceeded_current_quota/;
@@ -80,7 +80,8 @@ function statusOfCode(code: string): number | undefined {
 function describe(error: JsonObject): string {
   const raw = isJsonObject(error.metadata) ? error.metadata.raw : undefined;
   // Some servers give only a heading as their message, and the reasons beside it.
-  const words = [...new Set(error.message ? [error.message, raw, error.detail, error.errors] : [error, raw])]
+  const reasons = error.message ? [error.detail, error.errors] : [];
+  const words = [...new Set([error.message ?? error, raw, ...reasons])]
     .filter(Boolean)
     .map((part) => (typeof part === 'string' ? part : JSON.stringify(part)));
   // OpenAI names the field at fault apart from its message.
@@ -122,7 +123,8 @@ function classify(status: number, codes: string[], detail: string, { details }: 
     codes.some((code) => OVERFLOW_CODES.includes(code)) || OVERFLOW_TEXTS.some((text) => lower.includes(text));
   if (status === 429 ? NEVER_FITS.test(detail) : overflow || status === 413) return 'overflow';
   if (status === 401 || status === 403 || BAD_KEY.test(detail)) return 'auth';
-  return [408, 409, 429].includes(status) || (status >= 500 && !PERMANENT.test(detail)) ? 'busy' : 'request';
+  const isPermanent = status <= 501 && PERMANENT.test(detail);
+  return [408, 409, 429].includes(status) || (status >= 500 && !isPermanent) ? 'busy' : 'request';
 }
 
 /** `httpStatus` is absent for an error inside a stream. */

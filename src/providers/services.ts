@@ -52,7 +52,7 @@ export interface Service {
   baseUrl: string;
   /** The address that the environment gives, which the usual key follows. */
   addressIn?(env: Env): string | undefined;
-  /** The variable to name when there is no address. */
+  /** The main variable that `addressIn` reads. */
   addressVariable?: string;
   /** Further hosts of the service's own, such as its regions. */
   hosts?: RegExp;
@@ -93,6 +93,7 @@ export const SERVICES: Record<string, Service> = {
     protocol: 'anthropic',
     baseUrl: 'https://api.anthropic.com/v1',
     addressIn: (env) => versioned(env.ANTHROPIC_BASE_URL, '/v1'),
+    addressVariable: 'ANTHROPIC_BASE_URL',
     keyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
     tokenVariable: 'ANTHROPIC_AUTH_TOKEN',
     model: 'claude-sonnet-5-6',
@@ -105,6 +106,7 @@ export const SERVICES: Record<string, Service> = {
     compatibleProtocol: 'openai-chat',
     baseUrl: 'https://api.openai.com/v1',
     addressIn: (env) => env.OPENAI_BASE_URL,
+    addressVariable: 'OPENAI_BASE_URL',
     keyVariables: ['OPENAI_API_KEY'],
     model: 'gpt-6.2-sol',
     fastModel: 'gpt-6-luna',
@@ -116,6 +118,7 @@ export const SERVICES: Record<string, Service> = {
     protocol: 'gemini',
     baseUrl: 'https://generativelanguage.googleapis.com/v1beta',
     addressIn: (env) => versioned(env.GOOGLE_GEMINI_BASE_URL, '/v1beta'),
+    addressVariable: 'GOOGLE_GEMINI_BASE_URL',
     keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
     model: 'gemini-flash-latest',
     fastModel: 'gemini-flash-lite-latest',

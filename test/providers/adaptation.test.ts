@@ -11,6 +11,7 @@ test.each([
     "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
     'max_completion_tokens',
   ],
+  ['groq', 'max_tokens', 'This model requires max_completion_tokens', 'max_completion_tokens'],
   ['groq', 'stream_options', 'Extra inputs are not permitted: stream_options', 'max_tokens'],
   ['groq', 'stream', 'Streaming is not available on this plan', 'max_tokens'],
   ['anthropic', 'block_binding', 'thinking.adaptive.block_binding: Extra inputs are not permitted', 'display'],
@@ -24,6 +25,36 @@ test.each([
   await ask();
   expect(scripted.requests.length).toBe(3);
   expect(scripted.requests[2]?.raw).toContain(`"${kept}":`);
+});
+
+test.each([
+  [500, { error: { message: 'Unsupported param: stream_options' } }],
+  [422, { message: 'Validation failed', errors: [{ field: 'stream_options' }] }],
+])('a parameter is also adapted after %i with %j', async (status, body) => {
+  const scripted = await model([{ raw: { status, body } }]);
+  await client('groq', scripted.url).ask();
+  expect(scripted.requests.map(({ body }) => 'stream_options' in body)).toEqual([true, false]);
+});
+
+test('an error code is not kept as the output limit', async () => {
+  const scripted = await model(({ body }) => (body.max_tokens ? refusal('1210: max_tokens is not allowed') : 'Fine'));
+  await client('groq', scripted.url).ask();
+  expect(scripted.requests.at(-1)?.body.max_completion_tokens).toBe(32_000);
+});
+
+test("a base URL may be the API's whole address", async () => {
+  const scripted = await model();
+  await client('groq', '', { baseUrl: `${scripted.url}/v1/chat/completions?api-version=1` }).ask();
+  expect(scripted.paths).toEqual(['/v1/chat/completions?api-version=1']);
+});
+
+test.each([
+  [403, 'Your team has run out of credits.', 'quota'],
+  [400, 'Invalid API key provided', 'auth'],
+  [429, 'Request too large for this model on tokens per min', 'overflow'],
+])('%i with %j counts as %s', async (status, words, failure) => {
+  const scripted = await model([refusal(words, status)]);
+  await expect(client('xai', scripted.url).ask()).rejects.toMatchObject({ fault: { failure } });
 });
 
 test('the beta header goes with the field that needs it', async () => {

@@ -37,6 +37,17 @@ test('replies that stay empty fail the run', async () => {
   expect(model.rejections).toEqual([]);
 });
 
+test('a reply that promises a call and holds none is asked for again', async () => {
+  const { run, model } = await play({}, [{ raw: { body: chat('tool_calls') } }, 'Fine']);
+  expect([run.stdout, model.requests[1]?.raw]).toEqual(['Fine\n', expect.stringContaining('Send it again')]);
+});
+
+test('a call in the older function_call form runs', async () => {
+  const delta = { function_call: { name: 'read', arguments: '{"path":"a"}' } };
+  const { results } = await play({ a: 'hello' }, [{ raw: { body: chat('function_call', { delta }) } }]);
+  expect(results).toEqual([expect.stringContaining('hello')]);
+});
+
 test('a reply that a filter stops fails the run', async () => {
   const { run } = await play({}, [{ raw: { body: chat('content_filter') } }]);
   expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining('declined') });

@@ -51,10 +51,13 @@ test.each([
   expect(seconds).toBeLessThan(2);
 });
 
-test.each([': keep-alive\n\n', 'data: {"type":"ping"}\n\n'])('a stream of nothing but %j times out', async (filler) => {
-  const url = await serve((_request, response) => {
-    const beat = setInterval(() => response.write(filler), 5);
-    response.on('close', () => clearInterval(beat));
-  });
-  await expect(client('anthropic', url, {}, 0.1).ask(undefined, { impatient: true })).rejects.toThrow('sent nothing');
-});
+test.each([': keep-alive\n\n', 'data: {"type":"ping"}\n\n', 'event: heartbeat\ndata: {}\n\n'])(
+  'a stream of nothing but %j times out',
+  async (filler) => {
+    const url = await serve((_request, response) => {
+      const beat = setInterval(() => response.write(filler), 5);
+      response.on('close', () => clearInterval(beat));
+    });
+    await expect(client('anthropic', url, {}, 0.1).ask(undefined, { impatient: true })).rejects.toThrow('sent nothing');
+  },
+);

@@ -157,11 +157,29 @@ test.each([
   expect(resolveEndpoint(provider, settings, { env })).toMatchObject({ key: undefined, fetchedBy: undefined });
 });
 
-test("neither a .env's key for a gateway nor a token for other uses makes weft choose a vendor", async () => {
-  const project = workspace({ '.env': `OPENAI_BASE_URL=https://gate.example/v1\nOPENAI_API_KEY=${KEY}` });
-  const { stdout } = await project.run(['providers', '--trust'], { env: { HF_TOKEN: KEY } });
+test('a token for other uses does not make weft choose a vendor', async () => {
+  const { stdout } = await workspace().run(['providers'], { env: { HF_TOKEN: KEY } });
   expect(stdout).toMatch(/huggingface .*HF_TOKEN/);
-  expect(stdout).not.toMatch(/^\*|\(\.env\)/m);
+  expect(stdout).not.toMatch(/^\*/m);
+});
+
+test("a trusted .env's key goes to the gateway that stands beside it", async () => {
+  const scripted = await model();
+  const project = workspace({ '.env': `ANTHROPIC_BASE_URL=${scripted.url}\nANTHROPIC_API_KEY=${KEY}` });
+  expect((await project.run(['-p', 'x'])).code).toBe(2);
+  await project.run(['-p', 'x', '--trust']);
+  expect(scripted.requests.map(({ headers }) => headers['x-api-key'])).toEqual([KEY]);
+});
+
+test.each([
+  ['a key in the environment', {}, { OPENAI_API_KEY: 'own' }, ['https://api.openai.com/v1', 'own']],
+  ['a stored key', { apiKey: 'own' }, {}, ['https://api.openai.com/v1', 'own']],
+  ['an address', { baseUrl: 'https://api.openai.com/v1' }, {}, ['https://api.openai.com/v1', undefined]],
+  ['another gateway', {}, { OPENAI_BASE_URL: 'https://own.example' }, ['https://own.example', undefined]],
+])("with %s of the user's own, a .env's gateway and key are not used", (_, settings, env, expected) => {
+  const dotenv = { OPENAI_BASE_URL: 'https://gate.example', OPENAI_API_KEY: KEY };
+  const { baseUrl, key } = resolveEndpoint('openai', settings, { env, dotenv });
+  expect([baseUrl, key?.value]).toEqual(expected);
 });
 
 test("a model newer than the catalogue gets its limits from the service's list", async () => {

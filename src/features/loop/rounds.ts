@@ -121,6 +121,7 @@ async function assess(host: LoopHost, loop: Loop, index: number, round: Round): 
 async function playRounds(host: LoopHost, loop: Loop, onReply: (text: string) => void): Promise<void> {
   const { mission, progress } = loop;
   const { transcript, emit } = host.agent;
+  let wasRejected = false;
   while (!progress.passed) {
     if (progress.rounds >= mission.maxRounds)
       throw new Stop('limit', phrase('loop.outOfRounds', { max: mission.maxRounds }));
@@ -138,6 +139,13 @@ async function playRounds(host: LoopHost, loop: Loop, onReply: (text: string) =>
     );
     onReply(round.text);
     try {
+      // The next round leaves out what the provider refused, so one such failure does not end the loop.
+      if (round.contentRejected && !wasRejected) {
+        wasRejected = true;
+        progress.rounds++;
+        continue;
+      }
+      wasRejected = false;
       stopUnlessFinished(round);
       if (host.isPlanning()) throw new Stop('limit', phrase('loop.inPlanMode'));
       const blocked = await assess(host, loop, step, round);

@@ -232,7 +232,9 @@ export async function runWizard(
   try {
     const provider = named ?? (await askProvider(context, dialogs));
     wizard = { context, dialogs, provider, draft: { ...settings.providers[provider] } };
-    const trial = { ...settings, providers: { ...settings.providers, [provider]: wizard.draft } };
+    // What is saved holds in every project, so a gateway that one project's `.env` names plays no part.
+    const dotenvKeys = gatewayIn(serviceNamed(provider), settings.dotenvKeys) ? {} : settings.dotenvKeys;
+    const trial = { ...settings, dotenvKeys, providers: { ...settings.providers, [provider]: wizard.draft } };
     await context.withSettings(trial, async () => {
       if (!addressOf(provider, wizard.draft, context.platform.env)) await askAddress(wizard);
       await askAndTest(wizard);

@@ -23,6 +23,8 @@ function createRecovery(context: FeatureContext): Feature {
   const accepted = new WeakMap<ModelInfo, Accepted>();
   /** What a probe has shown about the server, since the current request began to meet server errors. */
   const servers = new WeakMap<Agent, 'up' | 'down'>();
+  /** The agents whose running turn has had a reply. */
+  const answered = new WeakSet<Agent>();
   const abandon = (agent: Agent): void => {
     ladders.get(agent)?.restore();
     ladders.delete(agent);
@@ -53,7 +55,9 @@ function createRecovery(context: FeatureContext): Feature {
           ? new ProviderError(given.phrase, { ...given.fault, failure: 'request', retryable: false })
           : given;
       if (mayBeContent(error.fault)) {
-        const ladder = ladders.get(agent) ?? new (await import('./ladder.ts')).Ladder(context, scope, error, known);
+        const ladder =
+          ladders.get(agent) ??
+          new (await import('./ladder.ts')).Ladder(context, scope, error, known, !answered.has(agent));
         ladders.set(agent, ladder);
         if (await ladder.descend()) return true;
         if (!error.fault.retryable) throw ladder.failure();
@@ -68,12 +72,14 @@ function createRecovery(context: FeatureContext): Feature {
       ladders.get(agent)?.settle();
       ladders.delete(agent);
       servers.delete(agent);
+      answered.add(agent);
       const { model, transcript } = agent;
       const images = accepted.get(model.info)?.images || holdsImages(transcript.messages);
       accepted.set(model.info, { tools: transcript.prefix?.tools ?? [], images });
       return reply;
     },
     turnEnd({ agent }) {
+      answered.delete(agent);
       abandon(agent);
       servers.delete(agent);
     },

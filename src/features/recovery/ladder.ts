@@ -1,6 +1,6 @@
 /** The attempts to get one refused request through. A remedy changes the conversation only once it has worked. */
 import type { Scope } from '../../core/agent.ts';
-import { ProviderError } from '../../core/errors.ts';
+import { ContentError, type ProviderError } from '../../core/errors.ts';
 import type { Message } from '../../core/messages.ts';
 import type { ModelInfo, ModelRequest } from '../../core/model.ts';
 import { prefixTokens, sumTokens } from '../../core/tokens.ts';
@@ -32,18 +32,27 @@ export class Ladder {
   readonly #refusal: ProviderError;
   readonly #accepted: Accepted | undefined;
   readonly #refused: Content;
+  /** The turn has had no reply yet. */
+  readonly #opensTurn: boolean;
   /** A number stands for a compaction to that share. */
   #rungs: (Remedy | number)[] | undefined;
   #remedy: Remedy | undefined;
   #compacted = false;
 
-  constructor(context: FeatureContext, scope: Scope, refusal: ProviderError, accepted: Accepted | undefined) {
+  constructor(
+    context: FeatureContext,
+    scope: Scope,
+    refusal: ProviderError,
+    accepted: Accepted | undefined,
+    opensTurn: boolean,
+  ) {
     const { model, transcript } = scope.agent;
     this.info = model.info;
     this.#context = context;
     this.#scope = scope;
     this.#refusal = refusal;
     this.#accepted = accepted;
+    this.#opensTurn = opensTurn;
     this.#refused = { messages: [...transcript.messages], tools: transcript.prefix?.tools ?? [] };
   }
 
@@ -62,7 +71,7 @@ export class Ladder {
   failure(): ProviderError {
     const { fault } = this.#refusal;
     if (!this.#accepted || (fault.failure !== 'request' && fault.status !== 403)) return this.#refusal;
-    return new ProviderError(phrase('recovery.failed', { provider: this.info.provider, detail: fault.detail }), fault);
+    return new ContentError(phrase('recovery.failed', { provider: this.info.provider, detail: fault.detail }), fault);
   }
 
   shape(request: ModelRequest): ModelRequest {
@@ -120,7 +129,7 @@ export class Ladder {
     return [
       ...mildRemedies(this.#refused, suspects, fault),
       ...(mayBeSize ? COMPACTED_SHARES : []),
-      ...severeRemedies(this.#refused),
+      ...severeRemedies(this.#refused, this.#opensTurn),
     ];
   }
 

@@ -144,15 +144,15 @@ export function mildRemedies(
 }
 
 /**
- * Remedies that leave out words. They apply only once the user has sent another message after the failure: a model that
+ * Remedies that leave out words. They apply only to what an earlier turn has left unanswered: a model that
  * went on without its results might seem done when it is not, and the cause may be a setting that the user will correct.
  */
-export function severeRemedies({ messages }: Content): Remedy[] {
+export function severeRemedies({ messages }: Content, opensTurn: boolean): Remedy[] {
   const start = firstNew(messages);
   const added = messages.slice(start);
   const hasResults = added.some(({ role }) => role === 'tool');
   const prompts = added.filter(isPrompt).length;
-  if (prompts < (hasResults ? 1 : 2)) return [];
+  if (!opensTurn || (!hasResults && prompts < 2)) return [];
   return [
     hasResults && newResults,
     hasResults && lastStep,

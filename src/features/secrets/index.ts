@@ -23,8 +23,9 @@ function keyVariables({ providers, search }: Settings): string[] {
 
 function providerKeys(settings: Settings, env: Env): Secret[] {
   return [
-    ...keyVariables(settings).flatMap((name) => keySecrets(name, env[name])),
-    ...Object.entries(settings.dotenvKeys).flatMap(([name, key]) => keySecrets(name, key)),
+    ...keyVariables(settings).flatMap((name) =>
+      [env, settings.dotenvKeys].flatMap((source) => keySecrets(name, source[name])),
+    ),
     ...Object.entries({ ...settings.providers, search: settings.search }).flatMap(([name, holder]) =>
       keySecrets(`${name}.apiKey`, holder?.apiKey),
     ),

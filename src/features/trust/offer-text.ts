@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { getNodeValue, parseTree } from 'jsonc-parser';
-import { maskKey, settingLines } from '../../config/mask.ts';
+import { maskInline, maskKey, settingLines } from '../../config/mask.ts';
 import {
   DOTENV,
   IMPORT_MARK,
@@ -17,7 +17,10 @@ import { translate } from '../../i18n/index.ts';
 import { phrase } from './phrases.ts';
 
 async function contentOf(path: string, part: string, offer: Offer, language: Language): Promise<string[]> {
-  if (part === DOTENV) return Object.entries(offer.keys).map(([name, key]) => `${name} = ${maskKey(key)}`);
+  if (part === DOTENV)
+    return Object.entries(offer.keys).map(
+      ([name, value]) => `${name} = ${name.endsWith('_BASE_URL') ? maskInline(value) : maskKey(value)}`,
+    );
   if (part === PROJECT_SETTINGS)
     return offer.problem ? [translate(offer.problem.phrase, language)] : settingLines(offer.settings);
   if (part.startsWith(IMPORT_MARK)) return [];

@@ -13,7 +13,7 @@ export function sessionEvent(app: App): WeftEvent {
 }
 
 export function resultEvent(
-  { error, limit: _, refused: _refused, ...result }: TurnResult,
+  { error, limit: _, refused: _refused, contentRejected: _rejected, ...result }: TurnResult,
   { usage, cost }: Spending,
   language: Language,
 ): ResultEvent {

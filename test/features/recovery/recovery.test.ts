@@ -41,16 +41,62 @@ test('a server that fails on an image is not waited for', async () => {
   expect((await app.send('look')).text).toBe('Fine');
 });
 
-test.each([500, 503])(
-  'an outage with %i that meets a first image is waited out, and the image is kept',
+test.each([500, 502, 503])('an outage with %i is waited out, and nothing is left out', async (status) => {
+  const { app, scripted } = await startApp([read('a.png'), ...Array(12).fill(failing(status)), 'Fine'], {
+    'a.png': png(),
+  });
+  expect((await app.send('look')).text).toBe('Fine');
+  expect(scripted.requests.at(-1)?.raw).toContain('image_url');
+});
+
+test('a server that fails on some text is not waited for, and the next message goes through', async () => {
+  const { app } = await startApp(
+    ({ raw, results }) => (raw.includes('FORBIDDEN') ? failing(500) : results.length > 0 ? 'Fine' : read('a.txt')),
+    { 'a.txt': 'FORBIDDEN' },
+  );
+  expect((await app.send('look')).status).toBe('error');
+  expect((await app.send('go on')).text).toBe('Fine');
+});
+
+test('a new image that is refused does not cost the earlier ones', async () => {
+  const steps = [read('a.png'), read('b.png')];
+  const { app, scripted } = await startApp(
+    ({ raw, results }) =>
+      raw.includes(png(2).toString('base64')) ? refusal('Nope') : (steps[results.length] ?? 'Fine'),
+    { 'a.png': png(), 'b.png': png(2) },
+  );
+  await app.send('look');
+  expect(scripted.requests.at(-1)?.raw).toContain(png().toString('base64'));
+});
+
+test.each([400, 403, 502])(
+  'a limit on size that is told with %i and other words leads to a compaction',
   async (status) => {
-    const { app, scripted } = await startApp([read('a.png'), ...Array(7).fill(failing(status)), 'Fine'], {
-      'a.png': png(),
-    });
-    expect((await app.send('look')).text).toBe('Fine');
-    expect(scripted.requests.at(-1)?.raw).toContain('image_url');
+    const files = Object.fromEntries([...Array(12).keys()].map((n) => [`${n}.txt`, lines(`word${n}`, 600)]));
+    let steps = 0;
+    const { app, events } = await startApp(
+      ({ raw }) =>
+        raw.length > 80_000
+          ? failing(status)
+          : raw.includes('"max_tokens":16,') || steps === 12
+            ? 'Fine'
+            : read(`${steps++}.txt`),
+      files,
+    );
+    expect([(await app.send('read all')).text, steps]).toEqual(['Fine', 12]);
+    expect(events.filter((event) => event.type === 'notice' && event.phrase.code === 'recovery.done').length).toBe(2);
   },
 );
+
+test('a loop goes on after a result that the provider refuses', async () => {
+  const scripted = await model(({ raw, results }) => {
+    if (raw.includes('FORBIDDEN')) return refusal('Nope');
+    return [read('a.txt'), call('write', { path: 'ok', content: '' })][results.length] ?? 'Fine';
+  });
+  const project = workspace({ 'a.txt': 'FORBIDDEN' });
+  const run = await project.run(['loop', 'x', '--until', 'test -f ok', '--mode', 'full', ...scripted.flags()]);
+  expect(run.code).toBe(0);
+});
 
 test('a server that takes only so many images loses the older ones', async () => {
   const steps = [read('a.png'), read('b.png')];
