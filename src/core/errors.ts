@@ -73,13 +73,20 @@ export interface ProviderFault {
   retryable: boolean;
   status?: number;
   retryAfterMs?: number;
-  /** The request was `wary`, and its time for retries is not used up. */
+  /** The answer was no JSON, so it came from a proxy or a web server in front of the API. */
+  foreign?: boolean;
+  /** A server error that the request itself may cause. Only a `wary` request ends with one, before its retries do. */
   suspect?: true;
 }
 
+/** A web page, a redirect or "not found": what a proxy answers while the service behind it is away. */
+export function isMisrouted(status: number): boolean {
+  return (status >= 200 && status < 400) || status === 404;
+}
+
 /** Whether the server failed without saying why. An outage looks like this, and so does a request that it cannot handle. */
-export function isServerError({ failure, status }: ProviderFault): boolean {
-  return failure === 'busy' && (status === 500 || status === 502);
+export function isServerError({ failure, status = 0 }: ProviderFault): boolean {
+  return failure === 'busy' && (status === 500 || status === 502 || isMisrouted(status));
 }
 
 /** Whether no request to this model would get through now, whatever it held. */

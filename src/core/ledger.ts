@@ -62,7 +62,8 @@ export class Ledger {
   readonly #running = new Map<Promise<unknown>, number>();
   /** The model inside each metered one. */
   readonly #unmetered = new WeakMap<Model, Model>();
-  /** A service that reports its own costs may charge more than the price says. */
+  /** A service that reports its own costs may charge more than the price says: up to this factor, or this sum, so far. */
+  #highestMarkup = 1;
   #highestCost = 0;
 
   constructor(maxCost: number | undefined, publish: (event: NamedEvent) => void) {
@@ -84,7 +85,9 @@ export class Ledger {
     const counted: Model['reply'] = async (request, signal, listen) => {
       const reply = await model.reply(request, signal, listen);
       const usage = reply.usage && promptTokens(reply.usage) > 0 ? reply.usage : estimatedUsage(request, reply);
-      const cost = reply.cost ?? costOf(usage, model.info.price);
+      const priced = costOf(usage, model.info.price);
+      const cost = reply.cost ?? priced;
+      if (priced && cost) this.#highestMarkup = Math.max(this.#highestMarkup, cost / priced);
       this.total = addSpending(this.total, { usage, cost });
       this.#highestCost = Math.max(this.#highestCost, cost ?? 0);
       this.#publish({ type: 'usage', agent, model: model.info.id, purpose, usage, cost });
@@ -109,7 +112,7 @@ export class Ledger {
   #mayBeSpent(): boolean {
     if (this.#maxCost === undefined || this.#running.size === 0) return false;
     const reserved = [...this.#running.values()].reduce(
-      (sum, ceiling) => sum + Math.max(ceiling, this.#highestCost),
+      (sum, ceiling) => sum + Math.max(ceiling * this.#highestMarkup, this.#highestCost),
       0,
     );
     return (this.total.cost ?? 0) + reserved >= this.#maxCost;

@@ -80,9 +80,9 @@ export function adapt(
   before: Adaptation,
   wire: WireRequest,
   maxOutput: number,
-  { failure, status, detail }: ProviderFault,
+  { failure, status = 0, detail }: ProviderFault,
 ): Adaptation | undefined {
-  if (endpoint.guessed && !before.compatible && [404, 405, 501].includes(status ?? 0))
+  if (endpoint.guessed && !before.compatible && [404, 405, 501].includes(status))
     return { ...before, compatible: true };
   if (status === 413 && endpoint.quirks.outputCountsAgainstQuota && maxOutput > MODEST_OUTPUT)
     return { ...before, maxOutput: MODEST_OUTPUT };
@@ -96,7 +96,7 @@ export function adapt(
   // OpenRouter answers 402 to a limit that the account's credit would not cover.
   if (limit && allowed.length > 0 && (failure === 'request' || status === 402))
     return { ...before, maxOutput: Math.max(...allowed) };
-  if (failure !== 'request') return undefined;
+  if (failure !== 'request' || status < 400) return undefined;
 
   const inHistory = (name: string): boolean =>
     names(detail, name) && wire.history[1].some((item) => item.includes(`"${name}":`));

@@ -6,7 +6,7 @@ import { type Adaptation, adapt, omitFields } from './adaptation.ts';
 import { assembleBody, HistoryEncoder } from './body.ts';
 import { Draft } from './draft.ts';
 import { exchange } from './exchange.ts';
-import { droppedError } from './failures.ts';
+import { afterAnswer, droppedError } from './failures.ts';
 import { handOff, withNewestImages } from './hand-off.ts';
 import type { Outgoing, Protocol, Route, WireRequest } from './protocol.ts';
 import { loadProtocol } from './protocols/index.ts';
@@ -88,8 +88,9 @@ export function connectModel(
         const origin = { provider: info.provider, protocol: name, model: info.id };
         return draft.finish(origin, (id) => holdsCallId(outgoing.messages, id));
       } catch (error) {
-        const next = error instanceof ProviderError && adapt(route, adaptation, wire, outgoing.maxOutput, error.fault);
-        if (!next) throw error;
+        if (!(error instanceof ProviderError)) throw error;
+        const next = adapt(route, adaptation, wire, outgoing.maxOutput, error.fault);
+        if (!next) throw answered.has(endpoint.baseUrl) ? afterAnswer(endpoint, error) : error;
         adaptation = next;
       }
     }

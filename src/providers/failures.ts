@@ -1,6 +1,6 @@
 /** Turns what services say when they fail into typed errors that keep their own words. */
 import type { IncomingHttpHeaders } from 'node:http';
-import { ProviderError, type ProviderFailure, type ProviderFault } from '../core/errors.ts';
+import { isMisrouted, ProviderError, type ProviderFailure, type ProviderFault } from '../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../core/messages.ts';
 import type { Endpoint } from './endpoint.ts';
 import { phrase } from './phrases.ts';
@@ -148,7 +148,15 @@ export function providerError(
     failure !== 'quota' &&
     failure !== 'overflow' &&
     (advised ? advised === 'true' : failure === 'busy' || failure === 'unfinished');
-  return toError(endpoint, { failure, detail, retryable, status, retryAfterMs: retryAfterMs(headers, error) });
+  const foreign = typeof body === 'string';
+  return toError(endpoint, { failure, detail, retryable, status, foreign, retryAfterMs: retryAfterMs(headers, error) });
+}
+
+/** Once the API has answered at an address, a proxy's page in its place means an outage, and not a wrong address. */
+export function afterAnswer(endpoint: Endpoint, error: ProviderError): ProviderError {
+  const { failure, foreign, status = 0 } = error.fault;
+  if (failure !== 'request' || !foreign || !isMisrouted(status)) return error;
+  return toError(endpoint, { ...error.fault, failure: 'busy', retryable: true });
 }
 
 export function droppedError(endpoint: Endpoint, detail: string): ProviderError {

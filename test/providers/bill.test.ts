@@ -70,6 +70,17 @@ test('parallel sub-agents go over --max-cost by at most one request', async () =
   expect(run.events.at(-1).cost).toBeCloseTo(1.05);
 });
 
+test('a service that has charged more than its price is expected to do so again', async () => {
+  let started = 0;
+  const info: any = { window: 1000, maxOutput: 0, price: { input: 10, output: 0 } };
+  const first = { parts: [], usage: { input: 10, cacheRead: 0, cacheWrite: 0, output: 0 }, cost: 0.01 };
+  const reply: any = () => new Promise((resolve) => started++ === 0 && resolve(first));
+  const metered = new Ledger(1, () => {}).meter({ info, reply }, 'agent', 'main');
+  await metered.reply(request, signal);
+  for (let count = 0; count < 5; count++) void metered.reply(request, signal);
+  await vi.waitFor(() => expect(started).toBe(2));
+});
+
 test('requests run side by side while the budget covers them all', async () => {
   let started = 0;
   const info: any = { window: 1000, maxOutput: 0, price: { input: 400, output: 0 } };

@@ -11,9 +11,9 @@ import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import type { Accepted, Ladder } from './ladder.ts';
 
 /** A proxy answers a request that is too large with 413, a firewall answers content with 403, and a local server with 500. */
-function mayBeContent({ failure, status }: ProviderFault): boolean {
-  if (failure === 'request' || status === 413) return true;
-  return (failure === 'auth' && status === 403) || (failure === 'busy' && status === 500);
+function mayBeContent(fault: ProviderFault): boolean {
+  const { failure, status } = fault;
+  return failure === 'request' || status === 413 || (failure === 'auth' && status === 403) || isServerError(fault);
 }
 
 const holdsImages = (messages: readonly Message[]): boolean => messages.some((message) => imagesOf(message).length > 0);
@@ -52,7 +52,7 @@ function createRecovery(context: FeatureContext): Feature {
       const isUp = servers.get(agent) === 'up';
       const error =
         isUp && isServerError(given.fault)
-          ? new ProviderError(given.phrase, { ...given.fault, failure: 'request', retryable: false })
+          ? new ProviderError(given.phrase, { ...given.fault, failure: 'request', retryable: false, suspect: true })
           : given;
       if (mayBeContent(error.fault)) {
         const ladder =

@@ -1,6 +1,6 @@
 /** The attempts to get one refused request through. A remedy changes the conversation only once it has worked. */
 import type { Scope } from '../../core/agent.ts';
-import { ContentError, type ProviderError } from '../../core/errors.ts';
+import { ContentError, ProviderError } from '../../core/errors.ts';
 import type { Message } from '../../core/messages.ts';
 import type { ModelInfo, ModelRequest } from '../../core/model.ts';
 import { prefixTokens, sumTokens } from '../../core/tokens.ts';
@@ -75,9 +75,7 @@ export class Ladder {
   }
 
   shape(request: ModelRequest): ModelRequest {
-    // A remedy is not worth a wait for a server that keeps failing.
-    const impatient = request.impatient || (this.#refusal.fault.status ?? 0) >= 500;
-    return { ...request, ...this.#remedy?.apply(request), impatient };
+    return { ...request, ...this.#remedy?.apply(request), impatient: request.impatient || this.#impatient };
   }
 
   /** The request was accepted: keeps the remedy, so that later requests need none. */
@@ -117,6 +115,12 @@ export class Ladder {
     this.#compacted = false;
   }
 
+  /** A remedy is not worth a wait when the refusal itself looks like an outage. */
+  get #impatient(): boolean {
+    const { retryable, suspect = false } = this.#refusal.fault;
+    return retryable || suspect;
+  }
+
   async #plan(): Promise<(Remedy | number)[]> {
     const { fault } = this.#refusal;
     const { messages, tools } = this.#refused;
@@ -135,7 +139,10 @@ export class Ladder {
 
   async #compact(share: number): Promise<boolean> {
     const threshold = prefixTokens(this.#scope.agent.transcript.prefix) + sumTokens(this.#refused.messages) * share;
-    const done = await compactNow(this.#scope, summariserOf(this.#context), { threshold });
+    const done = await compactNow(this.#scope, summariserOf(this.#context), {
+      threshold,
+      impatient: this.#impatient,
+    }).catch((error: unknown) => (error instanceof ProviderError ? false : Promise.reject(error)));
     this.#compacted ||= done;
     return done;
   }

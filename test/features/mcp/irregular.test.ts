@@ -13,6 +13,9 @@ test('a tool whose schema providers refuse is reached through the gateway, and t
     object({ pair: { type: 'array', items: [{ type: 'string' }, { type: 'number' }] } }),
     object({ text: { $ref: 'https://schemas.example/text' } }),
     object({ text: { type: 'object', required: true } }),
+    object({ text: { $ref: '#/definitions/absent' } }),
+    object({ text: { enum: [] } }),
+    object({ rows: { type: 'array', items: {}, prefixItems: [{ type: 'array' }] } }),
   ];
   const extra = odd.map((inputSchema, index) => ({ name: `odd${index}`, inputSchema }));
   const calls = extra.map(({ name }) => call('mcp', { tool: name, arguments: { text: 'it' } }));

@@ -58,6 +58,27 @@ test('a server that fails on some text is not waited for, and the next message g
   expect((await app.send('go on')).text).toBe('Fine');
 });
 
+test.each([200, 302, 404])(
+  "a proxy's page with %i in mid-task is waited out, and changes no request",
+  async (status) => {
+    const page = { raw: { ...failing(status).raw, body: '<html>Back soon</html>' } };
+    const { app, scripted } = await startApp([read('a.png'), page, 'Fine'], { 'a.png': png() });
+    expect((await app.send('look')).text).toBe('Fine');
+    expect(scripted.requests[2]?.raw).toBe(scripted.requests[1]?.raw);
+  },
+);
+
+test('a summary that the same text makes fail is not waited for either', async () => {
+  const answer = ({ raw }: Request) => (raw.includes('FORBIDDEN') ? failing(500) : steps.shift() || 'Fine');
+  const steps = [
+    { text: lines('long', 900), calls: [call('list')] },
+    { text: 'FORBIDDEN', calls: [call('list')] },
+  ];
+  const scripted = await model(answer, { side: failing(500) });
+  const { code } = await workspace().run(['-p', 'x', ...scripted.flags()]);
+  expect([code, scripted.sideRequests.length > 0]).toEqual([1, true]);
+});
+
 test('a new image that is refused does not cost the earlier ones', async () => {
   const steps = [read('a.png'), read('b.png')];
   const { app, scripted } = await startApp(
