@@ -1,10 +1,11 @@
 /** Judges a command line part by part. Loaded only when a verdict depends on what the line holds. */
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute } from 'node:path';
+import { attempt } from '../core/errors.ts';
 import { isInside, type Target } from '../host/paths.ts';
 import type { Word } from '../shell/analysis.ts';
 import { destinationOf, expandLine, foldersOf, type Line, type Part, targetsOf } from '../shell/expansion.ts';
-import { fileUse, searchedFolders } from '../shell/file-use.ts';
+import { fileUse, inspectedPaths, searchedFolders } from '../shell/file-use.ts';
 import { launchedBy, programOf } from '../shell/programs.ts';
 import { allows, denies, deniesLine, suggestPattern } from './command-patterns.ts';
 import type { Need, PolicyContext } from './context.ts';
@@ -16,6 +17,14 @@ import type { Rule, RuleKind } from './rules.ts';
 const MAX_FILE_WORDS = 5000;
 const MAX_PATH_CHARS = 1024;
 const ACCESSES: Access[] = ['read', 'write'];
+/** Expansions that `targetsOf` does not follow: braces around a way out, and a wildcard that may match `..`. */
+const MAY_LEAVE = /\{(.*,)?[/~.]|\.\.\/.*\{|^[/~].*\{|(^|\/)\.[*?[][^/]*\//;
+
+/** False for a device such as `/dev/null`, and for a word that only looks like a path. */
+function holdsData(path: string): boolean {
+  const stats = attempt(() => statSync(path));
+  return stats !== undefined && (stats.isFile() || stats.isDirectory());
+}
 
 /** `--file=x`, `of=x`, `@x`, `-fx` and `HEAD:x` all name `x`. */
 function readings(word: Word): Word[] {
@@ -131,7 +140,22 @@ export class CommandJudge {
     }
     const loose = all.filter((part) => !this.#isSpelledOut(part));
     const guarded = this.#arguments(loose, 'write').filter((target) => isProtected(context, target));
-    return [...needs, ...guarded.flatMap((target) => pathNeeds(context, 'shell', 'write', target))];
+    return [
+      ...needs,
+      ...guarded.flatMap((target) => pathNeeds(context, 'shell', 'write', target)),
+      ...loose.flatMap(({ words }) => inspectedPaths(words)).flatMap((word) => this.#outsideNeeds(word)),
+    ];
+  }
+
+  /** A rule such as `cat *` reaches no further than the `read` tool does. */
+  #outsideNeeds(word: Word): Need[] {
+    const context = this.#context;
+    if (!this.#targets(word) || (word.kind !== 'literal' && MAY_LEAVE.test(word.text)))
+      return [{ reason: phrase('gate.mayReadOutside', { path: word.text }) }];
+    return readings(word)
+      .flatMap((reading) => this.#targets(reading) ?? [])
+      .filter(({ path }) => fromRoot(context, path) === undefined && holdsData(path))
+      .flatMap((target) => pathNeeds(context, 'shell', 'read', target));
   }
 
   #partNeeds(part: Part, rules: Rule[], kind: RuleKind): Need[] {

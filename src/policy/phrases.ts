@@ -56,6 +56,12 @@ export const messages = {
     ja: '{path} に書き込みます。',
     pt: 'Isto grava em {path}.',
   },
+  'gate.mayReadOutside': {
+    en: '{path} may lead outside the project.',
+    zh: '{path} 可能指向项目之外。',
+    ja: '{path} はプロジェクトの外を指す可能性があります。',
+    pt: '{path} pode levar para fora do projeto.',
+  },
   'gate.readsFrom': {
     en: 'It reads from {path}.',
     zh: '它会读取 {path}。',

@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { expandLine } from '../../src/shell/expansion.ts';
 import { except, gateOf } from '../support/gate.ts';
@@ -53,6 +54,40 @@ test('an allow rule covers its command and nothing that rides along', async () =
       'cat .en?',
       'cd sub; cat ../.env',
       'cp a .git/hooks/pre-commit',
+    ]),
+  ).toEqual([]);
+});
+
+test('a rule for a program that reads reaches no further than the read tool', async () => {
+  const allow = [
+    ...rules('cat *', 'cut *', 'grep *', 'rg *', 'find *', 'git diff *', 'wc ../notes'),
+    'read(~/open/**)',
+  ];
+  const { command, project } = await gateOf({ allow }, { 'sub/a': '', '../notes': '', '~/diary': '', '~/open/a': '' });
+  symlinkSync(project.path('../notes'), project.path('link'));
+  const inside = ['cat sub/a sub/*', 'cd sub; cat ../sub/a', 'cat sub/{a,b}', 'git diff main..HEAD -- /dev/null'];
+  const patterns = ['grep -rn / sub', 'rg "../notes" sub', 'grep -e /api/users sub/a', 'find . -name ".*"'];
+  expect(
+    await except('allow', command, [...inside, ...patterns, 'cut -d/ -f1', 'cat ~/open/a', 'wc ../notes']),
+  ).toEqual([]);
+  expect(
+    await except('ask', command, [
+      'cat ../notes',
+      'cat ~/diary',
+      'cat "$HOME"/di*',
+      'cat link',
+      'cat $FILE',
+      'cat ~root/x',
+      'cat {sub/a,../notes}',
+      'cat ~/{diary,x}',
+      'cat .*/notes',
+      'grep -r x ..',
+      'grep -ex ../notes',
+      'grep --file=../notes sub/a',
+      'grep -- -x ../notes',
+      'rg --files ~',
+      'find .. -name notes',
+      'git diff ../notes /dev/null',
     ]),
   ).toEqual([]);
 });
