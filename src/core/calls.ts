@@ -85,16 +85,10 @@ async function prepare(scope: Scope, original: ToolCall, given?: Tool): Promise<
 
 async function execute(scope: Scope, review: Review, original: ToolCall, asked: Prepared): Promise<ToolOutput> {
   const { agent, turn } = scope;
-  let prepared = asked;
   try {
     turn.signal.throwIfAborted();
     agent.emit({ type: 'tool_start', id: asked.call.id, subject: asked.action.subject });
-    for (const hooks of agent.hooks) {
-      const vetted = (await hooks.vetCall?.(scope, prepared)) ?? prepared;
-      if (!('action' in vetted)) return vetted;
-      prepared = vetted;
-    }
-    const permit = await review.authorize(original, prepared);
+    const permit = await review.authorize(original, asked);
     review.settle(original);
     if (!('action' in permit)) return permit;
 

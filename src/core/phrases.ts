@@ -68,6 +68,12 @@ export const messages = {
     ja: '承認が必要なため拒否しました。許可するには {flag} を付けてください',
     pt: 'Recusado: precisa de aprovação. Para permitir, acrescente {flag}',
   },
+  'call.declinedWith': {
+    en: 'Declined: {note}',
+    zh: '已拒绝：{note}',
+    ja: '拒否しました：{note}',
+    pt: 'Recusado: {note}',
+  },
   'call.declined': {
     en: 'Declined',
     zh: '已拒绝',
@@ -159,7 +165,7 @@ export const messages = {
     pt: 'Sim, e permitir {rules} nesta sessão',
   },
   'offer.editsAndSession': {
-    en: 'Yes, and allow edits and {rules} this session',
+    en: 'Yes, and allow edits and {rules} for this session',
     zh: '是，本次会话允许编辑和 {rules}',
     ja: 'はい。このセッション中は編集と {rules} を許可',
     pt: 'Sim, e permitir edições e {rules} nesta sessão',

@@ -69,7 +69,8 @@ export function rulingsOf(group: Group, { choice, note, omitted, amended }: Appr
       const sentence = said
         ? `The user declined this call and said: ${note}`
         : `The user declined this call.${note ? '' : ' Do not retry it or work around it.'}`;
-      return { instead: refusal([sentence, question.advice], { brief: phrase('call.declined') }) };
+      const brief = said ? phrase('call.declinedWith', { note }) : phrase('call.declined');
+      return { instead: refusal([sentence, question.advice], { brief }) };
     }
     if (omitted?.includes(index)) {
       const sentence = 'Not run: the user left this call out, and accepted others. Do not retry it or work around it.';
@@ -82,16 +83,17 @@ export function rulingsOf(group: Group, { choice, note, omitted, amended }: Appr
   });
 }
 
+export const isSame = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+
 /** Whether the action would do what the person saw, with no more freedom and for no other reason than they were told. */
 export async function isAsShown(
   { prepared, question, preview }: Proposal,
   { call, action }: Prepared,
   verdict: Exclude<Verdict, { decision: 'deny' }>,
 ): Promise<boolean> {
-  const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
-  if (!same([call.args, action.effects], [prepared.call.args, prepared.action.effects])) return false;
+  if (!isSame([call.args, action.effects], [prepared.call.args, prepared.action.effects])) return false;
   if (verdict.decision === 'ask') {
-    const told = verdict.reasons.every((reason) => question.reasons.some((shown) => same(shown, reason)));
+    const told = verdict.reasons.every((reason) => question.reasons.some((shown) => isSame(shown, reason)));
     if (!told || verdict.confinement !== question.confinement) return false;
   }
   const now = await action.preview?.();

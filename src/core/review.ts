@@ -9,10 +9,33 @@ import { askOnce, inTurn, type Prepared } from './approval.ts';
 import type { Question, Verdict } from './gate.ts';
 import type { ToolCall } from './messages.ts';
 import { phrase } from './phrases.ts';
-import { groupProposals, isAsShown, itemOf, type Proposal, type Ruling, refusal, rulingsOf } from './proposals.ts';
-import { type JudgedCall, mayChangeFiles, type PlannedFiles, type ToolOutput } from './tool.ts';
+import {
+  groupProposals,
+  isAsShown,
+  isSame,
+  itemOf,
+  type Proposal,
+  type Ruling,
+  refusal,
+  rulingsOf,
+} from './proposals.ts';
+import { type Action, type JudgedCall, mayChangeFiles, type PlannedFiles, type ToolOutput } from './tool.ts';
 
 const STOPPED = 'Not run, because the user declined an earlier call of this reply.';
+
+const runsCode = ({ effects }: Action): boolean =>
+  effects.some((effect) => effect.kind !== 'write' && mayChangeFiles(effect));
+
+/** The call as the hooks leave it, or the result that one of them gives in its place. */
+async function vet(scope: Scope, asked: Prepared): Promise<Prepared | ToolOutput> {
+  let prepared = asked;
+  for (const hooks of scope.agent.hooks) {
+    const vetted = (await hooks.vetCall?.(scope, prepared)) ?? prepared;
+    if (!('action' in vetted)) return vetted;
+    prepared = vetted;
+  }
+  return prepared;
+}
 
 export class Review {
   readonly #scope: Scope;
@@ -43,7 +66,12 @@ export class Review {
   }
 
   /** Resolves with the call that may run, or with the result that tells the model why it may not. */
-  async authorize(call: ToolCall, first: Prepared): Promise<JudgedCall | ToolOutput> {
+  async authorize(call: ToolCall, prepared: Prepared): Promise<JudgedCall | ToolOutput> {
+    const vetted = await vet(this.#scope, prepared);
+    return 'action' in vetted ? this.#judge(call, vetted) : vetted;
+  }
+
+  async #judge(call: ToolCall, first: Prepared): Promise<JudgedCall | ToolOutput> {
     const { agent, turn, typedByUser } = this.#scope;
     if (typedByUser) return { call: first.call, action: first.action, confinement: 'none' };
     for (let prepared = first; ; prepared = await prepared.again()) {
@@ -60,10 +88,9 @@ export class Review {
       const answered = this.#rulings.get(call);
       if (answered) {
         const { shown, ruling } = answered;
-        if (await isAsShown(shown, prepared, verdict)) {
-          const amended = ruling.amended === undefined ? undefined : action.amend?.(ruling.amended);
-          return { call: prepared.call, action: amended ?? action, confinement };
-        }
+        const permit = { call: prepared.call, action, confinement };
+        if (await isAsShown(shown, prepared, verdict))
+          return ruling.amended === undefined ? permit : this.#amend(call, prepared, permit, ruling.amended);
         this.#rulings.delete(call);
         const changed = phrase('call.changed', { subject: action.subject });
         if (ruling.amended !== undefined) return refusal([`Not run. ${translate(changed, 'en')}`], { brief: changed });
@@ -72,6 +99,24 @@ export class Review {
       else if (!agent.approve) return refuseUnattended(turn, prepared, verdict);
       else await inTurn(agent, () => this.#ask(call, prepared));
     }
+  }
+
+  /** The hooks have seen only what the model proposed, so they are now shown the text that will be written. */
+  async #amend(call: ToolCall, proposed: Prepared, permit: JudgedCall, text: string): Promise<JudgedCall | ToolOutput> {
+    const { action, args } = proposed.action.amend?.(text) ?? {};
+    if (!action || !args) return permit;
+    const amended: Prepared = {
+      call: { ...proposed.call, args },
+      action,
+      again: async (others) => (others ? proposed.again(others) : amended),
+    };
+    const vetted = await vet(this.#scope, amended);
+    if (!('action' in vetted)) return vetted;
+    if (isSame([vetted.call.args, vetted.action.effects], [args, permit.action.effects]))
+      return { ...permit, call: vetted.call, action: vetted.action };
+    // A hook has changed the call or wants a new answer, so the person's answer no longer covers it.
+    this.#rulings.delete(call);
+    return this.#judge(call, vetted);
   }
 
   /** The refusal of a call whose permit the person has withdrawn while its checkpoint was being taken. */
@@ -89,8 +134,7 @@ export class Review {
   /** The gate's verdict, except that no command runs unasked on a change that was cut down. */
   async #decide(call: ToolCall, { call: { name }, action }: Prepared): Promise<Verdict> {
     const verdict = await this.#scope.agent.gate.decide(name, action.effects);
-    const runsCode = action.effects.some((effect) => effect.kind !== 'write' && mayChangeFiles(effect));
-    if (!this.#cutDown || !runsCode || verdict.decision === 'deny' || this.#rulings.has(call)) return verdict;
+    if (!this.#cutDown || !runsCode(action) || verdict.decision === 'deny' || this.#rulings.has(call)) return verdict;
     const question: Question =
       verdict.decision === 'ask' ? verdict : { ...verdict, decision: 'ask', reasons: [], rules: [], flag: '' };
     return { ...question, afterCut: true };
@@ -137,7 +181,7 @@ export class Review {
       if (answered?.instead) continue;
       const question = await this.#decide(original, ahead);
       if (question.decision !== 'ask' && original === current) return [];
-      if (ahead.action.effects.some((effect) => effect.kind !== 'write' && mayChangeFiles(effect))) stage++;
+      if (runsCode(ahead.action)) stage++;
       if (question.decision !== 'ask') continue;
       try {
         const preview = await ahead.action.preview?.(planned);

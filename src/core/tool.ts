@@ -58,8 +58,8 @@ export interface Action {
   subject: string;
   /** What a person approves. May read files and throw, but changes nothing. A change builds on `planned` and adds to it. */
   preview?(planned?: PlannedFiles): Awaitable<View>;
-  /** The action that gives the previewed file this text instead, and tells the model so. */
-  amend?(text: string): Action;
+  /** The action that gives the previewed file this text instead, and the tool's arguments that describe that change. */
+  amend?(text: string): { action: Action; args: JsonObject };
   run(confinement: Confinement): Awaitable<ToolOutput>;
 }
 

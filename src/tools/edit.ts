@@ -1,4 +1,4 @@
-import { countLines } from '../core/diff.ts';
+import { countLines, sharedEnds } from '../core/diff.ts';
 import { CallError, messageOf } from '../core/errors.ts';
 import { defineTool, objectSchema, type Tool } from '../core/tool.ts';
 import { UTF8 } from '../host/text.ts';
@@ -44,6 +44,15 @@ function editsOf({ old_string, new_string, replace_all, edits = [] }: EditArgs):
       'Invalid arguments for edit. Give old_string and new_string, or a list of them as edits.',
     );
   return [{ old_string, new_string, replace_all }, ...edits];
+}
+
+/** The edit that replaces the lines from the first difference to the last. */
+function asOneEdit(before: string, after: string): Pick<Edit, 'old_string' | 'new_string'> {
+  const [head, tail] = sharedEnds(before, after);
+  const start = before.slice(0, head).lastIndexOf('\n') + 1;
+  const lineEnd = before.indexOf('\n', before.length - tail);
+  const rest = lineEnd < 0 ? 0 : before.length - lineEnd;
+  return { old_string: before.slice(start, before.length - rest), new_string: after.slice(start, after.length - rest) };
 }
 
 function applyOne(file: TextFile, edit: Edit, shown: string): Applied {
@@ -127,7 +136,7 @@ export function editTool({ places }: FileHost): Tool {
     async prepare(args, { agent }) {
       const edits = editsOf(args);
       const apply = args.path.toLowerCase().endsWith('.ipynb') ? await notebookEditor() : applyAll;
-      return changeAction(places, args.path, (file, { path, shown }) => {
+      return changeAction(places, args.path, asOneEdit, (file, { path, shown }) => {
         if (!file) throw missingFile(path, shown);
         const { where, looseness, ...changed } = apply(file, edits, shown);
         if (!differs(file, changed)) throw new Error(`${shown} already has that text.`);

@@ -11,6 +11,8 @@ interface WriteArgs {
   content: string;
 }
 
+const asContent = (_before: string, content: string): { content: string } => ({ content });
+
 function refuseUnseen({ path, shown }: Target, text: string, call: CallContext, outputs: OutputPolicy): void {
   const seen = seenBy(call.agent.transcript);
   const known = seen.whole(path);
@@ -34,7 +36,7 @@ export function writeTool({ places, outputs }: FileHost): Tool {
     lean: { description: 'Create or replace a file.', arguments: ['path', 'content'] },
     parameters: objectSchema({ path: { type: 'string' }, content: { type: 'string' } }, ['path', 'content']),
     prepare: (args, call) =>
-      changeAction(places, args.path, (file, target) => {
+      changeAction(places, args.path, asContent, (file, target) => {
         if (args.path.endsWith('/')) throw new Error(`${args.path} names a folder. Give the path of a file.`);
         const content = args.content.toWellFormed();
         if (file && !file.planned) refuseUnseen(target, file.text, call, outputs);

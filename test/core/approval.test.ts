@@ -87,6 +87,31 @@ test('a command that a rule allows is asked about once a change was cut down', a
   expect(scripted.results()[1]).toContain('left this call out');
 });
 
+/** Two edits to one file, which the person amends together, under a guard that keeps its input and forbids one word. */
+async function amendUnderGuard(text: string) {
+  const command = 'tee seen.json | grep -q forbidden && exit 2; exit 0';
+  const settings = { hooks: { PreToolUse: [{ matcher: 'Edit', hooks: [{ type: 'command', command }] }] } };
+  const files = { 'a.txt': 'top\none\ntwo\nend\n', '~/.weft/config.json': settings };
+  const calls = [edit('one', '1'), edit('two', '2')];
+  const started = await reviewing([{ calls }], files, [{ choice: 'once', amended: { 0: text } }]);
+  await started.app.send('go');
+  return started;
+}
+
+test('a hook is shown the amended change that is written', async () => {
+  const { project, requests } = await amendUnderGuard('top\n1\nmine\nend\n');
+  expect(JSON.parse(project.read('seen.json')).tool_input).toMatchObject({
+    old_string: 'one\ntwo',
+    new_string: '1\nmine',
+  });
+  expect([project.read('a.txt'), requests.length]).toEqual(['top\n1\nmine\nend\n', 1]);
+});
+
+test('a hook can block an amended change', async () => {
+  const { project } = await amendUnderGuard('top\n1\nforbidden\nend\n');
+  expect(project.read('a.txt')).toBe('top\none\ntwo\nend\n');
+});
+
 test('an amendment is not written over what the user saved meanwhile', async () => {
   const { app, project } = await reviewing([edit('one', 'two')], A, [
     () => {

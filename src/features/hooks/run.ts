@@ -27,7 +27,7 @@ export function withEffect(prepared: Prepared, effect: Effect): Prepared {
   return {
     ...prepared,
     action: { ...action, effects: [...action.effects, effect] },
-    again: async () => withEffect(await again(), effect),
+    again: async (args) => withEffect(await again(args), effect),
   };
 }
 

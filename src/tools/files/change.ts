@@ -3,6 +3,7 @@
 import { isUtf8 } from 'node:buffer';
 import { diffText } from '../../core/diff.ts';
 import { CallError } from '../../core/errors.ts';
+import type { JsonObject } from '../../core/messages.ts';
 import type { Action, FileChange, PlannedFiles, ToolOutput } from '../../core/tool.ts';
 import { withFileLock } from '../../host/file-lock.ts';
 import { createFile, overwriteFile, readBytes, statFile } from '../../host/files.ts';
@@ -121,9 +122,11 @@ function amendment(shown: string, before: string | undefined, proposed: string, 
     : `The user cut down or amended your change to ${shown}. Do not put back what they left out. Exactly this was applied:\n${diffText(before, applied) || '(nothing)'}`;
 }
 
+/** `argsFor` gives the arguments, besides the path, with which the tool would turn one text into the other. */
 export function changeAction(
   places: Places,
   written: string,
+  argsFor: (before: string, after: string) => JsonObject,
   plan: (file: TextFile | undefined, target: Target) => Outcome,
   previewed?: FileChange,
 ): Action {
@@ -153,7 +156,10 @@ export function changeAction(
         const changed = rewrite(file, text, shown);
         return { ...changed, saved: () => amendment(shown, file?.text, previewed?.after ?? '', changed.text) };
       };
-      return changeAction(places, written, amended, previewed);
+      return {
+        action: changeAction(places, written, argsFor, amended, previewed),
+        args: { path: written, ...argsFor(previewed?.before ?? '', text) },
+      };
     },
     run: () =>
       withFileLock(places.home, target.path, async (): Promise<ToolOutput> => {
