@@ -20,6 +20,10 @@ export class Waits {
   readonly #releases = new Set<() => void>();
   #questions = 0;
 
+  get canRelease(): boolean {
+    return this.#releases.size > 0;
+  }
+
   /** Ends the waits that allow it, while their commands run on. */
   release(): void {
     for (const release of this.#releases) release();

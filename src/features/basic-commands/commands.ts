@@ -61,7 +61,7 @@ export function commandsOf(context: FeatureContext): SlashCommand[] {
     { name: 'help', summary: phrase('slash.help'), whileBusy: true, run: () => showHelp(context) },
 
     { name: 'reload', summary: phrase('slash.reload'), run: () => reload(context) },
-    { name: 'new', summary: phrase('slash.clear'), run: () => clear(context) },
+    { name: 'new', givesWay: true, summary: phrase('slash.clear'), run: () => clear(context) },
     { name: 'clear', summary: phrase('slash.clear'), run: () => clear(context) },
     ...(terminal ? [{ name: 'quit', summary: phrase('slash.quit'), whileBusy: true, run: () => terminal.quit() }] : []),
   ];

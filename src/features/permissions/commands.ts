@@ -94,6 +94,7 @@ export function permissionCommands(context: FeatureContext): SlashCommand[] {
     permissionsCommand(context),
     {
       name: 'add-dir',
+      givesWay: true,
       usage: 'FOLDER',
       summary: phrase('permissions.addFolder'),
       whileBusy: true,

@@ -62,6 +62,7 @@ export function terminalCommands(context: FeatureContext): SlashCommand[] {
   return commands.map(({ values, act, ...command }) => ({
     ...command,
     whileBusy: true,
+    givesWay: true,
     complete: () => [...values],
     run: (argument) => act(context, argument),
   }));

@@ -37,7 +37,7 @@ export class Conversation implements Scene {
   #leaving = false;
   /** Esc was the last key, and found nothing to stop. */
   #escaped = false;
-  /** The name that the user gave the session. It is on the disk, so it is read only as work starts and ends. */
+  /** The name that the user gave the session. It is on the disk, so it is read only when it may have changed. */
   #name: string | undefined;
 
   constructor(app: App, ui: Ui) {
@@ -53,7 +53,7 @@ export class Conversation implements Scene {
       giveBack,
       ranBeside: () => this.approvals.decideAgain(),
       changed: () => {
-        this.#name = app.session.started ? nameOf(app.places.projectData, app.session.id) : undefined;
+        this.#readName();
         this.#keepTime();
         ui.terminal.refresh();
       },
@@ -64,6 +64,7 @@ export class Conversation implements Scene {
     });
     app.subscribe((event) => {
       theme.chosen = app.settings.theme ?? 'auto';
+      if (event.type === 'session_changed') this.#readName();
       if (event.type === 'rewound') giveBack([event.prompt]);
       this.#transcript.handle(event);
       this.#progress.handle(event);
@@ -96,7 +97,8 @@ export class Conversation implements Scene {
   hint(): Phrase {
     if (this.#composer.inNormalMode) return phrase('hint.normal');
     if (!this.queue.working) return phrase(this.#escaped ? 'hint.rewind' : 'hint.idle');
-    return phrase(this.queue.waiting.length > 0 ? 'hint.queued' : 'hint.working');
+    if (this.queue.waiting.length > 0) return phrase('hint.queued');
+    return phrase(this.#app.shell.waits.canRelease && !this.#ui.draft.text ? 'hint.command' : 'hint.working');
   }
 
   /** The task, and whether weft works, waits for an answer, or is done. */
@@ -130,6 +132,11 @@ export class Conversation implements Scene {
     else if (name === 'shift+tab') app.setMode(MODE_CYCLE[MODE_CYCLE.indexOf(app.mode) + 1] ?? 'ask');
     else if (name === 'ctrl+p') this.queue.submit('/model');
     else if (name === 'ctrl+o') this.#transcript.toggleFolding();
+  }
+
+  #readName(): void {
+    const { session, places } = this.#app;
+    this.#name = session.started ? nameOf(places.projectData, session.id) : undefined;
   }
 
   #armOrRewind(armed: boolean): void {

@@ -18,7 +18,8 @@ export function formatTokens(count: number): string {
   return `${Number((count / unit).toFixed(count < unit * 10 ? 1 : 0))}${suffix}`;
 }
 
-export function formatCost(dollars: number): string {
+/** Shorter than `formatCost`, since the status line is tight. */
+function roundedCost(dollars: number): string {
   return `$${dollars.toFixed(dollars > 0 && dollars < 0.1 ? 3 : 2)}`;
 }
 
@@ -30,7 +31,7 @@ export function statusRows(app: App, width: number, words: Phrase[]): string[] {
   const { used, window } = contextUsage(app);
   const percent = Math.round((100 * used) / window);
   const tokens = formatTokens(promptTokens(usage) + usage.output);
-  const price = cost !== undefined && (cost || rates) ? [formatCost(cost)] : [];
+  const price = cost !== undefined && (cost || rates) ? [roundedCost(cost)] : [];
 
   const mode = MODE_STYLES[app.mode](app.mode);
   const model = oneLine(`${provider}/${id}${app.agent.thinking ? ` · ${app.agent.thinking}` : ''}`);

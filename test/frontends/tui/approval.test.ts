@@ -74,6 +74,7 @@ test('n declines by itself or with a note, and a allows the rule that was shown'
   await terminal.waitFor('Finished.');
   expect(['a', 'b', 'made'].map(project.exists)).toEqual([false, false, true]);
   expect(model.results()[1]).toContain('said: no, use c');
+  expect(terminal.text()).toContain('Declined: no, use c');
 });
 
 test('a file that changed while the prompt was open is not overwritten', async () => {
@@ -255,9 +256,9 @@ test("a background agent's approval waits, named, and leaves the keyboard alone 
     if (!seen.includes('Sub-agent 1')) return call('agent', { task: 'make it', background: true });
     return seen.includes('meanwhile') ? 'Heard.' : 'Started.';
   };
-  const { terminal, project } = await session(Array(8).fill(script));
+  const { terminal, project } = await session(Array(8).fill(script), { cols: 60 });
   terminal.send('begin');
-  await terminal.waitFor(/Started.*\? \S.* waits for approval: touch made/s);
+  await terminal.waitFor(/Started.*\? \S.* waits for approval: touch made · Tab to review/s);
   await terminal.answer('meanwhile');
   await terminal.answer('\r');
   await terminal.waitFor('Heard.');

@@ -68,6 +68,30 @@ test('a dropped path attaches its file', async () => {
   expect(String(model.requests[0]?.raw)).toContain('the content');
 });
 
+test('a path that the terminal drops as typed text attaches its file too', async () => {
+  const { terminal, project } = await session([], { files: { 'my notes.txt': '' } });
+  terminal.type(`'${project.path('my notes.txt')}' `);
+  await terminal.waitFor('› @"my notes.txt"');
+});
+
+test("a user's own command keeps a name that weft has since taken", async () => {
+  const names = ['copy', 'theme', 'vim', 'new', 'add-dir'];
+  const files = Object.fromEntries(names.map((name) => [`~/.weft/commands/${name}.md`, `My own ${name}.`]));
+  const { terminal, model } = await session([], { files });
+  for (const name of names) {
+    terminal.send(`/${name} now`);
+    await expect.poll(() => model.requests.at(-1)?.raw).toContain(`My own ${name}.`);
+  }
+});
+
+test('the hint names Ctrl+B while a command runs', async () => {
+  const { terminal } = await session([call('shell', { command: 'sleep 60' })], { flags: ['--mode', 'full'] });
+  terminal.send('go');
+  await expect.poll(terminal.raw).toContain('Ctrl+B backgrounds');
+  terminal.press('escape');
+  await terminal.waitFor('Interrupted.');
+});
+
 test('Esc Esc rewinds, and returns the prompt for editing', async () => {
   const { terminal } = await session(['Finished.']);
   terminal.send('my first try');

@@ -3,11 +3,12 @@ import { expect, test } from 'vitest';
 import { answerColourQueries } from '../../../scripts/photograph.ts';
 import { unstyled, widthOf } from '../../../src/frontends/tui/text.ts';
 import { diffOf, drawDiff } from '../../../src/frontends/tui/transcript/diff.ts';
+import { failureOf } from '../../../src/frontends/tui/transcript/output.ts';
 import { translator } from '../../../src/i18n/index.ts';
 import { call } from '../../support/index.ts';
 import type { TestTerminal } from '../../support/pty.ts';
 import { openTerminal } from '../../support/terminal.ts';
-import { session } from './support.ts';
+import { numbered, session } from './support.ts';
 
 const FULL = ['--mode', 'full'];
 const shell = (command: string) => call('shell', { command });
@@ -96,6 +97,36 @@ test('a folded failure shows the assertion, not the footer', async () => {
   await terminal.waitFor('Finished.');
   expect(terminal.text()).toMatch(/│ FAIL adds numbers\n {2}│ AssertionError: 3 is not 4\n/);
   expect(terminal.text()).not.toContain('Took 2 s');
+});
+
+test.each([
+  ['go test -v', ['=== RUN   TestB', '    b_test.go:12: got 5, want 4', '--- FAIL: TestB (0.00s)'], 'got 5, want 4'],
+  ['Maven', ['[ERROR] Failures:', '[ERROR]   AppTest.adds:14 expected: <4> but was: <5>'], 'but was: <5>'],
+  ['a script', ['FAIL: the total is 12, not 10'], 'the total is 12'],
+])('the failure that %s reports is found among other lines', (_, report, wanted) => {
+  const { lines } = failureOf([...numbered('before', 10), ...report, ...numbered('footer', 10)]);
+  expect(lines.join('\n')).toContain(wanted);
+});
+
+test('the error for a malformed command stays off the screen', async () => {
+  const { terminal } = await session([call('shell', {}), 'Finished.']);
+  terminal.send('go');
+  await terminal.waitFor('✗ shell  invalid call\n\nFinished.');
+});
+
+test('a resumed conversation shows that a turn was interrupted, and has its name in the title', async () => {
+  const { terminal, project, model } = await session([{ text: 'Half of it', fault: 'hang' }]);
+  terminal.send('go');
+  await terminal.waitFor('Half of it');
+  terminal.press('escape');
+  await terminal.waitFor('Interrupted.');
+  terminal.send('/rename halves');
+  await terminal.waitFor('called halves');
+  terminal.press('ctrl+d');
+  await terminal.exited;
+  const resumed = openTerminal(project, [...model.flags(), '-c']);
+  await resumed.waitFor('Half of it\n\n! Interrupted.');
+  await expect.poll(resumed.raw).toContain(']2;halves · weft');
 });
 
 test("a sub-agent's report shows its start", async () => {

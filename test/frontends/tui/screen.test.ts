@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { call, model, workspace } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
 import { WEFT } from '../../support/workspace.ts';
-import { numbered, session } from './support.ts';
+import { gated, numbered, session } from './support.ts';
 
 const CLEARING = ['\x1b[2J', '\x1b[3J', '\x1bc', '\x1b[?1049h'];
 const streamed = (lines: string[]) => lines.flatMap((line) => [line.slice(0, 4), `${line.slice(4)}\n`]);
@@ -28,18 +28,26 @@ test('a long reply and a long diff each reach the scrollback once, and then noth
 
 test('resizing neither reprints nor erases history, and keeps the draft and the choices in view', async () => {
   const reply = numbered('line', 200);
-  const script = [{ text: streamed(reply), paceMs: 3, calls: [call('shell', { command: 'touch made' })] }];
+  const command = gated(call('shell', { command: 'touch made' }));
+  const script = [{ text: streamed(reply), paceMs: 3, calls: [call('list')] }, command.step];
   const { terminal } = await session(script, { cols: 40, rows: 40 });
+  const drawnFor = (columns: number) =>
+    terminal.waitFor(new RegExp(`^(?=.{${columns - 1}}$)── .*─\\n› my draft$`, 'm'), 'screen');
   terminal.send('go');
   terminal.type('my draft');
   for (let flip = 0; flip < 10; flip++) {
     await terminal.waitFor(reply[10 + flip * 15]!);
     terminal.resize(40, flip % 2 ? 40 : 18);
   }
-  await terminal.waitFor('Run this command?');
+  // A frame that was drawn for the previous size may still be on its way, so each step waits for the new size's frame.
+  await terminal.waitFor('● list');
+  terminal.resize(41, 18);
+  await drawnFor(41);
+  command.open();
+  await terminal.waitFor(/No \(n\).*› my draft$/s);
   for (const columns of [70, 32, 40]) {
     terminal.resize(columns, 18);
-    await terminal.waitFor(new RegExp(`^(?=.{${columns - 1}}$)── .*─\\n› my draft$`, 'm'), 'screen');
+    await drawnFor(columns);
     expect(terminal.screen()).toMatch(/Yes \(y\)\n.*No \(n\)/s);
     expect(terminal.text().match(/line-\d+/g)).toEqual(reply);
     expect(terminal.text().match(/touch made$|Run this command|my draft/gm)).toHaveLength(3);

@@ -61,7 +61,7 @@ export class Composer {
     const { name } = key;
     if (this.#pressInMenu(name)) return true;
     if (this.#app.settings.vim && this.#vim.press(key)) return true;
-    const dropped = name === 'paste' && !/^[!/]/.test(draft.text) && droppedMentions(key.text, this.#app.places.cwd);
+    const dropped = this.#mayBeDrop(key) && droppedMentions(key.text, this.#app.places.cwd);
     if (dropped) draft.insert(this.#gap + dropped);
     // A terminal that keeps the paste key to itself sends an empty paste for an image.
     else if (name === 'ctrl+v' || name === 'alt+v' || (name === 'paste' && !key.text))
@@ -88,6 +88,12 @@ export class Composer {
   /** What must come before a mention at the caret. */
   get #gap(): string {
     return /\S$/.test(this.#beforeCaret) ? ' ' : '';
+  }
+
+  /** Some terminals mark a dropped path as a paste, and others send it as one piece of typed text. */
+  #mayBeDrop({ name, text }: Key): boolean {
+    if (/^[!/]/.test(this.#ui.draft.text) || /@"?$/.test(this.#beforeCaret)) return false;
+    return name === 'paste' || (text.length > 1 && !this.#gap);
   }
 
   #pasteImage(expected: boolean): void {

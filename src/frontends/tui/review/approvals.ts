@@ -5,18 +5,17 @@ import { phraseOf } from '../../../core/errors.ts';
 import type { Approval, ApprovalRequest } from '../../../core/gate.ts';
 import type { App } from '../../../runtime/app.ts';
 import { editExternally } from '../input/external-editor.ts';
-import { phrase } from '../phrases.ts';
 import { now } from '../prompts/queue.ts';
 import { yellow } from '../style.ts';
-import { oneLine } from '../text.ts';
+import { clip, oneLine, widthOf } from '../text.ts';
 import type { Transcript } from '../transcript/transcript.ts';
 import type { Ui } from '../ui.ts';
 import { answerLetter, Panel } from './panel.ts';
+import { phrase } from './phrases.ts';
 import type { Entry } from './selection.ts';
 
 /** An answer that comes this soon after a panel has closed was meant for a panel. */
 const STRAY_MS = 3000;
-const MAX_SUBJECT_CHARS = 30;
 
 interface Open {
   request: ApprovalRequest;
@@ -110,8 +109,11 @@ export class Approvals {
   waitingRows(): string[] {
     return [...this.#open].flatMap(({ request: { agent, items }, show }) => {
       if (!show) return [];
-      const subject = oneLine(items[0]?.subject ?? '').slice(0, MAX_SUBJECT_CHARS);
-      return yellow(`? ${this.#ui.t(phrase('approval.waits', { name: oneLine(agent.name ?? 'weft'), subject }))}`);
+      const { width, t } = this.#ui.look;
+      const row = (subject: string): string =>
+        `? ${t(phrase('approval.waits', { name: oneLine(agent.name ?? 'weft'), subject }))}`;
+      // The subject gives way, so that the key at the end of the row stays in view.
+      return yellow(row(clip(oneLine(items[0]?.subject ?? ''), Math.max(1, width - widthOf(row('')) - 1))));
     });
   }
 

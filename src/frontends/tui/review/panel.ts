@@ -8,12 +8,12 @@ import type { Approval, ApprovalRequest } from '../../../core/gate.ts';
 import type { Phrase } from '../../../i18n/index.ts';
 import { looksLikeCommand } from '../../../runtime/line-queue.ts';
 import type { Look } from '../input/draft-layout.ts';
-import { phrase } from '../phrases.ts';
 import { now, type Prompt, QUIET_MS } from '../prompts/queue.ts';
 import type { Key } from '../screen/keyboard.ts';
 import { bold, DUMB, dim, yellow } from '../style.ts';
 import { oneLine, widthOf } from '../text.ts';
 import type { Ui } from '../ui.ts';
+import { phrase } from './phrases.ts';
 import { barred, choiceRows, entryRows, type Part, partBody, partRow, questionOf, titleOf } from './rows.ts';
 import { approvalOf, Entry } from './selection.ts';
 
@@ -182,7 +182,10 @@ export class Panel implements Prompt {
   async #amend(entry: Entry): Promise<void> {
     await this.#host.amend(entry);
     this.#body = undefined;
-    this.#showParts(this.#parts !== undefined);
+    if (this.#parts) {
+      this.#showParts(true);
+      this.#select(this.#parts.findIndex((part) => part.entry === entry));
+    }
     this.#ui.terminal.draw();
     this.shown();
   }

@@ -3,11 +3,11 @@
 import { printable } from '../../../core/printable.ts';
 import type { Phrase } from '../../../i18n/index.ts';
 import type { Look } from '../input/draft-layout.ts';
-import { phrase } from '../phrases.ts';
 import { bold, cyan, dim, green, struck, yellow } from '../style.ts';
 import { linesOf, oneLine, wrap } from '../text.ts';
 import { countsOf, diffFrom, drawDiff } from '../transcript/diff.ts';
 import { drawView } from '../transcript/views.ts';
+import { phrase } from './phrases.ts';
 import type { Entry } from './selection.ts';
 
 /** An item, or one hunk of it. */

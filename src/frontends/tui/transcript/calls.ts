@@ -5,11 +5,11 @@ import { pathToFileURL } from 'node:url';
 import type { JsonObject } from '../../../core/messages.ts';
 import type { FileChange, View } from '../../../core/tool.ts';
 import type { Look } from '../input/draft-layout.ts';
-import { phrase } from '../phrases.ts';
 import { bold, cyan, dim, green, link, red, type Style, yellow } from '../style.ts';
 import { clip, expandTabs, oneLine, widthOf, wrap } from '../text.ts';
 import { countsOf, type Diff, diffFrom, drawDiff, startOf } from './diff.ts';
 import { type Excerpt, failureOf, headOf, linesForPeople, outputLines, tailOf } from './output.ts';
+import { phrase } from './phrases.ts';
 import { drawView } from './views.ts';
 
 const LIVE_ROWS = 5;
@@ -36,7 +36,7 @@ export interface Call {
 }
 
 /** A finished call as plain data, which is all that drawing it takes. */
-export interface Result extends Omit<Call, 'started'> {
+export interface Result extends Call {
   ok: boolean;
   byUser?: true;
   refused?: true;
@@ -70,7 +70,8 @@ function callLine(mark: string, { name, subject, path }: Call, outcome: string, 
   const room = where.width - widthOf(head);
   const about = clip(oneLine(subject), Math.max(room - (outcome ? widthOf(outcome) + 2 : 0), room >> 1, 1));
   const rest = room - widthOf(about) - 2;
-  return `${head}${linked(about, path, where)}${outcome && rest > 0 ? `  ${clip(outcome, rest)}` : ''}`.trimEnd();
+  const named = `${head}${linked(about, path, where)}`.trimEnd();
+  return outcome && rest > 0 ? `${named}  ${clip(outcome, rest)}` : named;
 }
 
 function quoted(lines: string[], width: number, style: Style = dim): string[] {
@@ -154,7 +155,8 @@ export function drawResult(result: Result, where: Where): DrawnResult {
   if (view && !result.previewed) return { title, shown: drawView(view, where) };
 
   const folded = (): string[] => outputLines(output).map((text) => dim(`  │ ${text}`));
-  const isCommand = name === 'shell' || name === 'job';
+  // A call that never started has no output, only an error for the model.
+  const isCommand = (name === 'shell' || name === 'job') && (result.started || result.byUser || !brief);
   if (refused || (brief && !isCommand)) return { title, shown: [], folded };
   const lines = linesForPeople(output);
   if (isCommand && result.byUser) return { title, shown: lines };

@@ -6,11 +6,11 @@ import { diffHunks, type Hunk } from '../../../core/diff.ts';
 import { printable } from '../../../core/printable.ts';
 import type { FileChange } from '../../../core/tool.ts';
 import type { Look } from '../input/draft-layout.ts';
-import { phrase } from '../phrases.ts';
 import { dim, green, inverse, RESET, red } from '../style.ts';
 import { expandTabs, widthOf } from '../text.ts';
 import { type Palette, theme } from '../theme.ts';
 import { cutRuns, type Run, splitRuns, tokenizer } from './code.ts';
+import { phrase } from './phrases.ts';
 
 export interface Diff {
   path: string;

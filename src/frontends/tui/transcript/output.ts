@@ -9,9 +9,13 @@ const REMARK = /^\[(exit code \d+.*|[A-Z][a-z]* [^\n]*\.)\]$|^\(no output\)$/;
 const HOOK_FEEDBACK = /\n\n\[Hook\]\n[\s\S]*$/;
 /** What a failure begins with, from the most telling to the least. */
 const FAILURES = [
-  /AssertionError|AssertionFailed|assertion .*failed|panicked at|^E {2,}\S|^\s*(expect\(|Expected\b|Failure\/Error)|^\s*--- FAIL/,
+  /AssertionError|AssertionFailed|assertion .*failed|panicked at|^E {2,}\S|^\s*(expect\(|Expected\b|Failure\/Error)|^\s*--- FAIL|\bexpected\b.*\bbut (was|got)\b/,
   /\b(error|fatal)( TS\d+|\[\w+\])?:|^\s*[\w.]*(Error|Exception)( \[\w+\])?:/i,
+  /^\s*(\[(ERROR|FAIL\w*)\]|FAIL(ED|URE)?\b|not ok\b|[✖✗×])/,
 ];
+const PASSING = /^\s*(=== [A-Z]+ |--- PASS|(ok|PASS)\s|[✓✔])/;
+/** With `-v`, Go prints a test's messages above its verdict. */
+const GO_MESSAGE = /^\s+\S+_test\.go:\d+: /;
 const NAMES_TEST = /^\s*(FAIL|not ok|[✖✗×●>]|\d+\))/;
 const STACK_FRAME = /^\s+at .*[\d)]( \{)?$/;
 
@@ -53,7 +57,8 @@ export function failureOf(lines: string[]): Excerpt {
   );
   if (found === undefined) return tailOf(lines);
   const name = lines.slice(Math.max(0, found - FAILURE_ROWS), found).findLast((line) => NAMES_TEST.test(line));
-  const rest = lines.slice(found);
+  const start = lines.slice(0, found).findLastIndex((line) => !GO_MESSAGE.test(line)) + 1;
+  const rest = lines.slice(start).filter((line) => !PASSING.test(line));
   const firstFrame = rest.findIndex((line) => STACK_FRAME.test(line));
   const telling = rest.slice(0, firstFrame < 0 ? undefined : firstFrame + 1).filter((line) => line.trim());
   const shown = [...(name ? [name] : []), ...telling].slice(0, FAILURE_ROWS);

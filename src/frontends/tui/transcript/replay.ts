@@ -2,8 +2,8 @@ import type { AgentEvent } from '../../../core/events.ts';
 import type { Message } from '../../../core/messages.ts';
 import { isSummary } from '../../../features/compaction/index.ts';
 import type { Session } from '../../../session/session.ts';
-import { phrase } from '../phrases.ts';
 import { callOf } from './calls.ts';
+import { phrase } from './phrases.ts';
 import { placeAfter, readShown, type Shown } from './shown.ts';
 
 const REPLAYED_MESSAGES = 30;

@@ -13,11 +13,15 @@ const VERSION = 1;
 const SLOTS = 48;
 const MAX_RECORD_CHARS = 16_000;
 
+export type NoticeLevel = 'info' | 'warning' | 'error';
+
 export interface Shown {
   /** For a call of the model's, whose output is in its message. */
   callId?: string;
   result?: Result;
   totals?: TurnTotals;
+  /** Translated. */
+  notice?: { text: string; level: NoticeLevel };
 }
 
 export interface StoredShown extends Shown {
@@ -53,7 +57,7 @@ function shortened(result: Result, inMessage: boolean): Result {
   return { ...short, subject: short.subject.slice(0, 1000), diff, view: undefined, files: short.files?.slice(0, 50) };
 }
 
-export function keepShown(session: Session, { callId, result, totals }: Shown): void {
+export function keepShown(session: Session, { callId, result, totals, notice }: Shown): void {
   const record: StoredShown = {
     version: VERSION,
     serial: (readShown(session).at(-1)?.serial ?? 0) + 1,
@@ -61,6 +65,7 @@ export function keepShown(session: Session, { callId, result, totals }: Shown): 
     callId,
     result: result && shortened(result, callId !== undefined),
     totals,
+    notice: notice && { ...notice, text: notice.text.slice(0, MAX_RECORD_CHARS) },
   };
   // A log that cannot be written is reported when the next message fails to save.
   attempt(() => session.setState(keyOf(record.serial), record));

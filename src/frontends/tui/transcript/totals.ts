@@ -1,12 +1,12 @@
 /** The line that ends a turn: files, lines, time and cost. */
 
 import type { AgentEvent } from '../../../core/events.ts';
+import { formatCost } from '../../../core/printable.ts';
 import type { Translator } from '../../../i18n/index.ts';
-import { phrase } from '../phrases.ts';
 import { formatDuration } from '../progress.ts';
-import { formatCost } from '../status.ts';
 import { dim } from '../style.ts';
 import { countsOf } from './diff.ts';
+import { phrase } from './phrases.ts';
 
 export interface TurnTotals {
   files: number;

@@ -4,7 +4,6 @@ import type { AgentEvent } from '../../../core/events.ts';
 import { printable } from '../../../core/printable.ts';
 import type { Phrase } from '../../../i18n/index.ts';
 import type { App } from '../../../runtime/app.ts';
-import { phrase } from '../phrases.ts';
 import { formatTokens } from '../status.ts';
 import { bold, cyan, dim, italic, RESET, red, yellow } from '../style.ts';
 import { clip, linesOf, oneLine, pad, widthOf, wrap, wrapUnbroken } from '../text.ts';
@@ -13,8 +12,9 @@ import type { Ui } from '../ui.ts';
 import { addProgress, type Call, callOf, type DrawnResult, drawOpenCalls, drawResult, type Where } from './calls.ts';
 import { diffOf } from './diff.ts';
 import { MarkdownStream } from './markdown.ts';
+import { phrase } from './phrases.ts';
 import { replay } from './replay.ts';
-import { keepShown, type Shown } from './shown.ts';
+import { keepShown, type NoticeLevel, type Shown } from './shown.ts';
 import { TurnMeter, totalsRow } from './totals.ts';
 import { drawView } from './views.ts';
 
@@ -33,6 +33,10 @@ function banded(row: string, width: number): string {
   return `${theme.paint(palette.band, 'behind')}${theme.paint(palette.text, 'text')}${bold(pad(row, width))}${RESET}`;
 }
 
+function noticeRows(text: string, level: NoticeLevel, width: number): string[] {
+  return linesOf(text).flatMap((line, index) => wrapUnbroken(line, width, index === 0 ? `${MARKS[level]} ` : '  '));
+}
+
 export class Transcript {
   readonly #ui: Ui;
   readonly #app: App;
@@ -45,6 +49,7 @@ export class Transcript {
   /** Since the last message from the user. */
   #folds: Fold[] = [];
   #unfolded = false;
+  #inTurn = false;
 
   constructor(ui: Ui, app: App) {
     this.#ui = ui;
@@ -54,6 +59,9 @@ export class Transcript {
   handle(event: AgentEvent): void {
     this.#meter.handle(event);
     switch (event.type) {
+      case 'turn_start':
+        this.#inTurn = true;
+        break;
       case 'text':
         this.#write(event.delta);
         break;
@@ -123,6 +131,7 @@ export class Transcript {
         if (event.result.status === 'interrupted') this.notice(phrase('transcript.interrupted'), 'warning');
         else if (event.result.error) this.notice(event.result.error, 'error');
         if (event.result.steps > 0) this.#showAndKeep({ totals: this.#meter.totals });
+        this.#inTurn = false;
     }
   }
 
@@ -139,11 +148,11 @@ export class Transcript {
     return drawOpenCalls([...this.#calls.values()], this.#where, this.#app.mask);
   }
 
-  notice(message: Phrase, level: keyof typeof MARKS = 'info'): void {
-    const rows = linesOf(this.#app.t(message)).flatMap((line, index) =>
-      wrapUnbroken(line, this.#ui.terminal.width, index === 0 ? `${MARKS[level]} ` : '  '),
-    );
-    this.#ui.block(rows, 'notice');
+  /** A notice within a turn belongs to the conversation, so it is shown again when that is resumed. */
+  notice(message: Phrase, level: NoticeLevel = 'info'): void {
+    const shown = { notice: { text: this.#app.t(message), level } };
+    if (this.#inTurn && this.#app.session.messages.length > 0) this.#showAndKeep(shown);
+    else this.#show(shown);
   }
 
   /** Shows what the user sent. */
@@ -236,7 +245,8 @@ export class Transcript {
     keepShown(this.#app.session, shown);
   }
 
-  #show({ result, totals }: Shown): void {
+  #show({ result, totals, notice }: Shown): void {
+    if (notice) this.#ui.block(noticeRows(notice.text, notice.level, this.#ui.terminal.width), 'notice');
     if (totals) this.#ui.block([totalsRow(totals, this.#ui.t)]);
     if (!result) return;
     const { title, shown, folded } = drawResult(result, this.#where);
