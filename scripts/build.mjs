@@ -7,7 +7,7 @@ import { build } from 'esbuild';
 import { deferPiTui } from './build/defer-pi-tui.mjs';
 import { packGrammars } from './build/grammars.mjs';
 import { licenceNotices } from './build/licences.mjs';
-import { inlineWasm, separateBundles } from './build/plugins.mjs';
+import { inlineWasm, lazyCatalogue, separateBundles } from './build/plugins.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
@@ -49,7 +49,7 @@ const { metafile } = await build({
   // Run as a script, a bundle yields its function, so the launcher need not copy it into a wrapper.
   banner: { js: `(f=>typeof module=="object"?f(${SCOPE}):f)(function(${SCOPE}){` },
   footer: { js: '})' },
-  plugins: [separateBundles, inlineWasm, deferPiTui],
+  plugins: [separateBundles, inlineWasm, lazyCatalogue, deferPiTui],
 });
 
 /** esbuild leaves regular expressions unescaped, and one wide character doubles the memory that a source takes. */

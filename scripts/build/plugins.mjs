@@ -31,3 +31,16 @@ export const inlineWasm = {
     });
   },
 };
+
+/** Makes each provider's part of the catalogue a getter, since a run needs one and building all takes a millisecond. */
+export const lazyCatalogue = {
+  name: 'lazy-catalogue',
+  setup(build) {
+    build.onLoad({ filter: /providers[\\/]catalogue\.json$/ }, ({ path }) => {
+      const getters = Object.entries(JSON.parse(readFileSync(path, 'utf8'))).map(
+        ([provider, models]) => `get ${JSON.stringify(provider)}() { return ${JSON.stringify(models)}; }`,
+      );
+      return { contents: `export default { ${getters.join(',')} };` };
+    });
+  },
+};

@@ -78,6 +78,7 @@ export class Agent {
   readonly withoutPointers: AgentSetup['withoutPointers'];
   readonly inbox: Inbox = new Inbox(() => this.emit({ type: 'inbox_changed' }));
   readonly #setup: AgentSetup;
+  readonly #hooksByMember = new Map<keyof Hooks, Hooks[]>();
   #model: Model | undefined;
   #thinking: Thinking | undefined;
   #work: { stop: AbortController; done: Promise<unknown> } | undefined;
@@ -106,6 +107,13 @@ export class Agent {
 
   get hooks(): readonly Hooks[] {
     return this.#setup.hooks();
+  }
+
+  /** In order, the hooks that have this member. Most features have few, and every step asks for several. */
+  hooksWith<Name extends keyof Hooks>(name: Name): readonly Required<Pick<Hooks, Name>>[] {
+    const found = this.#hooksByMember.get(name) ?? this.hooks.filter((hooks) => hooks[name]);
+    this.#hooksByMember.set(name, found);
+    return found as Required<Pick<Hooks, Name>>[];
   }
 
   get model(): Model {

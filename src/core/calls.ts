@@ -58,7 +58,7 @@ async function prepare(scope: Scope, original: ToolCall, given?: Tool): Promise<
   const { agent, turn } = scope;
   turn.signal.throwIfAborted();
   let call = original;
-  for (const hooks of agent.hooks) call = (await hooks.shapeCall?.(scope, call)) ?? call;
+  for (const hooks of agent.hooksWith('shapeCall')) call = await hooks.shapeCall(scope, call);
 
   const tool = given ?? agent.tools.get(call.name);
   if (!tool)
@@ -102,10 +102,9 @@ async function execute(scope: Scope, review: Review, original: ToolCall, asked: 
         return failure(scope, error, CUT_SHORT);
       }
     };
-    const wrapped = agent.hooks.reduceRight(
-      (inner, hooks) => () => hooks.aroundRun?.(scope, permit, inner) ?? inner(),
-      run,
-    );
+    const wrapped = agent
+      .hooksWith('aroundRun')
+      .reduceRight((inner, hooks) => () => hooks.aroundRun(scope, permit, inner), run);
     return await wrapped();
   } catch (error) {
     return failure(scope, error);

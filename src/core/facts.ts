@@ -2,7 +2,7 @@ import type { Agent } from './agent.ts';
 import { type Message, note, type UserMessage } from './messages.ts';
 
 export function currentFacts(agent: Agent): [topic: string, text: string][] {
-  return agent.hooks.flatMap((hooks) => Object.entries(hooks.facts?.(agent) ?? {}));
+  return agent.hooksWith('facts').flatMap((hooks) => Object.entries(hooks.facts(agent)));
 }
 
 /** Notes for the facts that neither `messages` nor the system prompt state correctly. */

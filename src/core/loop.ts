@@ -37,7 +37,7 @@ export async function runTurn(agent: Agent, prompts: UserMessage[], turn: Turn):
   agent.emit({ type: 'turn_start' });
   try {
     turn.signal.throwIfAborted();
-    for (const hooks of agent.hooks) await hooks.turnStart?.(scope, prompts);
+    for (const hooks of agent.hooksWith('turnStart')) await hooks.turnStart(scope, prompts);
     for (const prompt of prompts) agent.inbox.add(prompt);
     await runSteps(scope, (text) => {
       outcome.text = text;
@@ -50,9 +50,9 @@ export async function runTurn(agent: Agent, prompts: UserMessage[], turn: Turn):
     // A prompt that never entered the conversation goes back to its sender, so it must not leave with the next one.
     for (const prompt of prompts) agent.inbox.remove(prompt);
   }
-  for (const hooks of agent.hooks) {
+  for (const hooks of agent.hooksWith('turnEnd')) {
     try {
-      await hooks.turnEnd?.(scope, result());
+      await hooks.turnEnd(scope, result());
     } catch (error) {
       fail(error);
     }
@@ -81,7 +81,7 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
     if (calls.length > 0) {
       const repeated = repetition(calls, await runCalls(scope, calls));
       turn.signal.throwIfAborted();
-      for (const hooks of agent.hooks) if (hooks.afterCalls) await hooks.afterCalls(scope);
+      for (const hooks of agent.hooksWith('afterCalls')) await hooks.afterCalls(scope);
       if (repeated === 'stop') throw new LimitError('repetition', phrase('limit.repetition'));
       if (repeated === 'nudge') agent.inbox.add(note('repetition', REPEATING));
     }
@@ -105,7 +105,7 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
 }
 
 async function hasMoreToDo(scope: Scope): Promise<boolean> {
-  for (const hooks of scope.agent.hooks) if (await hooks.beforeFinish?.(scope)) return true;
+  for (const hooks of scope.agent.hooksWith('beforeFinish')) if (await hooks.beforeFinish(scope)) return true;
   return scope.agent.inbox.prompts.length > 0 || scope.agent.inbox.wakes;
 }
 
@@ -117,7 +117,8 @@ async function deliverInbox(scope: Scope): Promise<void> {
   const { agent } = scope;
   const { inbox, transcript } = agent;
   const { prompts } = inbox;
-  if (prompts.length > 0) for (const hooks of agent.hooks) await hooks.beforePrompts?.(scope, prompts);
+  if (prompts.length > 0)
+    for (const hooks of agent.hooksWith('beforePrompts')) await hooks.beforePrompts(scope, prompts);
   for (const fact of missingFacts(agent, transcript.messages)) transcript.append(fact);
   for (const message of [...inbox.notes, ...prompts]) {
     // The user may have taken it back meanwhile.
@@ -136,9 +137,9 @@ async function nextReply(scope: Scope): Promise<AssistantMessage> {
   for (;;) {
     try {
       // A compaction asks the provider too, and its failure may have the same remedy.
-      for (const hooks of agent.hooks) await hooks.beforeRequest?.(scope);
+      for (const hooks of agent.hooksWith('beforeRequest')) await hooks.beforeRequest(scope);
       let reply = await stream(scope);
-      for (const hooks of agent.hooks) reply = (await hooks.shapeReply?.(scope, reply)) ?? reply;
+      for (const hooks of agent.hooksWith('shapeReply')) reply = await hooks.shapeReply(scope, reply);
       return reply;
     } catch (error) {
       if (!(error instanceof ProviderError && (await recovered(scope, error)))) throw error;
@@ -147,7 +148,7 @@ async function nextReply(scope: Scope): Promise<AssistantMessage> {
 }
 
 async function recovered(scope: Scope, error: ProviderError): Promise<boolean> {
-  for (const hooks of scope.agent.hooks) if (await hooks.recover?.(scope, error)) return true;
+  for (const hooks of scope.agent.hooksWith('recover')) if (await hooks.recover(scope, error)) return true;
   return false;
 }
 
@@ -157,7 +158,7 @@ async function stream(scope: Scope): Promise<AssistantMessage> {
   const { transcript, model, thinking } = agent;
   const prefix = transcript.prefix ?? { system: '', tools: [] };
   let request: ModelRequest = { ...prefix, messages: transcript.messages, thinking, cacheKey: transcript.id };
-  for (const hooks of agent.hooks) request = hooks.shapeRequest?.(scope, request) ?? request;
+  for (const hooks of agent.hooksWith('shapeRequest')) request = hooks.shapeRequest(scope, request);
 
   let text = '';
   const listen = (event: StreamEvent): void => {

@@ -53,8 +53,8 @@ export async function itemOf(scope: Scope, group: Group): Promise<ApprovalItem> 
   const last = group.at(-1)?.preview;
   const preview = first?.type === 'change' && last?.type === 'change' ? { ...first, after: last.after } : first;
   const reasons = [...(afterCut ? [phrase('call.afterCut')] : []), ...question.reasons];
-  for (const hooks of scope.agent.hooks)
-    reasons.push(...((await hooks.warnings?.(scope, { call, action, confinement })) ?? []));
+  for (const hooks of scope.agent.hooksWith('warnings'))
+    reasons.push(...(await hooks.warnings(scope, { call, action, confinement })));
   const laterCalls = group.slice(1).map(({ original }) => original.id);
   const unmasked = preview?.type === 'change' && action.amend ? () => preview : undefined;
   return { call, laterCalls, subject: action.subject, preview, reasons, rules, allEdits, preset, unmasked };

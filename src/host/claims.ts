@@ -11,9 +11,14 @@ import { makePrivateFolder, PRIVATE_FILE } from './private-files.ts';
 import { processStat } from './process-stat.ts';
 
 let claimsMade = 0;
+let ownBirth: string | undefined;
 
 /** When the process started, or `0` where the system does not say. Nothing if it has ended. */
 function birthOf(pid: number): string | undefined {
+  if (pid === process.pid) {
+    ownBirth ??= processStat(pid)?.started ?? '0';
+    return ownBirth;
+  }
   const stat = processStat(pid);
   if (stat) return stat.ended ? undefined : stat.started;
   try {

@@ -64,6 +64,8 @@ export function locate(
 }
 
 export function isInside(folder: string, path: string): boolean {
+  // `relative` is slow, and most calls are for a plain path below the folder.
+  if (path.startsWith(folder + sep) && !path.includes('..')) return true;
   const rest = relative(folder, path);
   return rest !== '..' && !rest.startsWith(`..${sep}`) && !isAbsolute(rest);
 }

@@ -16,10 +16,14 @@ export interface CatalogueEntry {
 /** What Bedrock puts before a vendor's model id, and what Vertex puts after it. */
 const CLOUD_AFFIX = /^(\w+\.)?(anthropic|openai)\.|@\w+$/;
 
-export function catalogueOf(provider: string): Map<string, CatalogueEntry> {
+const catalogues = new Map<string, ReadonlyMap<string, CatalogueEntry>>();
+
+export function catalogueOf(provider: string): ReadonlyMap<string, CatalogueEntry> {
   const all = snapshot as Record<string, Record<string, CatalogueEntry>>;
   const sections = (serviceNamed(provider)?.catalogues ?? [provider]).filter((name) => Object.hasOwn(all, name));
-  return new Map(sections.flatMap((name) => Object.entries(all[name] ?? {})));
+  const catalogue = catalogues.get(provider) ?? new Map(sections.flatMap((name) => Object.entries(all[name] ?? {})));
+  catalogues.set(provider, catalogue);
+  return catalogue;
 }
 
 export function catalogueEntry(provider: string, id: string): CatalogueEntry | undefined {

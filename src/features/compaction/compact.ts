@@ -48,7 +48,10 @@ export interface Compaction {
 }
 
 function carriedOver({ agent }: Scope): UserMessage[] {
-  const text = agent.hooks.flatMap((hooks) => hooks.carryOver?.(agent) || []).join('\n\n');
+  const text = agent
+    .hooksWith('carryOver')
+    .flatMap((hooks) => hooks.carryOver(agent) || [])
+    .join('\n\n');
   return text ? [note('carry-over', text)] : [];
 }
 

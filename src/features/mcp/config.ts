@@ -1,8 +1,9 @@
 /** A server's entry in the settings or in `.mcp.json`. */
 import { homedir } from 'node:os';
-import { type Schema, Validator } from '@cfworker/json-schema';
+import type { Schema } from '@cfworker/json-schema';
 import { WeftError } from '../../core/errors.ts';
 import { isJsonObject, type JsonObject, mapStrings } from '../../core/messages.ts';
+import { Validator } from '../../core/validator.bundle.ts';
 import { readText } from '../../host/files.ts';
 import type { Env } from '../../host/platform.ts';
 import { phrase } from './phrases.ts';
