@@ -29,8 +29,8 @@ const runsCode = ({ effects }: Action): boolean =>
 /** The call as the hooks leave it, or the result that one of them gives in its place. */
 async function vet(scope: Scope, asked: Prepared): Promise<Prepared | ToolOutput> {
   let prepared = asked;
-  for (const hooks of scope.agent.hooks) {
-    const vetted = (await hooks.vetCall?.(scope, prepared)) ?? prepared;
+  for (const hooks of scope.agent.hooksWith('vetCall')) {
+    const vetted = await hooks.vetCall(scope, prepared);
     if (!('action' in vetted)) return vetted;
     prepared = vetted;
   }
