@@ -141,6 +141,8 @@ function mentionedWords(text: string, line: Line, changing: Part[], folders: str
 
 export async function namedPaths(text: string, places: Places, syntax: Shell['syntax'] = 'posix'): Promise<NamedPaths> {
   const line = await expandLine(text, syntax);
+  if (readsOnly(line))
+    return { all: [], written: [], trees: [], swept: [], removed: [], readsOnly: true, runsOnlyFileTools: true };
   const folders = startFolders(text, line, places);
   const resolved = (words: string[], use: 'removed' | 'swept' | 'mentioned'): string[] =>
     [...new Set(words.filter((word) => word && word.length < MAX_PATH_CHARS && !/[\0\n]/.test(word)))]
@@ -187,7 +189,6 @@ export async function namedPaths(text: string, places: Places, syntax: Shell['sy
     written: [...named((words) => textsOf(fileUse(words).written)), ...resolved(redirected, 'mentioned')],
     trees: [...removed, ...trees],
     swept,
-    readsOnly: readsOnly(line),
     runsOnlyFileTools: line.parsed && changing.every(({ words }) => fileUse(words).written.length > 0),
     removed,
     outside: [...new Set(removed)].filter(isOutside),

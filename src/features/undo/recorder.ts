@@ -146,7 +146,7 @@ export class Recorder {
     await this.#inOrder(async () => this.#checkpoints.close());
   }
 
-  /** Nothing for a command that can only read. Finding that out pays only where a scan is costly. */
+  /** Nothing for a command that can only read. */
   async #prepare(
     { call, action }: JudgedCall,
     signal: AbortSignal,
@@ -158,13 +158,13 @@ export class Recorder {
     const opaque = effects.find((effect) => effect.kind === 'opaque');
     const activity = line || opaque ? this.#activity('call', line, line || opaque?.name || subject) : undefined;
     if (activity && !line) activity.named = pathsInArguments(call.args, this.#context.places);
-    if (activity && line && checkpoints.isLarge) activity.named = await this.#namedPaths(line);
+    if (activity && line) activity.named = await this.#namedPaths(line);
     if (activity?.named?.readsOnly) return undefined;
     if (activity) await untilAborted(checkpoints.warmUp(), signal);
     return this.#inOrder(async () => {
       await this.#recoverOnce();
       const prepared = activity
-        ? { work: activity, coverage: await checkpoints.prepare(activity, signal, purpose === 'asking') }
+        ? { work: activity, coverage: await checkpoints.prepare(activity, signal) }
         : await checkpoints.prepareWrite(effects.flatMap((effect) => (effect.kind === 'write' ? [effect.path] : [])));
       if (purpose === 'beginning') await checkpoints.begin(prepared.work);
       return prepared;

@@ -4,7 +4,6 @@
  * A caller must let each method finish before it calls another.
  */
 import { join } from 'node:path';
-import { gitIndexBytes } from '../../../host/git.ts';
 import { followProject, type Places } from '../../../host/paths.ts';
 import type { Platform } from '../../../host/platform.ts';
 import { newId } from '../../../host/private-files.ts';
@@ -22,7 +21,6 @@ import {
 import { markDoubtful, movedIn, withoutRecorded } from './attribution.ts';
 import { CLEAN_AFTER_BYTES, cleanUp } from './cleanup.ts';
 import { Journal, type TurnHeader } from './journal.ts';
-import { LIMITS } from './limits.ts';
 import { emptyScan, scanNamed, withNamedChanges } from './named-scan.ts';
 import { namesOf } from './names.ts';
 import { heldFolder, Pending } from './pending.ts';
@@ -53,9 +51,6 @@ export interface CheckpointHost {
   /** Gets the files that were moved in from elsewhere, which undo will not delete. */
   onMovedIn(paths: RawPath[]): void;
 }
-
-/** Matches commands that may touch what a scan leaves out even when nothing is ignored. */
-const BEYOND_SCAN = /\.git\b|\bmv\b|prune|filter-repo/;
 
 export class Checkpoints {
   readonly journal: Journal;
@@ -94,11 +89,6 @@ export class Checkpoints {
     });
   }
 
-  /** Whether a scan costs more than parsing a command line. */
-  get isLarge(): boolean {
-    return this.#snapshot.scanner.isLarge || gitIndexBytes(this.#host.places.project) > LIMITS.largeIndexBytes;
-  }
-
   /**
    * Scans the project for the first time, without copying anything. Wait for it before `prepare`. It is the one method
    * that may run while another does. A failure is ignored, because `prepare` meets it again and reports it.
@@ -122,8 +112,8 @@ export class Checkpoints {
     return writeOf(files, this.store);
   }
 
-  /** Saves the files for something that may change any. `withCounts` asks for how much the line deletes. */
-  async prepare(activity: Activity, signal?: AbortSignal, withCounts = false): Promise<Coverage> {
+  /** Saves the files for something that may change any. */
+  async prepare(activity: Activity, signal?: AbortSignal): Promise<Coverage> {
     const { foldsCase } = this.#host.platform;
     this.open();
     await this.#look();
@@ -132,14 +122,8 @@ export class Checkpoints {
     const ownRepository = childPath(scanner.root, '.git');
     await scanner.applyRules();
     snapshot.stopRelyingOnGit();
-    const unsaved = await snapshot.leaveToGit();
-    // Parsing the line takes time, and is needless if every file is covered anyway.
-    const coversEverything =
-      scanner.ignored.length + scanner.unseen.size === 0 &&
-      scanner.repositories.every((path) => path === ownRepository) &&
-      unsaved.reduce((sum, [, { size }]) => sum + size, 0) < LIMITS.fileBytes;
-    const needsNames = withCounts || !activity.line || !coversEverything || BEYOND_SCAN.test(activity.line);
-    const named = needsNames ? await this.#namesIn(activity) : NOTHING_NAMED;
+    await snapshot.leaveToGit();
+    const named = await this.#namesIn(activity);
     const names = namesOf(named.all, foldsCase);
     activity.ignored = await scanNamed(scanner, names, this.#lastNamed, signal);
     if (activity.ignored.states.size > 0) this.#lastNamed = activity.ignored;
@@ -208,6 +192,7 @@ export class Checkpoints {
     this.#snapshot.scanner.close();
     this.#pending?.close(!isComplete);
     this.#pending = undefined;
+    this.journal.close();
     if (!isComplete) return;
     this.store.dropSecretCopies();
     cleanUp(this.#host.places.projectData, this.store.grown);
@@ -218,7 +203,7 @@ export class Checkpoints {
   open(): Pending {
     if (this.#pending) return this.#pending;
     this.#pending = new Pending(this.journal.folder, this.#id);
-    this.journal.reserveSpace();
+    this.journal.open();
     return this.#pending;
   }
 
@@ -267,7 +252,7 @@ export class Checkpoints {
   async #recordWrites(): Promise<void> {
     this.#follow();
     for (const { states } of this.#writes) {
-      const changes = [...states].map(([path, before]) => ({ path, before, after: inspect(path) }));
+      const changes = [...states].map(([path, before]) => ({ path, before, after: inspect(path, before) }));
       await this.store.saveResults(changes);
       for (const { path, after } of changes) states.set(path, after);
       this.#records.add(

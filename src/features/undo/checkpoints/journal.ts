@@ -20,6 +20,7 @@ import { parseJson } from '../../../core/messages.ts';
 import { namesIn } from '../../../host/files.ts';
 import type { Places } from '../../../host/paths.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../../../host/private-files.ts';
+import { Clock } from './clock.ts';
 import { type Change, COARSE_TICK_MS, childPath, movedPath, type RawPath, rawPath } from './state.ts';
 
 export type Direction = 'undo' | 'redo';
@@ -92,16 +93,17 @@ export function turnFiles(folder: string): TurnFile[] {
 export class Journal {
   readonly folder: string;
   readonly #places: Places;
+  readonly #clock: Clock;
 
   constructor(places: Places) {
     this.#places = places;
     this.folder = undoFolder(places.projectData);
+    this.#clock = new Clock(childPath(this.folder, 'clock'));
   }
 
   /** The time of the latest line that any weft wrote, or 0. */
   get latest(): number {
-    const [clock] = readLines<Pick<Line, 'time'>>(childPath(this.folder, 'clock'));
-    return clock?.time ?? Math.max(0, ...turnFiles(this.folder).map(({ modified }) => Math.ceil(modified)));
+    return this.#clock.read() ?? Math.max(0, ...turnFiles(this.folder).map(({ modified }) => Math.ceil(modified)));
   }
 
   /** The time for a new line. */
@@ -109,8 +111,13 @@ export class Journal {
     return Math.max(Date.now(), this.latest + 1);
   }
 
-  /** Sets a little space aside, so that a command which fills the disk can still be recorded and undone. */
-  reserveSpace(): void {
+  close(): void {
+    this.#clock.close();
+  }
+
+  /** Prepares for writing. It sets a little space aside, so that a command which fills the disk can still be recorded. */
+  open(): void {
+    this.#clock.open();
     const path = childPath(this.folder, 'reserve');
     attempt(() => {
       if (existsSync(path)) return;
@@ -141,15 +148,8 @@ export class Journal {
       throw error;
     }
     // Without the clock's file, `latest` goes by the modification times.
-    attempt(() => {
-      utimesSync(path, line.time / 1000, line.time / 1000);
-      // The text keeps its length, so it is written in place and another weft never finds the file empty.
-      const clock = childPath(this.folder, 'clock');
-      writeFileSync(clock, jsonLine({ time: Math.max(line.time, this.latest) }), {
-        mode: PRIVATE_FILE,
-        flag: existsSync(clock) ? 'r+' : 'w',
-      });
-    });
+    attempt(() => utimesSync(path, line.time / 1000, line.time / 1000));
+    this.#clock.write(Math.max(line.time, this.latest));
   }
 
   /** The turns that pass the filter, in the order of their first changes. */

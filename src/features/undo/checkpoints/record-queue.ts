@@ -41,7 +41,8 @@ export class RecordQueue {
   /** `wereSeen` says that the last look came after these changes, so that the next need not read them back. */
   async flush(wereSeen: boolean): Promise<void> {
     for (const { turn, changes } of [...this.#waiting]) {
-      const [isCurrent, time] = [wereSeen && this.#journal.latest === this.lookedAt, this.#journal.next];
+      const isCurrent = wereSeen && this.#journal.latest === this.lookedAt;
+      const time = this.#journal.next;
       this.#journal.append(turn, { time, changes });
       this.#waiting.shift();
       if (isCurrent) this.lookedAt = time;

@@ -26,8 +26,8 @@ export class Snapshot {
     this.#isSecret = isSecret;
   }
 
-  /** Marks the files that git already holds as saved, and resolves with the others, which must be copied. */
-  async leaveToGit(): Promise<FileEntry[]> {
+  /** Marks the files that git already holds as saved. */
+  async leaveToGit(): Promise<void> {
     const { states, touched } = this.scanner;
     for (const path of this.#unsaved.splice(0)) touched.add(path);
     const files: RawPath[] = [];
@@ -38,7 +38,6 @@ export class Snapshot {
         this.secretTargets.add(resolve(dirname(path), state.content ?? ''));
     }
     await this.#store.leaveToGit(files, states);
-    return this.#withoutCopy(touched);
   }
 
   /** Stops counting on git for the files that its index no longer lists or, with `all`, for any. */

@@ -1,7 +1,7 @@
 /** What a checkpoint knows of one path. */
 import { lstatSync, readlinkSync, type Stats } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import { codeOf } from '../../../core/errors.ts';
+import { attempt, codeOf } from '../../../core/errors.ts';
 
 /** An absolute path with one character per byte, so that names which are not UTF-8 survive. */
 export type RawPath = string;
@@ -108,8 +108,11 @@ export function isBlocked(path: RawPath): boolean {
 
 /**
  * The path's state, or nothing if a link now replaces one of its folders: what lies behind that link is another file.
+ * The folders need no look if the path still leads to the `known` file.
  */
-export function inspect(path: RawPath): PathState | undefined {
+export function inspect(path: RawPath, known?: PathState): PathState | undefined {
+  const state = known && attempt(() => currentState(path));
+  if (state && state.inode === known.inode) return state;
   return isBlocked(path) ? undefined : currentState(path);
 }
 

@@ -166,7 +166,7 @@ export class Store {
     for (const { before, after } of replaced)
       for (const id of [before?.content, after?.content])
         if (id && this.#heldIds.delete(id))
-          renameSync(childPath(this.#holding.folder, id), childPath(this.#folder, id));
+          renameSync(childPath(this.#holding.folder, id), childPath(makePrivateFolder(this.#folder), id));
     await this.#copyOutOfGit(replaced.map(({ before }) => before));
   }
 
@@ -209,9 +209,8 @@ export class Store {
 
   /** How many bytes may be written. At least half of the free space is left to the project. */
   #room(wanted: number): number {
-    if (wanted > 0 && !existsSync(this.#folder)) makePrivateFolder(this.#folder);
     if (wanted <= SMALL.bytes) return wanted;
-    const { bavail, bsize } = statfsSync(this.#folder);
+    const { bavail, bsize } = statfsSync(makePrivateFolder(this.#folder));
     return Math.min(LIMITS.checkpointBytes, LIMITS.storeBytes - this.grown, (bavail * bsize) / 2);
   }
 
@@ -226,7 +225,7 @@ export class Store {
     if (hasCopy(path, bytes.length)) return id;
     const partial = `${path}.${process.pid}`;
     try {
-      if (folder !== this.#folder) makePrivateFolder(folder);
+      if (!existsSync(folder)) makePrivateFolder(folder);
       writeFileSync(partial, bytes, { mode: PRIVATE_FILE });
       renameSync(partial, path);
     } catch {
