@@ -30,6 +30,9 @@ const MAX_LINE_CHARS = 1_000_000;
 /** Here-documents and substitutions that open on one row. The parser slows down with each that is open. */
 const MAX_OPENINGS = 1000;
 const DEVICE = /^\/dev\/(null|zero|u?random|std(in|out|err)|fd\/[012])$/;
+/** Words that a shell takes as they stand, as in `npm test`. Such a line is not worth loading the parser for. */
+const PLAIN_WORDS = /^[\w./][\w./ -]*$/;
+const KEYWORD = /^(if|then|elif|else|fi|for|select|in|while|until|do|done|case|esac|function|coproc|time)\b/;
 
 function kindOf(parts: readonly WordPart[] = []): Word['kind'] {
   const kinds = parts.map((part) => {
@@ -82,6 +85,10 @@ function isCrowded(row: string): boolean {
 export async function analyzeCommand(line: string): Promise<Analysis> {
   const analysis: Analysis = { commands: [], redirections: [], parsed: true, indirect: false };
   if (line.length > MAX_LINE_CHARS || line.split('\n').some(isCrowded)) return { ...analysis, parsed: false };
+  if (PLAIN_WORDS.test(line) && !KEYWORD.test(line)) {
+    const words = (line.match(/\S+/g) ?? []).map((text): Word => ({ text, kind: 'literal' }));
+    return { ...analysis, commands: [{ assignments: [], words }] };
+  }
   const { forEachChild, parse } = await import('./unbash.bundle.ts');
 
   function visit(node: SyntaxNode): void {
