@@ -96,6 +96,7 @@ export class Session extends MemoryTranscript {
   /** Continues from an earlier `head`, also across a compaction. What came after it stays in the log. */
   rewindTo(entry: number | null): void {
     this.projection = this.read((log) => log.project(entry));
+    this.maskAgain();
     this.#log({ type: 'rewind' }, entry);
   }
 
@@ -181,6 +182,7 @@ export class Session extends MemoryTranscript {
 
   #load(log: LogReader): void {
     this.projection = log.project();
+    this.maskAgain();
     this.#head = log.head;
     this.damaged = log.damaged;
   }

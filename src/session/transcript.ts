@@ -50,6 +50,13 @@ export class MemoryTranscript implements Transcript {
     this.record({ type: 'compaction', messages: kept, prefix: this.prefix, state });
   }
 
+  /** Masks what was stored before it was known to be secret. The log stays as it is. */
+  maskAgain(): void {
+    const { prefix, messages } = this.projection;
+    this.projection.prefix = prefix && mapStrings(prefix, this.#mask);
+    this.projection.messages = messages.map((message) => masked(message, this.#mask));
+  }
+
   state<T>(key: string): T | undefined {
     return this.projection.state.get(key) as T | undefined;
   }

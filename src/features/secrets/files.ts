@@ -1,21 +1,34 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Action } from '../../core/tool.ts';
 import { readText } from '../../host/files.ts';
 import { ancestors, isInside, locate, type Places } from '../../host/paths.ts';
 import { findNamed } from '../../host/survey.ts';
 import { isEnvFile, isSecretFile } from '../../policy/sensitive.ts';
+import { looksRandom } from './judge.ts';
 import type { Masker } from './masker.ts';
-import { assignmentsIn, type Secret, secretsByShape, secretsInFile, secretsInJson } from './values.ts';
+import { assignmentsIn, type Secret, secretsInFile, secretsInJson } from './values.ts';
 
 /** After each command this many folders are searched for new secret files. The whole search would slow every step. */
 const QUICK_LOOK_FOLDERS = 12;
 const MAX_WORD_CHARS = 1024;
-/** How many of the files that a call names or prints are searched for the key that a stray line may belong to. */
-const MAX_KEY_HOLDERS = 40;
+/** How many of the files that a call names or prints are searched for the secret that a stray value may be. */
+const MAX_HOLDERS = 40;
 const SHOWN_SECRET = /(?:KEY|TOKEN|SECRET|PASSWORD) ?= ?[^\s[]{8}/;
-const KEY_LINE = /(?:^|[^A-Za-z\d+/])[A-Za-z\d+/]{64,76}(?![A-Za-z\d+/=])/;
+const LONG_WORD = /[A-Za-z\d+/]{16,}/g;
+/** Names that suggest secrets less surely than those which make weft ask. A folder of this name counts with its files. */
+const SUGGESTIVE =
+  /^(?:[\w-]*[._-])?(?:secrets?|credentials?)(?:(?:[._-][\w.-]*)?\.(?:json|ya?ml|toml|ini|cfg|conf|properties|txt))?$|\.tfvars$/i;
+const DATA_FILE = /^[^.]+$|\.(?:json|ya?ml|toml|ini|cfg|conf|properties|txt)$/i;
 const IN_HOME = ['.aws/credentials', '.netrc', '.npmrc', '.pypirc', '.pgpass', '.git-credentials'];
+
+const mayHoldSecrets = (path: string): boolean => isSecretFile(path) || SUGGESTIVE.test(basename(path));
+
+function findSources(roots: string[], maxFolders?: number): string[] {
+  const found = findNamed(roots, isSecretFile, maxFolders, (name) => SUGGESTIVE.test(name));
+  const folders = found.filter((path) => /^\.?secrets$/i.test(basename(path)));
+  return [...found, ...findNamed(folders, (name) => DATA_FILE.test(name), 0)];
+}
 
 type Reader = (path: string, text: string) => Secret[];
 
@@ -35,18 +48,18 @@ export class SecretFiles {
     this.#roots = roots;
   }
 
-  /** Reads the `.env` files from the working folder up to the project. All the rest is searched at the first call. */
+  /** Reads the secret files from the working folder up to the project. All the rest is searched at the first call. */
   readNearest(): Promise<void> {
     const { cwd, project } = this.#places;
     this.#surveyed = false;
     const folders = ancestors(cwd).filter((folder) => isInside(project, folder));
-    return this.#read(findNamed(folders, isEnvFile, 0));
+    return this.#read(findSources(folders, 0));
   }
 
   async readAll(): Promise<void> {
     const { cwd, userHome } = this.#places;
     this.#surveyed = true;
-    await this.#read(findNamed([cwd, ...this.#roots()], isSecretFile));
+    await this.#read(findSources([cwd, ...this.#roots()]));
     await this.#read(IN_HOME.map((name) => join(userHome, name)));
     await this.#readOwnFiles();
   }
@@ -60,20 +73,23 @@ export class SecretFiles {
     const mentioned = words.filter((word) => isSecretFile(word) || /\.env/i.test(word));
     const ran = commands.length > 0 && output !== '';
     if (!this.#surveyed || mentioned.length > 0 || (ran && SHOWN_SECRET.test(output))) await this.readAll();
-    else if (ran) await this.#read(findNamed([this.#places.cwd], isSecretFile, QUICK_LOOK_FOLDERS));
+    else if (ran) await this.#read(findSources([this.#places.cwd], QUICK_LOOK_FOLDERS));
     if (effects.some(({ kind }) => kind === 'opaque')) await this.#readOwnFiles();
 
     const touched = effects.flatMap((effect) => ('path' in effect ? [effect.path, effect.named] : []));
     const pathsOf = (names: string[]): string[] =>
       names.flatMap((name) => Object.values(locate(this.#places, name.replace(/^\$\{?HOME\}?/, '~'))));
-    await this.#read([...pathsOf(mentioned), ...touched].filter(isSecretFile));
+    await this.#read([...pathsOf(mentioned), ...touched].filter(mayHoldSecrets));
     for (const [path, reader] of this.#watched) await this.#read([path], reader);
-    if (!KEY_LINE.test(output)) return;
-    // A line from the middle of a private key has no shape of its own, but the file that it came from shows what it is.
+    if (!output.match(LONG_WORD)?.some(looksRandom)) return;
+    // A value without its name, or a line of a private key, has no shape of its own. The file that it came from tells.
     const printed = output.match(/^[\w./-]{1,200}\.\w{1,8}(?=[:\n-])/gm) ?? [];
-    const holders = [...new Set([...words, ...printed])].slice(0, MAX_KEY_HOLDERS);
-    const others = [...touched, ...pathsOf(holders)].filter((path) => !isSecretFile(path));
-    await this.#read(others, (_path, text) => (text.includes('PRIVATE KEY') ? secretsByShape(text) : []));
+    const holders = [...new Set([...words, ...printed])].slice(0, MAX_HOLDERS);
+    const others = [...touched, ...pathsOf(holders)].filter((path) => !mayHoldSecrets(path));
+    await this.#read(others, (_path, text) => {
+      this.#masker.study(text);
+      return [];
+    });
   }
 
   /** Settings hold keys that a flag has overridden, too. An MCP call may have fetched a new token. */

@@ -5,10 +5,12 @@ import { createQueue } from '../../core/abort.ts';
 import { derived } from '../../core/derived.ts';
 import { isJsonObject } from '../../core/messages.ts';
 import type { Effect } from '../../core/tool.ts';
+import type { Transcript } from '../../core/transcript.ts';
 import type { Env } from '../../host/platform.ts';
 import { SERVICES } from '../../providers/services.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
+import { MemoryTranscript } from '../../session/transcript.ts';
 import { SecretFiles } from './files.ts';
 import { Masker } from './masker.ts';
 import { refuseMasks, restoreMasks } from './restore.ts';
@@ -64,12 +66,16 @@ interface SecretsFeature extends Feature {
 /** A shorter value would be found in too many ordinary texts. */
 const MIN_TOLD_CHARS = 4;
 
+/** A message that attaches a file or has a word like a password is worth the search for all secret files. */
+const MAY_BRING_SECRET = /@|[a-z]\d|\d[a-z]|[a-z][!#$%&*+-]\d|[a-z]{20}/i;
+
 function createSecrets(context: FeatureContext): SecretsFeature {
   const { places, platform } = context;
   const masker = new Masker();
   const files = new SecretFiles(masker, places, context.rulebook.roots);
   // Of calls that run side by side, none may finish while another is still learning a file's values.
   const inOrder = createQueue();
+  const seen = new WeakSet<Transcript>();
   // A key entered in mid-session arrives with new settings.
   const current = derived(
     () => [context.settings],
@@ -90,9 +96,15 @@ function createSecrets(context: FeatureContext): SecretsFeature {
       ),
     },
     start: () => files.readNearest(),
-    // What waits in the inbox may be the output of a command that the user ran.
-    turnStart: ({ agent }) => (agent.inbox.notes.length > 0 ? files.readAll() : files.readNearest()),
-    beforePrompts(_scope, prompts) {
+    async turnStart({ agent: { inbox, transcript } }) {
+      const isResumed = !seen.has(transcript) && transcript.messages.length > 0;
+      seen.add(transcript);
+      // What waits in the inbox may be the output of a command that the user ran.
+      await (isResumed || inbox.notes.length > 0 ? files.readAll() : files.readNearest());
+      if (isResumed && transcript instanceof MemoryTranscript) transcript.maskAgain();
+    },
+    async beforePrompts({ agent }, prompts) {
+      if (!agent.parent && prompts.some(({ text }) => MAY_BRING_SECRET.test(text))) await files.readAll();
       for (const { text } of prompts) current().noteGiven(text);
     },
     shapeCall: ({ typedByUser }, call) => (typedByUser ? call : restoreMasks(call, current(), places)),

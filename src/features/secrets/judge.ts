@@ -6,14 +6,14 @@
  */
 export type NameKind = 'password' | 'strong' | 'weak' | 'plain' | 'other';
 
-const PASSWORD = /(?:passw(?:or)?d|passphrase|(?:^|_)pass|_pwd?)$/;
+const PASSWORD = /(?:passw(?:or)?d|passphrase|passcode|(?:^|_|require)pass|masterauth|(?:^|_)(?:pw|psk)|_pwd)$/;
 const STRONG =
-  /(?:secret|token|(?:^|_)(?:pat|credentials?|authorization|bearer)|^_auth|(?:api|access|secret|private|priv|auth|signing|encryption|master|license|account|app|client|subscription)_?key(?:_base|_data)?)$/;
+  /(?:secret|token|(?:^|_)(?:pat|credentials?|authorization|bearer)|^_auth|(?:api|access|secret|private|priv|auth|signing|encryption|master|license|jwt|hmac|aes|shared|account|app|client|subscription)_?key(?:_base|_data)?)$/;
 const WEAK = /secret|passw|apikey|(?:^|_)(?:tokens?|keys?|auth|pwd|credentials?|cookie|salt|webhook|hook|dsn)(?:_|$)/;
 /** The last word of a name that says what else its value is. */
 const DESCRIBING =
   `id ids uuid guid name type path file dir url uri host endpoint header field prefix pattern regex chars
-  alphabet hash sha sha1 sha256 sha512 md5 digest checksum fingerprint integrity commit version algorithm env sock`.split(
+  alphabet hash sha sha1 sha256 sha512 md5 digest checksum fingerprint integrity commit version algorithm env sock tenant`.split(
     /\s+/,
   );
 /** The word before `key` or `token` that makes it no secret. */
@@ -22,7 +22,8 @@ const HARMLESS = `public pub publishable site cache partition sort primary forei
 
 const MAX_NAME_CHARS = 128;
 
-export function kindOfName(name: string): NameKind {
+/** A value that is given tells a variable such as `STRIPE_KEY` from a `key` in a table, where hex digits are a hash. */
+export function kindOfName(name: string, value = ''): NameKind {
   const words = name
     .slice(-MAX_NAME_CHARS)
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
@@ -32,7 +33,8 @@ export function kindOfName(name: string): NameKind {
   const qualifier = /(?:^|_)([a-z]+?)_?(?:key_token|key|token)$/.exec(words)?.[1] ?? '';
   if (DESCRIBING.includes(words.slice(words.lastIndexOf('_') + 1)) || HARMLESS.includes(qualifier)) return 'plain';
   if (PASSWORD.test(words)) return 'password';
-  return STRONG.test(words) ? 'strong' : WEAK.test(words) ? 'weak' : 'other';
+  const isHexKey = /^[A-Z\d_]+_KEY$/.test(name) && value.length >= 32 && HEX.test(value);
+  return isHexKey || STRONG.test(words) ? 'strong' : WEAK.test(words) ? 'weak' : 'other';
 }
 
 /** For each letter from a to z, the letters that commonly follow it in the words of source code. */
@@ -74,7 +76,7 @@ const STAND_IN =
 const REQUEST_TO_FILL_IN = /(?:^|[^a-z])your[_ -]|example|change.?me|placeholder|redacted/i;
 /** Hashes, public keys, versions, addresses and paths, which can look as random as a secret does. */
 const OTHER_THING =
-  /^(?:sha\d+[-:]|h1:|MFkwEw|MIIBIjAN|AAAA[BC]3Nza|pk_(?:live|test)_|\$(?:2[abxy]?|\d|argon2\w*|pbkdf2[\w-]*)\$|[v^~>=]*\d+\.\d+|[a-z][\w+.-]*:\/\/|(?:~|\.\.?|[A-Z]:)[\\/]|\/[a-z]+\/)/;
+  /^(?:sha\d+[-:]|h1:|0x[\da-fA-F]{40}$|MFkwEw|MIIBIjAN|AAAA[BC]3Nza|pk_(?:live|test)_|\$(?:2[abxy]?|\d|argon2\w*|pbkdf2[\w-]*)\$|[v^~>=]*\d+\.\d+|[a-z][\w+.-]*:\/\/|(?:~|\.\.?|[A-Z]:)[\\/]|\/[a-z]+\/)/;
 
 export function isStandIn(value: string): boolean {
   return STAND_IN.test(value) || (REQUEST_TO_FILL_IN.test(value) && !looksRandom(value));
@@ -93,15 +95,27 @@ export function isMereId(name: string, value: string): boolean {
   return UUID.test(value) && /token$/i.test(name) && !/(?:access|api|auth|refresh)_?token$/i.test(name);
 }
 
+/** The passwords of samples, and those that a local server comes with. */
+const SAMPLE_PASSWORD =
+  /^\D*(?:pass|pwd|secret|token|key|test)\D*$|^(?:postgres\w*|rabbitmq|x-oauth-basic|anonymous)$/i;
+
+/** Its place shows that it is a password, so a word counts too. One with a slash might be a path instead. */
+export function isUrlPassword(user: string, value: string): boolean {
+  if (value.includes('/')) return looksRandom(value);
+  if (SAMPLE_PASSWORD.test(value) && !looksRandom(value)) return false;
+  return isSecretBySource('password', value) || (/^[a-z]{8,}$/i.test(value) && value !== user && !isStandIn(value));
+}
+
 /** For a value from a place that is there for secrets, such as `.env`, where a poorly chosen one counts too. */
 export function isSecretBySource(kind: NameKind, value: string): boolean {
   if (kind === 'plain' || isStandIn(value) || /^[a-z][\w+.-]*:\/\//.test(value)) return false;
   const isHash = HEX.test(value) || UUID.test(value);
   if (kind === 'other') return !isHash && !/\s/.test(value) && isSecretByShape('weak', value);
-  if (kind === 'weak') return isHash || (value.length >= 12 && looksRandom(value) && !OTHER_THING.test(value));
+  if (kind === 'weak') return isHash || (value.length >= 10 && looksRandom(value) && !OTHER_THING.test(value));
   const words = value.match(/[A-Z]?[a-z]+|[A-Z]+/g)?.length ?? 0;
   if (/\d|[^\w .-]/.test(value) && words > 0) return value.length >= (kind === 'password' ? 6 : 8);
   // What is left is a number or words. Few of them are an identifier, and many are a passphrase.
+  if (words === 0 && kind === 'password' && value.length >= 8) return !/^0?1234|^(.)\1+$/.test(value);
   if (words === 0 || words >= (kind === 'password' ? 2 : 3)) return value.length >= 12;
   return (words === 1 && value.length >= 16) || looksRandom(value);
 }

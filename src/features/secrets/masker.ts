@@ -43,6 +43,11 @@ export class Masker {
     for (const value of values) this.#ordinary.add(value);
   }
 
+  /** Remembers the secrets that a text shows by their shape, for when they appear without it. */
+  study(text: string): void {
+    this.#find(text);
+  }
+
   /** Notes the secrets in a message of the user's, who has given them so that they be used. */
   noteGiven(text: string): void {
     for (const { start, end, name } of this.#find(text)) {

@@ -3,13 +3,14 @@ import { isStandIn, looksRandom } from './judge.ts';
 import type { Span } from './shapes.ts';
 
 /** Identifiers have these prefixes too, so what follows must look random. */
-const VAGUE = 'sk- xai- pplx- tvly- nvapi- hf_ gsk_ r8_ ntn_ glsa_ sntrys_ sntryu_ sb_secret_ hvs. hvb. ATATT';
+const VAGUE = `sk- xai- pplx- tvly- nvapi- csk- hf_ gsk_ r8_ pcsk_ lsv2_ ntn_ glsa_ glc_ sntrys_ sntryu_ sb_secret_ hvs. hvb.
+  ATATT sq0atp- sq0csp- pul- dp.pt. dp.st. tskey- fo1_ pscale_ figd_ PMAK- rubygems_ nfp_ xkeysib- pat-na1- pat-eu1-`;
 /** What follows each of the prefixes. */
 const FORMS: Record<string, RegExp> = {
   'ghp_ gho_ ghu_ ghs_ ghr_ npm_ lin_api_ AGE-SECRET-KEY-1': /[A-Za-z\d]{30,255}/y,
   'github_pat_ pypi-AgE AIza ya29.': /[\w-][\w.-]{28,2000}[\w-]/y,
-  'glpat- gldt- glrt- glptt- GOCSPX- dckr_pat_': /[\w-]{20,255}(?:\.[\w.]{9,16})?/y,
-  'xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-': /\d[\w-]{20,255}/y,
+  'glpat- gldt- glrt- glft- glcbt- glptt- GOCSPX- dckr_pat_': /[\w-]{20,255}(?:\.[\w.]{9,16})?/y,
+  'xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp-': /\d[\w-]{20,255}/y,
   'AKIA ASIA': /[A-Z\d]{16}\b/y,
   'sk_live_ sk_test_ rk_live_ rk_test_ whsec_': /[A-Za-z\d][A-Za-z\d+/]{15,255}=*/y,
   'shpat_ shpca_ shppa_ shpss_ dop_v1_ doo_v1_ dor_v1_ sbp_ dapi': /[\da-fA-F]{32,64}\b/y,
@@ -22,7 +23,7 @@ const FORMS: Record<string, RegExp> = {
 const CUT = /[\w-]{10,80}(?=\u2026|[\r\n]|$)/y;
 
 const FORM_OF = new Map(
-  Object.entries(FORMS).flatMap(([prefixes, form]) => prefixes.split(' ').map((prefix) => [prefix, form] as const)),
+  Object.entries(FORMS).flatMap(([prefixes, form]) => prefixes.split(/\s+/).map((prefix) => [prefix, form] as const)),
 );
 /** Only the prefixes are searched for, because one pattern for whole tokens takes a millisecond to compile at each start. */
 const PREFIX = new RegExp([...FORM_OF.keys()].join('|').replaceAll('.', '\\.'), 'g');

@@ -97,7 +97,7 @@ const PLACED_PASSWORD = /\bpassword\s+([^\s=:]\S*)|^(?:[^:\s]*:){4}(\S+)$|^\w+:\
 /** A line that is one value, as in a file that holds nothing but a key, or in a YAML list or block. */
 const LONE_VALUE = /^[ \t-]*([\w+/=.-]{16,})[ \t]*$/gm;
 
-export function secretsByShape(text: string): Secret[] {
+function secretsByShape(text: string): Secret[] {
   return findByShape(text)
     .map(({ start, end, name }): Secret => [name, text.slice(start, end)])
     .filter(([, value]) => value.length >= 8 && looksRandom(value));

@@ -26,6 +26,9 @@ test.each(Object.entries(shapes))('%s is masked, keeps its lines, and can be had
 
 test.each([
   'password: postgres',
+  '--- PASS: TestX509_RSA2048_PKCS1v15 (0.00s)',
+  'http://localhost:8080?mail=me@example.org postgres://postgres:postgres@db amqp://app:mypassword@queue',
+  `token: 0x${random(40, HEX)}`,
   'const token = getAccessTokenFromRequest(request);',
   'secret_name = "database_credentials_v2"',
   'password = self.config.password',
