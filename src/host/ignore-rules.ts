@@ -45,10 +45,11 @@ export function withIgnoreFiles(
   return { folder, text, patterns: ignore(OPTIONS).add(text), concerns: new RegExp(words.join('|')), outer };
 }
 
-/** The rules in the repository's `info/exclude`, which all of its worktrees share. */
-export function repositoryRules(project: string, known?: IgnoreRules): IgnoreRules | undefined {
+/** The rules in the repository's `info/exclude`, which all of its worktrees share, over those in `globalFile`. */
+export function repositoryRules(project: string, known?: IgnoreRules, globalFile?: string): IgnoreRules | undefined {
   const folder = attempt(() => gitFolder(project));
-  return withIgnoreFiles(undefined, project, folder ? [join(commonFolder(folder), 'info', 'exclude')] : [], known);
+  const files = [globalFile ?? [], folder ? join(commonFolder(folder), 'info', 'exclude') : []].flat();
+  return withIgnoreFiles(undefined, project, files, known);
 }
 
 function pathIn({ folder }: IgnoreRules, path: string, isFolder: boolean): string {

@@ -1,7 +1,8 @@
-/** Lists a folder's files as git would see them: `.gitignore`, `.ignore`, `.rgignore` and `.git/info/exclude` apply, with or without git. */
+/** Lists a folder's files as git would see them: `.gitignore`, `.ignore`, `.rgignore` and git's own ignore files apply, with or without git. */
 
 import { type Dirent, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { globalIgnoreFile } from './global-ignore.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
 import { isIgnored, repositoryRules, rulesInside, withIgnoreFiles } from './ignore-rules.ts';
 import { breather } from './pace.ts';
@@ -28,7 +29,7 @@ export interface WalkOptions {
 /** The rules from above the root. A root that is itself ignored was asked for by name, so the rules that hide it are dropped. */
 function inheritedRules(root: string, project: string): IgnoreRules | undefined {
   if (!isInside(project, root)) return undefined;
-  let rules = repositoryRules(project);
+  let rules = repositoryRules(project, undefined, globalIgnoreFile(project));
   for (const folder of ancestors(root)
     .filter((one) => one !== project && isInside(project, one))
     .reverse()) {

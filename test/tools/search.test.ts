@@ -179,6 +179,17 @@ test('a pattern that leaves the project needs approval', async () => {
   expect(results[0]).not.toContain('outside.txt');
 });
 
+test.each([
+  { '~/.config/git/ignore': '*.bak' },
+  { '~/.gitconfig': '[core]\n\texcludesFile = ~/ignored # mine', '~/ignored': '*.bak' },
+])("search heeds git's global ignore file, given %j", async (files) => {
+  const project = workspace({ ...files, 'a.bak': 'needle', 'b.txt': 'needle' });
+  project.git('init');
+  const scripted = await model([call('grep', { pattern: 'needle' })]);
+  await project.run(['-p', 'task', ...scripted.flags()]);
+  expect(scripted.results()).toEqual(['b.txt:1:needle']);
+});
+
 test("in a linked worktree, search skips what the repository's info/exclude lists", async () => {
   const project = workspace({ 'a.txt': 'needle' });
   project.commit();
