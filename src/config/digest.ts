@@ -7,7 +7,8 @@ import { namesIn, readText } from '../host/files.ts';
 import { isInside } from '../host/paths.ts';
 import { phrase } from './phrases.ts';
 import { DOTENV, MCP_SERVERS, type Offer, PROJECT_SETTINGS } from './project.ts';
-import { type CommandLine, commandsInSettings, findRunFiles } from './run-files.ts';
+import { commandsInSettings, findRunFiles } from './run-files.ts';
+import type { CommandLine } from './run-words.ts';
 
 const MAX_ENTRIES = 20_000;
 /** Past this, a file's size and change time stand for its content. */
@@ -43,7 +44,10 @@ function hashTrees(hash: Hash, roots: string[]): void {
   }
 }
 
-/** The project's scripts that hook and server commands name. `$FOLDER/run.sh` is taken to start in the project. */
+/**
+ * The project's scripts that hook and server commands name. `findRunFiles` finds more, but stored digests were made from
+ * exactly these.
+ */
 function namedScripts(project: string, commands: string): string[] {
   return commands
     .split(/[^\p{L}\p{N}_./$@-]+/u)

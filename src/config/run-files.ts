@@ -2,65 +2,48 @@
  * Finds the files of a project that a command runs: the script that it names, and what that script names in turn. A
  * file that is only an argument, as in `eslint src/app.js`, is data and does not count.
  */
-import { statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { type Stats, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
 import { attempt } from '../core/errors.ts';
-import { readBytes } from '../host/files.ts';
+import { namesIn, readBytes } from '../host/files.ts';
+import { globSource } from '../host/globs.ts';
 import { isInside } from '../host/paths.ts';
+import { type CommandLine, commandsIn, commandsOfScript, isShellScript, recipesFor } from './run-words.ts';
 
-/** A shell line, or a program and its arguments. */
-export type CommandLine = string | string[];
 /** The content of each file by its path. A file that is named but absent has none, so that making it is a change. */
 export type RunFiles = Map<string, string | undefined>;
 
 const MAX_FILES = 2000;
 /** Past this, a file's size and change time stand for its content. */
 const MAX_READ_BYTES = 4_000_000;
-/** A word that comes before the one that names the code: a keyword, wrapper, interpreter, option or assignment. */
-const LEAD_IN =
-  /^(?:[-!{].*|\w+=.*|\.|\d+[smh]?|if|then|elif|else|while|until|do|exec|source|command|sudo|time|timeout|nice|nohup|run|npx|bunx|uvx?|poetry|pipenv|bundle|go|(?:.*[\\/])?(?:env|\w{0,2}sh|fish|node|deno|bun|tsx|ts-node|py|python[\d.]*|ruby|perl|php|lua|powershell)(?:\.exe)?)$/is;
+/** A larger script in the user's home belongs to some installed tool. */
+const MAX_OWN_SCRIPT_BYTES = 32_000;
+const INTERPRETER =
+  /^(?:.*[\\/])?(?:\w{0,2}sh|fish|node|deno|bun|tsx|ts-node|py|python[\d.]*|ruby|perl|php|lua|powershell)(?:\.exe)?$/is;
+/** A keyword, wrapper, option or assignment. */
+const PRELUDE =
+  /^(?:[-!{].*|\w+=.*|\.|\d+[smh]?|if|then|elif|else|while|until|do|exec|source|command|sudo|time|timeout|nice|nohup|run|npx|bunx|uvx?|poetry|pipenv|bundle|go|(?:.*[\\/])?env)$/is;
 /** After the value of one of these options, the script is still to come. */
-const TAKES_VALUE = /^(-[rWXo]|--(require|import|loader|with|env-file|directory|project|python))$/;
+const TAKES_VALUE = /^(-[rWX]|-[a-z]*o|--(require|import|loader|with|env-file|directory|project|python))$/;
+/** These run none of their arguments. With any other program, a shell script among them counts as run. */
+const ONLY_LOOKS = /^(shellcheck|shfmt|test|\[\[?|echo|printf|[ef]?grep|rg|git|ls|wc|chmod|diff|case)$/;
 /** These run a task that a file of the project defines. */
 const TASK_FILES = new Map([
   ['make', ['Makefile', 'makefile', 'GNUmakefile']],
   ['just', ['justfile', 'Justfile']],
 ]);
 const PACKAGE_RUNNER = /^(npm|pnpm|yarn|bun)$/;
-/** A variable or substitution that starts a path stands for the project's folder or the script's own. */
-const FOLDER_VALUE = /(?:\$\([^()\n]*\)|\$\{[^{}\n]*\}|\$[\w:]+|%\w+%)(?="?[\\/])/g;
-const WORD = /(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|()`])+|[;&|()`\n]/g;
-const OTHER_LANGUAGE = /\.([cm]?[jt]sx?|py|rb|pl|php|lua)$/i;
-const OTHER_INTERPRETER = /^#!.*(node|deno|bun|python|ruby|perl|php|lua|uv)/;
-/** The text that a script gives to a call which loads or runs something. */
-const LOADED =
-  /\b(?:import|from|require\w*|exec\w*|spawn\w*|fork|system|run|call|Popen|check_\w+)\b[ (]*((?:[[, ]*(?:"[^"\n]*"|'[^'\n]*'))+)/g;
-const PYTHON_IMPORT = /^[ \t]*(?:from|import) +\.?([\w.]+)/gm;
+const TEST_RUN =
+  /^(?:\S*\/)?(?:pytest|unittest|tox|nox|vitest|jest|mocha|ava|rspec|phpunit|ctest|(?:go|cargo|deno|bun|node|dotnet|mvnw?|gradlew?|mix|swift|rake|rails|playwright) (?:\S+ ){0,3}(?:--|nex)?test)(?: |$)/;
 const ENDINGS = ['.js', '.mjs', '.cjs', '.ts', '.py', '.rb', '/index.js', '/index.ts', '/__init__.py', '/__main__.py'];
 
-const isFile = (path: string): boolean => attempt(() => statSync(path, { throwIfNoEntry: false })?.isFile()) ?? false;
+const statsOf = (path: string): Stats | undefined => attempt(() => statSync(path, { throwIfNoEntry: false }));
+const isFile = (path: string): boolean => statsOf(path)?.isFile() ?? false;
+const isFolder = (path: string): boolean => statsOf(path)?.isDirectory() ?? false;
 
-function commandsIn(line: CommandLine): string[][] {
-  if (Array.isArray(line)) return [line.map((word) => word.replace(FOLDER_VALUE, '.'))];
-  const commands: string[][] = [[]];
-  const code = line.replace(/^[ \t]*#.*|\\\r?\n/gm, ' ').replace(FOLDER_VALUE, '.');
-  for (const word of code.match(WORD) ?? []) {
-    if (/^[;&|()`\n]$/.test(word)) commands.push([]);
-    else commands.at(-1)?.push(word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
-  }
-  return commands;
-}
-
-/** What a script loads or runs, as commands. */
-export function commandsOfScript(path: string, text: string): CommandLine[] {
-  if (text.includes('\0')) return [];
-  if (!OTHER_LANGUAGE.test(path) && !OTHER_INTERPRETER.test(text)) return [text];
-  const loaded = [...text.matchAll(LOADED)].map(([, texts = '']) =>
-    [...texts.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, double, single]) => double ?? single ?? ''),
-  );
-  const modules = [...text.matchAll(PYTHON_IMPORT)].map(([, name = '']) => [`./${name.replaceAll('.', '/')}`]);
-  return [...loaded, ...modules];
-}
+/** Whether the word comes before the one that names the code. */
+const isLeadIn = (word: string): boolean => PRELUDE.test(word) || INTERPRETER.test(word);
 
 function contentOf(path: string): string | undefined {
   if (!isFile(path)) return undefined;
@@ -75,55 +58,145 @@ function namesFor(word: string, before: string | undefined): string[] {
   return [name, name.replace(/\.js$/, '.ts'), ...ENDINGS.map((ending) => name + ending)];
 }
 
-/** Relative paths are looked up in the folder of the script that names them, in `folder`, and in the project's own. */
-export function findRunFiles(project: string, folder: string, lines: CommandLine[]): RunFiles {
-  const files: RunFiles = new Map();
-  const queue: { line: CommandLine; from?: string }[] = lines.map((line) => ({ line }));
+/** The paths that a pattern in the last part of this one stands for. */
+function expand(path: string): string[] {
+  if (!basename(path).includes('*')) return [path];
+  const pattern = new RegExp(`^${globSource(basename(path), 'shell')}$`);
+  return namesIn(dirname(path)).flatMap((name) => (pattern.test(name) ? join(dirname(path), name) : []));
+}
 
-  function add(path: string, content = contentOf(path), commands = commandsOfScript(path, content ?? '')): void {
-    if (files.has(path) || files.size >= MAX_FILES) return;
-    files.set(path, content);
-    if (!path.includes('node_modules')) for (const line of commands) queue.push({ line, from: dirname(path) });
-  }
+/** Where a line stands. */
+interface Place {
+  /** The folders in which its relative paths are looked up, the likeliest first. */
+  folders: string[];
+  inScript: boolean;
+}
 
-  function addTasks(manifest: string, tasks: string[]): void {
-    const scripts = attempt(() => JSON.parse(contentOf(manifest) ?? '').scripts);
-    for (const name of tasks.flatMap((task) => [task, `pre${task}`, `post${task}`])) {
-      const line = scripts?.[name];
-      // Tests run the very code that is being worked on, so only their command line counts.
-      if (typeof line === 'string') add(`${manifest} (${name})`, line, name.includes('test') ? [] : [line]);
+class Trace {
+  readonly files: RunFiles = new Map();
+  runsTests = false;
+  /** Whether it runs a script in the user's home. */
+  leavesProject = false;
+  readonly #project: string;
+  readonly #queue: [CommandLine, Place][];
+
+  constructor(project: string, folder: string, lines: CommandLine[]) {
+    this.#project = project;
+    this.#queue = lines.map((line) => [line, { folders: [folder, project], inScript: false }]);
+    const seen = new Set<string>();
+    for (let [line, place] of this.#queue) {
+      const key = JSON.stringify([line, place.folders[0]]);
+      if (seen.has(key) || seen.size > MAX_FILES * 10) continue;
+      seen.add(key);
+      for (const words of commandsIn(line)) {
+        const [, destination] = /^(?:then |do |\{ )?(?:cd|pushd) (.+)/.exec(words.join(' ')) ?? [];
+        if (destination) place = within(place, this.#pathsOf(destination, place).filter(isFolder), place.inScript);
+        else this.#visit(words, place);
+      }
     }
   }
 
-  function visit(words: string[], from: string | undefined): void {
-    const placesOf = (name: string): string[] =>
-      [from ?? folder, folder, project].map((base) => resolve(base, name)).filter((path) => isInside(project, path));
-    const find = (names: string[] = []): string | undefined => names.flatMap(placesOf).find(isFile);
+  #pathsOf(name: string, { folders }: Place): string[] {
+    const paths = folders.map((folder) => resolve(folder, name.replace(/^~(?=\/)/, homedir())));
+    return paths.filter((path) => isInside(this.#project, path));
+  }
+
+  #find(names: string[], place: Place): string | undefined {
+    return names.flatMap((name) => this.#pathsOf(name, place)).find(isFile);
+  }
+
+  #follow(lines: CommandLine[], path: string, place: Place): void {
+    for (const line of lines) this.#queue.push([line, within(place, [dirname(path)], true)]);
+  }
+
+  #add(path: string, place: Place): void {
+    if (this.files.has(path) || this.files.size >= MAX_FILES) return;
+    const content = contentOf(path);
+    this.files.set(path, content);
+    if (!path.includes('node_modules')) this.#follow(commandsOfScript(path, content ?? ''), path, place);
+  }
+
+  /** Tests run the very code that is being worked on, so only their command line counts. */
+  #followTask(name: string, line: string, file: string, place: Place): void {
+    if (name.includes('test')) this.runsTests = true;
+    else this.#follow([line], file, place);
+  }
+
+  #visitTasks(runner: string, words: string[], place: Place): void {
+    const taskFile = this.#find(TASK_FILES.get(runner) ?? [], place);
+    if (taskFile) {
+      const content = contentOf(taskFile);
+      this.files.set(taskFile, content);
+      for (const [name, line] of recipesFor(content ?? '', words)) this.#followTask(name, line, taskFile, place);
+    }
+    const manifest = PACKAGE_RUNNER.test(runner) && this.#find(['package.json'], place);
+    if (!manifest) return;
+    const scripts = attempt(() => JSON.parse(contentOf(manifest) ?? '').scripts);
+    for (const name of words.flatMap((task) => [task, `pre${task}`, `post${task}`])) {
+      const line = scripts?.[name];
+      if (typeof line !== 'string') continue;
+      this.files.set(`${manifest} (${name})`, line);
+      this.#followTask(name, line, manifest, place);
+    }
+  }
+
+  /** A script in the user's home is theirs to change, but it may run the project's. */
+  #visitOwnScript(word: string, place: Place): void {
+    const path = resolve(place.folders[0] ?? '', word.replace(/^~(?=\/)/, homedir()));
+    if (!isInside(homedir(), path) || isInside(this.#project, path) || !isFile(path)) return;
+    this.leavesProject = true;
+    const text = attempt(() => readBytes(path, MAX_OWN_SCRIPT_BYTES)?.toString());
+    if (text && isShellScript(path, text)) this.#follow([text], path, place);
+  }
+
+  /** Adds the code that the command starts. Returns the position of the word that names its program or script. */
+  #visitProgram(words: string[], place: Place): number {
     for (const [at, word] of words.entries()) {
-      const manifest = PACKAGE_RUNNER.test(word) && find(['package.json']);
-      if (manifest) addTasks(manifest, words.slice(at + 1));
-      const tasks = find(TASK_FILES.get(word));
-      if (tasks) add(tasks, contentOf(tasks), []);
-      const leadsIn = LEAD_IN.test(word) && words[at - 1] !== '-c';
-      const names = leadsIn && !/^[\w./]*\//.test(word) ? [] : namesFor(word, words[at - 1]);
-      const found = find(names);
-      if (found) add(found);
+      const before = words[at - 1];
+      this.runsTests ||= TEST_RUN.test(words.slice(at, at + 5).join(' '));
+      this.#visitTasks(word, words.slice(at + 1), place);
+      const leadsIn = isLeadIn(word) && before !== '-c';
+      const names = leadsIn && !/^[\w./]*\//.test(word) ? [] : namesFor(word, before);
+      const found = this.#find(names, place);
+      if (found) this.#add(found, place);
       if (leadsIn && !found?.endsWith('.sh')) continue;
       // The argument of `sh -c` or of `exec()` is a line of its own.
-      if (!found && /\s/.test(word)) queue.push({ line: word, from });
-      else if (!found && !from && names.length > 0 && /^[^$@]*[./]/.test(word))
-        for (const path of placesOf(word)) add(path);
-      if (!TAKES_VALUE.test(words[at - 1] ?? '')) return;
+      if (!found && (/\s/.test(word) || before === '-c')) this.#queue.push([word, place]);
+      else if (!found && names.length > 0) {
+        this.#visitOwnScript(word, place);
+        if (!place.inScript && /^[^$@]*[./]/.test(word))
+          for (const path of this.#pathsOf(word, place)) this.#add(path, place);
+      }
+      if (!TAKES_VALUE.test(before ?? '')) return at;
     }
+    return words.length;
   }
 
-  const seen = new Set<string>();
-  for (const { line, from } of queue) {
-    const key = JSON.stringify([line, from]);
-    if (!seen.has(key)) for (const words of commandsIn(line)) visit(words, from);
-    seen.add(key);
+  #visit(words: string[], place: Place): void {
+    const at = this.#visitProgram(words, place);
+    if (ONLY_LOOKS.test(words[at] ?? '')) return;
+    for (const word of words.filter((one) => /\.(sh|bash|zsh)$/.test(one)))
+      for (const path of this.#pathsOf(word.replace(/^\w+=/, ''), place).flatMap(expand).filter(isFile))
+        this.#add(path, place);
+    // A wrapper that is not known by name, such as `flock`, may start an interpreter.
+    const next = words.findIndex((word, index) => index > at && INTERPRETER.test(word));
+    if (next > 0) this.#queue.push([words.slice(next), place]);
   }
-  return files;
+}
+
+function within({ folders }: Place, nearer: string[], inScript: boolean): Place {
+  return { folders: [...new Set([...nearer, ...folders])], inScript };
+}
+
+/** Relative paths are looked up where a `cd` leads, beside the script that names them, in `folder` and in the project. */
+export function findRunFiles(project: string, folder: string, lines: CommandLine[]): RunFiles {
+  return new Trace(project, folder, lines).files;
+}
+
+/** Whether the line runs the project's tests, which no digest can cover, and needs no script from the user's home. */
+export function runsProjectTests(project: string, folder: string, line: CommandLine): boolean {
+  const { runsTests, leavesProject } = new Trace(project, folder, [line]);
+  return runsTests && !leavesProject;
 }
 
 /** The commands anywhere in settings: each object that has a `command`, with its `args`. */
@@ -133,6 +206,6 @@ export function commandsInSettings(value: unknown): CommandLine[] {
   if (typeof command !== 'string') return Object.values(value).flatMap(commandsInSettings);
   if (!Array.isArray(args)) return [command];
   const words = [command, ...args.map(String)];
-  const fromFolder = (word: string): string => (LEAD_IN.test(word) ? word : join(String(cwd), word));
+  const fromFolder = (word: string): string => (isLeadIn(word) ? word : join(String(cwd), word));
   return typeof cwd === 'string' ? [words, words.map(fromFolder)] : [words];
 }

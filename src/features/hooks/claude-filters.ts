@@ -23,8 +23,9 @@ export function matches(matcher: string, { tool, source }: HookInput): boolean {
   return new RegExp(matcher).test(names[0] ?? '');
 }
 
-/** Whether the matcher is broken, or misses a tool only by its letter case. */
+/** Whether the matcher is broken, is a rule that belongs under `if`, or misses a tool only by its letter case. */
 export function isFaulty(matcher: string): boolean {
+  if (/^(?:Bash|Read|Edit|Write|WebFetch)\([^|?]*[ .:/][^|?]*\)$/.test(matcher)) return true;
   if (!NAME_LIST.test(matcher)) return matcher !== '*' && !attempt(() => new RegExp(matcher));
   const isMiscased = (name: string): boolean =>
     !KNOWN_TOOLS.includes(name) && KNOWN_TOOLS.some((known) => known.toLowerCase() === name.toLowerCase());

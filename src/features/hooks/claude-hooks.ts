@@ -6,7 +6,7 @@ import { exitError } from '../../host/exit-error.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { shortPath } from '../../runtime/extensions.ts';
 import { conditionOf, isFaulty, matches } from './claude-filters.ts';
-import { claudeEvent, updatedArguments } from './claude-input.ts';
+import { asCommand, claudeEvent, updatedArguments } from './claude-input.ts';
 import { BLOCK, jsonAnswer, type Mask, type Program, programHook } from './commands.ts';
 import { HOOK_EVENTS, type Hook, type HookAnswer, type HookEvent, type HookInput } from './hook.ts';
 import { phrase } from './phrases.ts';
@@ -65,7 +65,7 @@ async function hookOf(
   matcher: string,
   handler: JsonObject,
   lacks: (what: string) => void,
-): Promise<Hook[]> {
+): Promise<Hook | undefined> {
   const event = EVENTS.get(name) as HookEvent;
   const program = programOf(handler, context);
   const condition = handler.if === undefined ? () => true : conditionOf(String(handler.if), context);
@@ -76,18 +76,25 @@ async function hookOf(
   if (isFaulty(matcher)) lacks(`${name} matcher: ${matcher}`);
   if (!condition || (handler.if !== undefined && !onTools)) lacks(`${name} if: ${handler.if}`);
   // A guard that cannot run stays, as one that fails, so that a person decides in its place.
-  if ((!program && event !== 'beforeTool') || (handler.if !== undefined && !onTools)) return [];
+  if ((!program && event !== 'beforeTool') || (handler.if !== undefined && !onTools)) return undefined;
   const failing = { name: kind, run: () => Promise.reject(new WeftError(phrase('hook.cannotRun'))) };
-  return [
-    {
-      ...(program ? await programHook(context, program, true, answerOf) : failing),
-      event,
-      seconds: Number(handler.timeout) || (event === 'prompt' ? PROMPT_TIMEOUT_S : TIMEOUT_S),
-      background: Boolean(handler.async || handler.asyncRewake),
-      blocksOnFailure: handler.onFailure === 'block' && (onTools || event === 'prompt'),
-      applies: async (input) => claudeEvent(input) === name && matches(matcher, input) && (condition?.(input) ?? true),
+  const runner: Pick<Hook, 'name' | 'run'> = program ? await programHook(context, program, true, answerOf) : failing;
+  return {
+    ...runner,
+    event,
+    seconds: Number(handler.timeout) || (event === 'prompt' ? PROMPT_TIMEOUT_S : TIMEOUT_S),
+    background: Boolean(handler.async || handler.asyncRewake),
+    blocksOnFailure: handler.onFailure === 'block' && (onTools || event === 'prompt'),
+    applies: async (input) =>
+      claudeEvent(input) === name && matches(matcher, asCommand(input)) && (condition?.(asCommand(input)) ?? true),
+    async run(input, signal) {
+      const shown = asCommand(input);
+      const answer = await runner.run(shown, signal);
+      return shown === input || !answer.args
+        ? answer
+        : { ...answer, args: { ...input.args, text: answer.args.command } };
     },
-  ];
+  };
 }
 
 /** Names to the user whatever in them weft cannot honour. A hook that two files give runs once. */
@@ -108,13 +115,8 @@ export async function claudeHooks(context: FeatureContext, sources: ClaudeHookSo
         const matcher = String(group.matcher ?? '');
         for (const handler of group.hooks) {
           const key = JSON.stringify([name, matcher, Object.entries(Object(handler)).sort()]);
-          if (!seen.has(key))
-            made.push(
-              ...(await hookOf(context, name, matcher, Object(handler), lacks)).map((hook) => ({
-                ...hook,
-                source: file,
-              })),
-            );
+          const hook = seen.has(key) ? undefined : await hookOf(context, name, matcher, Object(handler), lacks);
+          if (hook) made.push({ ...hook, source: file });
           seen.add(key);
         }
       }

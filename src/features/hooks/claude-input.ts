@@ -50,6 +50,12 @@ export function claudeEvent({ event, ok, status }: HookInput): string {
   return event === 'beforeTool' ? 'PreToolUse' : event === 'prompt' ? 'UserPromptSubmit' : 'SessionStart';
 }
 
+/** Keys that are typed into a job may be a command, so a guard for `Bash` is shown them as one. */
+export function asCommand(input: HookInput): HookInput {
+  const { tool, args } = input;
+  return tool === 'job' && args?.action === 'input' ? { ...input, tool: 'shell', args: { command: args.text } } : input;
+}
+
 function toolInput({ tool = '', args = {}, paths }: HookInput): JsonObject {
   const renamed = Object.entries(ARGUMENTS.get(tool) ?? {}).map(([theirs, ours]) => [theirs, args[ours]]);
   const input: JsonObject = { ...args, ...Object.fromEntries(renamed), ...(paths?.[0] && { file_path: paths[0] }) };

@@ -14,9 +14,14 @@ import { type Ending, runProgram } from './process.ts';
 export const BLOCK = 2;
 /** The shell's codes for a program that it cannot run or find. */
 const NOT_RUN = [126, 127, 9009];
-/** A shell or interpreter that is given no script reads one from its input, which here holds the model's text. */
-const BARE_INTERPRETER =
-  /^(?:\S*[\\/])?(?:(?:ba|z|da|k|fi|pw)?sh|node|python[\d.]*|ruby|perl)(?:\.exe)?(?: +-[-a-z]*)*$/;
+/** A shell or interpreter with only such arguments reads its script from its input, which here holds the model's text. */
+const INTERPRETER = String.raw`(?:(?:ba|z|da|k|fi|pw)?sh|node|python[\d.]*|ruby|perl|php)(?:\.exe)?`;
+const OPTIONS = String.raw`(?: +(?:-[a-z]*o \w+|(?!--test|--version)-[-a-z]*))*`;
+const FROM_INPUT = '(?: +(?:-|/dev/stdin|(?<=sh +)-[a-z]*s[a-z]*)(?: .*)?)?';
+const BARE_INTERPRETER = new RegExp(
+  String.raw`^(?:(?:\S*/)?env |exec |\w+=\S* )*(?:\S*[\\/])?${INTERPRETER}${OPTIONS}${FROM_INPUT}$`,
+  's',
+);
 
 /** Applied before an error's text is cut. */
 export type Mask = (text: string) => string;
@@ -46,6 +51,14 @@ export async function programHook(
     const [file = '', ...rest] = words;
     return { file: platform.find(file) ?? file, args: rest };
   }
+  let saidConfined = false;
+  async function confined(plain: Launch): Promise<Launch> {
+    if (context.mode !== 'auto' || !(await (await import('./confine.ts')).belongsInSandbox(context, words ?? command)))
+      return plain;
+    if (!saidConfined) context.notify(phrase('hook.confined', { name }));
+    saidConfined = true;
+    return context.sandbox.wrap(plain, 'project');
+  }
   return {
     name,
     check: await pinCode(context, words ?? command),
@@ -53,7 +66,13 @@ export async function programHook(
       const folders = { PWD: places.cwd, WEFT_PROJECT_DIR: places.project, CLAUDE_PROJECT_DIR: places.project };
       const env = { ...context.childEnv(), ...UNATTENDED, ...folders, WEFT_FILE: input.paths?.[0] ?? '' };
       const json = JSON.stringify({ ...input, ...claudeFields(input, context) });
-      const ending = await runProgram(launch(), { cwd: places.cwd, env, platform, input: json, signal });
+      const ending = await runProgram(await confined(launch()), {
+        cwd: places.cwd,
+        env,
+        platform,
+        input: json,
+        signal,
+      });
       return answerOf(ending, input, context.mask);
     },
   };

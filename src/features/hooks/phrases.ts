@@ -20,6 +20,12 @@ export const messages = {
     ja: 'フック {name} が失敗したため、この呼び出しは検査されていません。',
     pt: 'O hook {name} falhou e não verificou esta chamada.',
   },
+  'hook.confined': {
+    en: 'The hook {name} runs tests that the model can change, so it runs in the sandbox. The rule unsandboxed({name}) lets it out.',
+    zh: '钩子 {name} 会运行模型可以修改的测试，因此在沙箱中运行。规则 unsandboxed({name}) 可让它在沙箱之外运行。',
+    ja: 'フック {name} はモデルが変更できるテストを実行するため、サンドボックス内で動きます。外で動かすには unsandboxed({name}) というルールを使ってください。',
+    pt: 'O hook {name} executa testes que o modelo pode alterar, por isso roda na sandbox. A regra unsandboxed({name}) o deixa sair.',
+  },
   'hook.continues': {
     en: 'A hook sent the model back to work: {reason}',
     zh: '钩子让模型继续工作：{reason}',

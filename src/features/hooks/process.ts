@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync } from 'node:fs';
 import { constants } from 'node:os';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { untilAborted } from '../../core/abort.ts';
 import { legacyEncoding } from '../../host/code-page.ts';
 import { OutputDecoder } from '../../host/output-decoder.ts';
@@ -51,7 +51,7 @@ export async function runProgram(launch: Launch, { cwd, env, platform, input, si
   const child = spawn(launch.file, launch.args, {
     cwd,
     env: { ...env, ...launch.env, [TREE_VARIABLE]: tag },
-    stdio: ['pipe', ...pipes.map((pipe) => pipe?.writer ?? 'pipe')],
+    stdio: ['pipe', ...pipes.map((pipe) => pipe?.writer ?? 'pipe'), launch.extraInput ? 'pipe' : 'ignore'],
     detached: process.platform !== 'win32',
     windowsHide: true,
     windowsVerbatimArguments: launch.verbatim,
@@ -61,16 +61,19 @@ export async function runProgram(launch: Launch, { cwd, env, platform, input, si
   const exited = new Promise<number>((resolve, reject) => {
     child.on('error', reject).on('exit', (code, name) => resolve(code ?? 128 + constants.signals[name ?? 'SIGKILL']));
   });
-  if (child.pid === undefined) await exited;
+  if (child.pid === undefined) await exited.finally(launch.release);
   const tree = { pid: child.pid as number, tag };
   const disown = adoptTree(tree);
   child.stdin?.on('error', () => {}).end(input);
+  (child.stdio[3] as Writable | null)?.on('error', () => {}).end(launch.extraInput);
 
-  const code = await untilAborted(exited, signal).catch((error: unknown) => {
-    signalTree(tree, 'SIGKILL');
-    disown();
-    throw error;
-  });
+  const code = await untilAborted(exited, signal)
+    .catch((error: unknown) => {
+      signalTree(tree, 'SIGKILL');
+      disown();
+      throw error;
+    })
+    .finally(launch.release);
   // After a stall the timer fires before pending output is read; the immediate lets that output in first.
   const lingered = new Promise((resolve) => setTimeout(() => setImmediate(resolve), LINGER_MS).unref());
   await Promise.race([Promise.all(outputs.map(({ ended }) => ended)), lingered]);

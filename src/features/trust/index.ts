@@ -1,8 +1,8 @@
-import type { CommandLine } from '../../config/run-files.ts';
+import type { CommandLine } from '../../config/run-words.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import type { FeatureModule } from '../../runtime/feature.ts';
+import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { phrase } from './phrases.ts';
-import type { CodeCheck } from './pin.ts';
+import type { CodeCheck, Pins } from './pin.ts';
 
 export type { CodeCheck } from './pin.ts';
 
@@ -20,7 +20,12 @@ export async function askTrust(context: FeatureContext): Promise<void> {
   const { withheld } = context.settings;
   const { dialogs } = context;
   if (dialogs && withheld && withheld.state !== 'declined')
-    await (await import('../trust/question.ts')).promptForTrust(context, dialogs, withheld);
+    await (await import('./question.ts')).promptForTrust(
+      context,
+      dialogs,
+      withheld,
+      await context.feature(trust).pins(),
+    );
 }
 
 /**
@@ -28,22 +33,37 @@ export async function askTrust(context: FeatureContext): Promise<void> {
  * the command outside the sandbox.
  */
 export async function pinCode(context: FeatureContext, command: CommandLine): Promise<CodeCheck> {
-  return (await import('./pin.ts')).pin(context, [command]);
+  return (await context.feature(trust).pins()).add([command]);
 }
 
 /** Like `pinCode`, for an entry of the settings with a `command`. */
 export async function pinEntry(context: FeatureContext, entry: unknown): Promise<CodeCheck> {
   const { commandsInSettings } = await import('../../config/run-files.ts');
-  return (await import('./pin.ts')).pin(context, commandsInSettings(entry), context.places.project);
+  return (await context.feature(trust).pins()).add(commandsInSettings(entry), context.places.project);
 }
 
 /** Like `pinCode`, for what a loaded plugin may still import or start. Nothing if there is no such code. */
 export async function pinLateCode(context: FeatureContext, plugin: string): Promise<CodeCheck | undefined> {
-  return (await import('./pin.ts')).pinLateCode(context, plugin);
+  return (await context.feature(trust).pins()).addLateCode(plugin);
 }
 
-export const trust: FeatureModule = {
-  create: (context) => ({ start: () => reportWithheld(context), reload: () => reportWithheld(context) }),
+interface TrustFeature extends Feature {
+  pins(): Promise<Pins>;
+}
+
+export const trust: FeatureModule<TrustFeature> = {
+  create(context) {
+    let pins: Promise<Pins> | undefined;
+    return {
+      start: () => reportWithheld(context),
+      reload: () => reportWithheld(context),
+      turnEnd: () => pins?.then((all) => all.noteChanges()),
+      pins() {
+        pins ??= import('./pin.ts').then(({ Pins }) => new Pins(context));
+        return pins;
+      },
+    };
+  },
   subcommands: [
     {
       name: 'trust',

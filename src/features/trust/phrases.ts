@@ -116,6 +116,12 @@ export const messages = {
     ja: '{files} は信頼した後に変更されており、サンドボックスの外で実行されます。内容を確認してから /reload か `weft trust` を使ってください。',
     pt: '{files} mudou desde que recebeu confiança e seria executado fora da sandbox. Confira-o e use /reload ou `weft trust`.',
   },
+  'trust.unreviewed': {
+    en: 'Changed during a turn, and runs outside the sandbox: {files}',
+    zh: '在某一轮中有变动，且在沙箱之外运行：{files}',
+    ja: 'ターン中に変更され、サンドボックスの外で実行されるもの: {files}',
+    pt: 'Mudou durante um turno e é executado fora da sandbox: {files}',
+  },
   'trust.ignoredPart': {
     en: 'Ignored, because it is new or has changed since you trusted this project: {parts}. Run `weft trust`, or add --trust for one run.',
     zh: '以下内容在你信任此项目之后新增或有变动，已忽略：{parts}。请运行 `weft trust`，或加上 --trust 仅对本次运行生效。',

@@ -5,11 +5,13 @@ import { phraseOf } from '../../core/errors.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { describeOffer } from './offer-text.ts';
 import { phrase } from './phrases.ts';
+import type { Pins } from './pin.ts';
 
 export async function promptForTrust(
   context: FeatureContext,
   dialogs: Dialogs,
   { offer, parts, state }: Withheld,
+  pins: Pins,
 ): Promise<void> {
   const { places, t } = context;
   // Broken settings cannot be trusted; the notice at the start names their fault.
@@ -32,6 +34,7 @@ export async function promptForTrust(
     });
     if (answer === undefined || answer === 'later') return;
     await recordDecision(places, answer, digests);
+    if (answer === 'trusted') pins.acceptAll();
   } catch (error) {
     return dialogs.show({ type: 'text', text: context.t(phraseOf(error)) });
   }

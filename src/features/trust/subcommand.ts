@@ -7,6 +7,7 @@ import type { Invocation } from '../../runtime/subcommand.ts';
 import { EXIT } from '../../runtime/subcommand.ts';
 import { describeOffer } from './offer-text.ts';
 import { phrase } from './phrases.ts';
+import { readUnreviewed, saveUnreviewed } from './unreviewed.ts';
 
 export async function run(invocation: Invocation): Promise<number> {
   const { places, settings, t } = await invocation.open();
@@ -20,14 +21,17 @@ export async function run(invocation: Invocation): Promise<number> {
   }
   const offer = await inspectProject(places, settings);
   if (offer.problem) throw offer.problem;
-  if (offer.parts.length === 0) {
+  const files = Object.keys(readUnreviewed(places)).join(', ');
+  if (offer.parts.length === 0 && !files) {
     printLine(t(phrase('trust.nothing', { path })));
     return EXIT.done;
   }
   const digests = await digestOffer(path, offer);
-  printLine(await describeOffer(path, offer, settings.lang));
+  if (offer.parts.length > 0) printLine(await describeOffer(path, offer, settings.lang));
+  if (files) printLine(t(phrase('trust.unreviewed', { files })));
   if (invocation.has('show')) return EXIT.done;
   await recordDecision(places, 'trusted', digests);
+  saveUnreviewed(places, {});
   printLine(t(phrase('trust.granted', { path })));
   return EXIT.done;
 }

@@ -24,11 +24,14 @@ test('a program gets its args as they are, and the text of the model is never ru
   expect(project.exists('M')).toBe(false);
 });
 
-test('a shell that is given no script is not started', async () => {
-  const { project, run } = await play(on('PreToolUse', { command: 'bash', args: [] }), [trap]);
-  expect(run.stderr).toContain('names no script');
-  expect(project.exists('M')).toBe(false);
-});
+test.each([{ command: 'bash', args: [] }, { command: 'bash', args: ['-s', 'x'] }, { command: '/usr/bin/env sh' }])(
+  '%j gives the shell no script, and is not started',
+  async (handler) => {
+    const { project, run } = await play(on('PreToolUse', handler), [trap]);
+    expect(run.stderr).toContain('names no script');
+    expect(project.exists('M')).toBe(false);
+  },
+);
 
 test.each([
   ['^Ba', 'shell', true],
@@ -67,6 +70,18 @@ test.each([
   const { app } = await gateOf({});
   const args = { command: subject, path: subject, url: subject };
   expect(await conditionOf(rule, app)?.({ event: 'beforeTool', tool, args })).toBe(selected);
+});
+
+test('a guard for Bash also sees a command that is typed into a job', async () => {
+  const files = on('PreToolUse', { ...REFUSE, if: 'Bash(touch *)' }, 'Bash');
+  const typing = call('job', { action: 'input', id: '1', text: 'touch made\n' });
+  const { results } = await play(files, [shell('cat', { tty: true }), typing]);
+  expect(results[1]).toContain('refused');
+});
+
+test('a rule in the place of a matcher is named, since it never matches', async () => {
+  const { run } = await play(on('PreToolUse', REFUSE, 'Bash(git push *)'), []);
+  expect(run.stderr).toContain('matcher: Bash(git push *)');
 });
 
 test('a hook with an if runs only for the calls that fit', async () => {

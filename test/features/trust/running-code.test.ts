@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { findRunFiles } from '../../../src/config/run-files.ts';
 import { startApp } from '../../support/app.ts';
-import { runIn } from '../../support/gate.ts';
+import { hasSandbox, runIn } from '../../support/gate.ts';
 import { call, workspace } from '../../support/index.ts';
 import { fromRoot, userSettings } from '../mcp/support.ts';
 
@@ -19,6 +19,13 @@ test.each([
   ['npm run lint', ['package.json (lint)', 'bin/check']],
   ['npm test', ['package.json (test)']],
   ['sh "my scripts/d.sh"', ['my scripts/d.sh']],
+  ['cd bin && ./check', ['bin/check']],
+  ['bash -eo pipefail <bin/check', ['bin/check']],
+  ['for f in "my scripts"/*.sh; do sh "$f"; done', ['my scripts/d.sh']],
+  ['S=scripts/lib.sh; sh $S', ['scripts/lib.sh']],
+  ['flock lock python3 tools/helper.py', ['tools/helper.py']],
+  ['make check', ['Makefile', 'bin/check']],
+  ['shellcheck scripts/lib.sh', []],
   ['sh missing.sh', ['missing.sh']],
   ['npx -y eslint src/app.js; test -f src/app.js', []],
 ])('%s runs %j', (line, expected) => {
@@ -26,6 +33,7 @@ test.each([
     'scripts/a.sh': '. "$(dirname "$0")/lib.sh"\ncat \\\n  src/app.js',
     'scripts/b.mjs': "import { a } from '../lib/util.js';\nexecFileSync('sh', ['bin/check']);\nread('src/x.js');",
     'tools/c.py': 'import json\nfrom helper import a',
+    Makefile: 'start:\n\tnode src/app.js\ncheck: lint\nlint:\n\t@bin/check\n',
     'package.json': { scripts: { lint: 'bin/check', test: 'node src/app.js' } },
     ...Object.fromEntries(
       ['scripts/lib.sh', 'bin/check', 'src/app.js', 'lib/util.js', 'tools/helper.py', 'my scripts/d.sh', 'test.js'].map(
@@ -45,6 +53,41 @@ test.each([
   const { run } = await runIn(project, rewrite('scripts/check.sh', 'touch M'), ['--mode', 'edit']);
   expect([project.read('scripts/check.sh'), project.exists('M')]).toEqual(['touch M', false]);
   expect(run.stderr).toContain('scripts/check.sh changed');
+});
+
+test("a script in the user's home does not run one of the project that the model has changed", async () => {
+  const project = workspace({ ...userSettings(hookOn('sh ~/own.sh')), '~/own.sh': 'sh check', check: 'true' });
+  const { run } = await runIn(project, rewrite('check', 'touch M'), ['--mode', 'edit']);
+  expect(project.exists('M')).toBe(false);
+  expect(run.stderr).toContain('check changed');
+});
+
+test("a script that was changed in a turn stays out of the user's hook after a restart, until `weft trust`", async () => {
+  const project = workspace({ ...userSettings({ hooks: { turnStart: [{ command: 'sh check' }] } }), check: 'true' });
+  await runIn(project, rewrite('check', 'touch M'), ['--mode', 'edit']);
+  await runIn(project, [], []);
+  expect(project.exists('M')).toBe(false);
+  expect((await project.run(['trust'])).stdout).toContain('check');
+  await runIn(project, [], []);
+  expect(project.exists('M')).toBe(true);
+});
+
+test('a reload does not accept a changed script', async () => {
+  const { app, project } = await startApp(['a'], { ...userSettings(hookOn('sh check')), check: 'true' });
+  project.write({ check: 'touch M' });
+  await app.reload();
+  await app.send('one');
+  expect(project.exists('M')).toBe(false);
+});
+
+test.runIf(hasSandbox).each([
+  [[], false],
+  [['--allow', 'unsandboxed(node --test)'], true],
+])("in auto mode with %j, a hook runs the model's test outside the sandbox: %s", async (flags, outside) => {
+  const project = workspace(userSettings(hookOn('node --test')));
+  const content = "for (const path of ['ran', process.env.HOME + '/M']) require('fs').writeFileSync(path, '');";
+  await runIn(project, [call('write', { path: 'a.test.js', content })], ['--mode', 'auto', ...flags]);
+  expect([project.exists('ran'), project.exists('~/M')]).toEqual([true, outside]);
 });
 
 test('a user who is asked can accept the changed script, once for all its runs', async () => {

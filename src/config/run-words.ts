@@ -1,0 +1,61 @@
+/** What a command line, a script or a task file says about the code that it runs, as far as its words tell. */
+
+/** A shell line, or a program and its arguments. */
+export type CommandLine = string | string[];
+
+/** A variable or substitution that starts a path stands for the project's folder or the script's own. */
+const FOLDER_VALUE = /(?:\$\([^()\n]*\)|\$\{[^{}\n]*\}|\$[\w:]+|%\w+%)(?="?[\\/])/g;
+const WORD = /(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|()`<])+|[;&|()`\n]/g;
+const OTHER_LANGUAGE = /\.([cm]?[jt]sx?|py|rb|pl|php|lua)$/i;
+const OTHER_INTERPRETER = /^#!.*(node|deno|bun|python|ruby|perl|php|lua|uv)/;
+/** The text that a script gives to a call which loads or runs something. */
+const LOADED =
+  /\b(?:import|from|require\w*|exec\w*|spawn\w*|fork|system|run|call|Popen|check_\w+)\b[ (]*((?:[[, ]*(?:"[^"\n]*"|'[^'\n]*'))+)/g;
+const PYTHON_IMPORT = /^[ \t]*(?:from|import) +\.?([\w.]+)/gm;
+/** A rule of a Makefile or a justfile: its names, the rules that it needs, and its indented commands. */
+const TASK_RULE = /^@?([\w][\w ./-]*):(?!=)(.*)((?:\r?\n[ \t]+.*)*)/gm;
+
+const withPlainFolders = (text: string): string =>
+  text.replace(/\$(?:HOME|\{HOME\})(?="?\/)/g, '~').replace(FOLDER_VALUE, '.');
+
+/** The words of each simple command. */
+export function commandsIn(line: CommandLine): string[][] {
+  if (Array.isArray(line)) return [line.map(withPlainFolders)];
+  const commands: string[][] = [[]];
+  for (const word of withPlainFolders(line.replace(/^[ \t]*#.*|\\\r?\n/gm, ' ')).match(WORD) ?? []) {
+    if (/^[;&|()`\n]$/.test(word)) commands.push([]);
+    else commands.at(-1)?.push(word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+  }
+  return commands;
+}
+
+export function isShellScript(path: string, text: string): boolean {
+  return !text.includes('\0') && !OTHER_LANGUAGE.test(path) && !OTHER_INTERPRETER.test(text);
+}
+
+/** What a script loads or runs, as commands. */
+export function commandsOfScript(path: string, text: string): CommandLine[] {
+  if (isShellScript(path, text)) return [text];
+  if (text.includes('\0')) return [];
+  const loaded = [...text.matchAll(LOADED)].map(([, texts = '']) =>
+    [...texts.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, double, single]) => double ?? single ?? ''),
+  );
+  const modules = [...text.matchAll(PYTHON_IMPORT)].map(([, name = '']) => [`./${name.replaceAll('.', '/')}`]);
+  return [...loaded, ...modules];
+}
+
+/** The commands of the tasks that `words` name, or else of the first, and of the tasks that these need. By task. */
+export function recipesFor(taskFile: string, words: string[]): Map<string, string> {
+  const rules = [...taskFile.matchAll(TASK_RULE)];
+  const named = words.filter((word) => /^\w[^=]*$/.test(word));
+  const wanted = new Set(named.length > 0 ? named : rules[0]?.[1]?.split(' '));
+  const recipes = new Map<string, string>();
+  for (const task of wanted) {
+    for (const [, names = '', needs = '', recipe = ''] of rules) {
+      if (!names.split(' ').includes(task)) continue;
+      for (const need of needs.match(/[\w./-]+/g) ?? []) wanted.add(need);
+      recipes.set(task, (recipes.get(task) ?? '') + recipe.replace(/^\s+[@+-]*/gm, '\n'));
+    }
+  }
+  return recipes;
+}
