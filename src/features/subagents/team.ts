@@ -46,6 +46,13 @@ export function answerOf({ status, text, error }: TurnResult): ToolOutput {
   return { ok: false, text: [stopped, text].filter(Boolean).join('\nIts last words: '), brief };
 }
 
+/** The first lines of a report. `/agents` shows the rest. */
+function startOf(report: string): string {
+  const whole = report.trim();
+  const start = /^(.{1,200}\s*){1,3}/u.exec(whole)?.[0] ?? '';
+  return start === whole ? whole : `${start.trimEnd()} …`;
+}
+
 export class Team {
   readonly #context: FeatureContext;
   readonly #limit = pLimit(MAX_PARALLEL);
@@ -212,6 +219,7 @@ export class Team {
     context.notify(ended, state === 'failed' ? 'warning' : 'info');
     if (result.error) context.notify(result.error, 'warning');
     if (!asked) return void (result.text && context.show(result.text));
+    if (context.terminal && result.text) context.show(startOf(context.mask(result.text)));
     const answer = context.agent.fit(answerOf(result).text).replaceAll('</weft>', '<\\/weft>');
     const message = note(
       'subagent',

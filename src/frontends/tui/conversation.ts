@@ -84,8 +84,8 @@ export class Conversation implements Scene {
     const rows = [...this.#transcript.openCalls(), ...todos, ...this.#progress.liveRows(), ...this.waiting()];
     const doing = this.#progress.doing ?? (this.#app.agent.busy ? phrase('progress.working') : undefined);
     const elapsed = this.#work ? Date.now() - this.#work.began : 0;
-    if (doing)
-      rows.push(...(rows.length > 0 ? [''] : []), spinnerRow(t(doing), elapsed, t(phrase('progress.interrupt'))), '');
+    const spinner = doing && spinnerRow(t(doing), elapsed, this.#progress.tickMs, t(phrase('progress.interrupt')));
+    if (spinner) rows.push(...(rows.length > 0 ? [''] : []), spinner, '');
     return this.#leaving ? [...rows, dim(t(phrase('input.quitAgain')))] : rows;
   }
 

@@ -21,6 +21,7 @@ export class Progress {
   #phase: Phrase | undefined;
   /** When the request that failed is sent again. */
   #retryAt = 0;
+  #streaming = false;
   readonly #live = new Map<string, string[] | undefined>();
   readonly #words = new Map<string, Phrase | undefined>();
 
@@ -35,7 +36,13 @@ export class Progress {
     return this.#phase ?? this.#activity;
   }
 
+  /** The spinner's pace. Arriving text shows progress by itself, so the spinner then saves its output. */
+  get tickMs(): number {
+    return this.#streaming ? 1000 : TICK_MS;
+  }
+
   handle(event: AgentEvent): void {
+    this.#streaming = event.type === 'text';
     if (event.type === 'retry') this.#retryAt = Date.now() + event.delayMs;
     else if (event.type === 'turn_end') this.#retryAt = 0;
     if (event.type === 'live') this.#live.set(event.key, event.rows);
@@ -70,7 +77,7 @@ export function formatDuration(ms: number): string {
   return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
 }
 
-export function spinnerRow(label: string, elapsedMs: number, hint: string): string {
-  const mark = SPINNER.charAt(Math.floor(elapsedMs / TICK_MS) % SPINNER.length);
+export function spinnerRow(label: string, elapsedMs: number, tickMs: number, hint: string): string {
+  const mark = SPINNER.charAt(Math.floor(elapsedMs / tickMs) % SPINNER.length);
   return `${cyan(mark)} ${oneLine(label)} ${dim(`${formatDuration(elapsedMs)} · ${hint}`)}`;
 }

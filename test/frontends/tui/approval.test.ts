@@ -266,5 +266,6 @@ test("a background agent's approval waits, named, and leaves the keyboard alone 
   terminal.press('tab');
   await terminal.waitFor(/\S asks: Run this command\?/);
   await terminal.answer('\r');
-  await expect.poll(() => project.exists('made')).toBe(true);
+  await terminal.waitFor(/Sub-agent 1 .*done\n\nMade it\./);
+  expect(project.exists('made')).toBe(true);
 });

@@ -2,6 +2,7 @@
  * Finished lines are written once and never touched again. New ones are inserted above the input, which the terminal
  * moves down by itself, and only the rows that changed are rewritten. All movement is relative to the caret.
  */
+import { RESET } from '../style.ts';
 import { clip, isNarrow, widthOf } from '../text.ts';
 import type { Frame, Screen, Size } from './frame.ts';
 
@@ -14,12 +15,16 @@ const IN_TMUX = Boolean(process.env.TMUX || process.env.TERM?.startsWith('tmux')
 /** Nearly every terminal but xterm rewraps its rows to a new width. */
 const REWRAPS = IN_TMUX || !process.env.XTERM_VERSION;
 
+/** No style outlasts its row, so one short reset can stand for those that end it. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a style begins with an escape
+const LAST_CLOSERS = /(\x1b\[(2[2-9]|39)m){1,4}$/;
+
 const toColumn = (column: number): string => (column > 0 ? `\x1b[${column + 1}G` : '\r');
 
 /** `move` reaches the row. A line feed also returns to the first column, even in raw mode. */
 function rewrite(move: string, old: string, line: string): string {
   if (old && line.startsWith(old) && isNarrow(line)) return move + toColumn(widthOf(old)) + line.slice(old.length);
-  return `${move.endsWith('\n') ? move : `${move}\r`}${old && '\x1b[K'}${line}`;
+  return `${move.endsWith('\n') ? move : `${move}\r`}${old && '\x1b[K'}${line.replace(LAST_CLOSERS, RESET)}`;
 }
 
 function fitsOneRow(line: string, columns: number): boolean {
