@@ -3,6 +3,7 @@ import { closeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { createQueue } from '../core/abort.ts';
+import { uptimeMs } from '../core/clock.ts';
 import { legacyEncoding } from './code-page.ts';
 import { OutputDecoder } from './output-decoder.ts';
 import { openOutputPipe } from './output-pipe.ts';
@@ -61,7 +62,7 @@ export class Command {
   typedLine = '';
   /** Gets the output as it is, neither decoded nor masked. */
   onBytes: ((chunk: Buffer) => void) | undefined;
-  readonly startedAt = performance.now();
+  readonly startedAt = uptimeMs();
   readonly screen: TerminalScreen | undefined;
   readonly #typist: CommandOptions['typist'];
   readonly #watchers = new Set<(text: string) => void>();
@@ -167,7 +168,7 @@ export class Command {
   get isSettled(): boolean {
     const { screen } = this;
     const showsPrompt = screen ? screen.isFullScreen || screen.prompt !== '' : !this.#recent.endsWith('\n');
-    const quietMs = performance.now() - this.#activeAt;
+    const quietMs = uptimeMs() - this.#activeAt;
     if (!this.#printedSinceTyping) return this.#activeAt > this.startedAt && quietMs > QUIET_MS.elsewhere;
     return quietMs > (showsPrompt ? QUIET_MS.atPrompt : QUIET_MS.elsewhere);
   }
@@ -187,7 +188,7 @@ export class Command {
   unfinished(): Promise<string> {
     return this.#inOrder(async () => {
       if (this.screen) return this.#concealed(this.screen.peek());
-      const paused = !this.running || performance.now() - this.#activeAt > LINGER_MS;
+      const paused = !this.running || uptimeMs() - this.#activeAt > LINGER_MS;
       if (paused) this.#record(await this.#decoder.flush(this.#open));
       return '';
     });
@@ -202,7 +203,7 @@ export class Command {
         .at(-1)
         ?.split(CTRL_C)
         .at(-1) ?? '';
-    this.#activeAt = performance.now();
+    this.#activeAt = uptimeMs();
     this.#printedSinceTyping = false;
     if (this.screen) stdin?.write(this.screen.keysFor(text));
     else if (text === CTRL_C) this.signal('SIGINT');
@@ -282,7 +283,7 @@ export class Command {
       this.onBytes?.(chunk);
       void this.#inOrder(async () => {
         this.#record(await this.#decoder.write(chunk));
-        this.#activeAt = performance.now();
+        this.#activeAt = uptimeMs();
         this.#printedSinceTyping = true;
       });
       // A program that prints without end must not starve the keyboard, the timers or the model's stream.

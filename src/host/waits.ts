@@ -1,5 +1,6 @@
 /** The calls that are waiting for a command. Their time limits stand still while a person answers a question. */
 
+import { uptimeMs } from '../core/clock.ts';
 import type { Awaitable } from '../core/messages.ts';
 
 const LOOK_MS = 50;
@@ -43,10 +44,10 @@ export class Waits {
     return new Promise<WaitEnding>((resolve, reject) => {
       const release = (): void => resolve('released');
       let leftMs = seconds * 1000;
-      let lookedAt = performance.now();
+      let lookedAt = uptimeMs();
       let timer: NodeJS.Timeout;
       const look = async (): Promise<void> => {
-        const passedMs = performance.now() - lookedAt;
+        const passedMs = uptimeMs() - lookedAt;
         lookedAt += passedMs;
         if (this.#questions === 0) {
           leftMs -= passedMs;

@@ -1,7 +1,8 @@
 /** The system prompt and the tool list: fixed when a conversation starts, so that every request extends the last. */
 
-import { opendirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import type { Agent } from '../core/agent.ts';
+import { attempt } from '../core/errors.ts';
 import { currentFacts } from '../core/facts.ts';
 import type { Prefix, ToolSpec } from '../core/model.ts';
 import { gitState } from '../host/git.ts';
@@ -30,16 +31,12 @@ export function isLean(context: Pick<FeatureContext, 'connected'>): boolean {
 }
 
 function topLevel(folder: string, room: number): string {
-  const names: string[] = [];
-  try {
-    const entries = opendirSync(folder);
-    for (let entry = entries.readSync(); entry && names.length < MAX_SCANNED; entry = entries.readSync()) {
-      if (entry.name !== '.git') names.push(entry.name.replace(/\s/g, ' ') + (entry.isDirectory() ? '/' : ''));
-    }
-    entries.closeSync();
-  } catch {
-    return '(unreadable)';
-  }
+  const entries = attempt(() => readdirSync(folder, { withFileTypes: true }));
+  if (!entries) return '(unreadable)';
+  const names = entries
+    .slice(0, MAX_SCANNED)
+    .filter(({ name }) => name !== '.git')
+    .map((entry) => entry.name.replace(/\s/g, ' ') + (entry.isDirectory() ? '/' : ''));
   const rank = (name: string): string => (name.startsWith('.') ? `1${name}` : `0${name}`);
   names.sort((a, b) => (rank(a) < rank(b) ? -1 : 1));
   const listed = names.slice(0, MAX_LISTED);

@@ -1,6 +1,7 @@
 /** How the model waits for a job, types into it and reads it. Loaded with the first call of the `job` tool. */
 
 import { runInNewContext } from 'node:vm';
+import { uptimeMs } from '../../core/clock.ts';
 import { attempt } from '../../core/errors.ts';
 import type { CallContext, ToolOutput } from '../../core/tool.ts';
 import { escapeRegExp } from '../../host/globs.ts';
@@ -112,8 +113,7 @@ export async function actOnJob(
   }
   // The job's age differs in each result, so that waiting is never taken for a repetition.
   const details = [
-    (action === 'wait' || ending === 'timeout') &&
-      `for ${((performance.now() - command.startedAt) / 1000).toFixed(1)} s now`,
+    (action === 'wait' || ending === 'timeout') && `for ${((uptimeMs() - command.startedAt) / 1000).toFixed(1)} s now`,
     until && ending === 'timeout' && 'and has not printed the pattern',
     ending === 'released' && 'and the user asks you to go on without waiting',
     action === 'input' && /^[^\p{Cc}]{2,}$/u.test(text) && 'and got no Enter; send \\n for that',

@@ -6,6 +6,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { createQueue } from '../../core/abort.ts';
+import { uptimeMs } from '../../core/clock.ts';
 import { codeOf } from '../../core/errors.ts';
 import { listenersOf, socketCount } from './listeners.ts';
 import { phrase } from './phrases.ts';
@@ -84,9 +85,9 @@ export class Loopback {
       const { pid, isOpen } = this.#space;
       const count = isOpen ? socketCount(pid) : 0;
       const mayListen = count > this.#own.size;
-      const isKnown = count === this.#lastLook.count && performance.now() - this.#lastLook.at < RECHECK_MS;
+      const isKnown = count === this.#lastLook.count && uptimeMs() - this.#lastLook.at < RECHECK_MS;
       if (mayListen && isKnown && !exactly) return;
-      this.#lastLook = { count, at: performance.now() };
+      this.#lastLook = { count, at: uptimeMs() };
       this.#listeners = mayListen ? await listenersOf(pid) : new Map();
       for (const port of this.#forwards.keys()) if (!this.#listeners.has(port)) this.#stopForwarding(port);
       for (const port of this.#listeners.keys())

@@ -1,6 +1,7 @@
 /** Puts a checkpoint around all that may change files, and says beforehand what it cannot cover. */
 
 import { createQueue, untilAborted } from '../../core/abort.ts';
+import { uptimeMs } from '../../core/clock.ts';
 import { messageOf, WeftError } from '../../core/errors.ts';
 import { formatBytes } from '../../core/printable.ts';
 import type { JudgedCall } from '../../core/tool.ts';
@@ -207,9 +208,9 @@ export class Recorder {
       (one) => one.line === activity.line && one.command.running && !this.#jobs.has(one),
     );
     if (!job) return false;
-    const [watched, started] = [{ activity, timer: undefined as NodeJS.Timeout | undefined }, performance.now()];
+    const [watched, started] = [{ activity, timer: undefined as NodeJS.Timeout | undefined }, uptimeMs()];
     const lookLater = (): void => {
-      const delay = Math.min(JOB_LOOK_MS.most, Math.max(JOB_LOOK_MS.least, (performance.now() - started) / 4));
+      const delay = Math.min(JOB_LOOK_MS.most, Math.max(JOB_LOOK_MS.least, (uptimeMs() - started) / 4));
       if (this.#jobs.has(job)) watched.timer = setTimeout(() => this.settle().then(lookLater), delay).unref();
     };
     this.#jobs.set(job, watched);

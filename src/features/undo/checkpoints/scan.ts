@@ -1,6 +1,7 @@
 /** The state of every covered path in the project, brought up to date on request. It never follows a link. */
 
 import { basename, dirname } from 'node:path';
+import { uptimeMs } from '../../../core/clock.ts';
 import { type IgnoreRules, repositoryRules, rulesInside, withIgnoreFiles } from '../../../host/ignore-rules.ts';
 import { paced } from '../../../host/pace.ts';
 import { isInside, type Places } from '../../../host/paths.ts';
@@ -146,8 +147,8 @@ export class Scanner {
     this.#excludes = repositoryRules(textPath(this.root));
     this.#listedIndex = this.#repository.tracked.version;
     const limit = Math.min(LIMITS.paths, this.#repository.tracked.size + LIMITS.untrackedPaths);
-    const deadline = performance.now() + LIMITS.scanMs;
-    this.#isFull = () => this.states.size > limit || performance.now() > deadline;
+    const deadline = uptimeMs() + LIMITS.scanMs;
+    this.#isFull = () => this.states.size > limit || uptimeMs() > deadline;
     this.#look(this.root, { folder: this.root, isFirstLook: true, rewatch: true });
     await this.#drain(true);
     if (!this.#isFull()) return [];

@@ -4,7 +4,6 @@
  */
 
 import { type FSWatcher, readFileSync, statfsSync, watch } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { attempt, codeOf } from '../../../core/errors.ts';
 import { nativePath, type RawPath } from './state.ts';
 
@@ -54,8 +53,8 @@ export class Watcher {
   async take(): Promise<Map<RawPath, Set<string>> | undefined> {
     if (!this.#working) return undefined;
     // Between two turns of the event loop, Node reads the whole queue.
-    await setImmediate();
-    await setImmediate();
+    await new Promise(setImmediate);
+    await new Promise(setImmediate);
     const changed = this.#working && this.#events < this.#maxEvents ? this.#changed : undefined;
     this.#changed = new Map();
     this.#events = 0;
