@@ -24,8 +24,14 @@ const HUGE_FOLDER_BYTES = 65_536;
 const MAX_RULE_ENTRIES = 1000;
 /** The most files that are read for one folder, with their imports. */
 export const MAX_FILES = 500;
-/** A path ends at a space, a closing bracket, a quote or CJK punctuation, and never with a full stop. */
-const IMPORT = /(?<![\w@./-])@((?:\\ |[^\s#*"'<>)\]、。，；：）」]){1,1000})(?<![.,;:!?])/g;
+/**
+ * A path ends with a Markdown file's extension, or else at a space, a closing bracket, a quote or punctuation, and never
+ * with a full stop.
+ */
+const IMPORT =
+  /(?<![a-z\d@./-])@((?:\\ |[^\s#*"'<>@`]){1,1000}?\.mdc?(?![a-z\d/]|[._-][a-z\d])|(?:\\ |[^\s#*"'<>)\],;|、。，；：）」]){1,1000}(?<![.:!?]))/;
+/** An import that has been commented out is none. */
+const COMMENT_OR_IMPORT = new RegExp(`<!--(?:(?!<!--).)*?-->|${IMPORT.source}`, 'gis');
 
 /** Returns the function that finds a name in the folder, in any letter case. */
 function finder(folder: string): (name: string) => string[] {
@@ -38,6 +44,13 @@ function finder(folder: string): (name: string) => string[] {
     const spellings = [name, name.toUpperCase(), name[0] + name.slice(1).toLowerCase(), name.toLowerCase()];
     return [...new Set(spellings)].filter((spelling) => existsSync(join(folder, spelling)));
   };
+}
+
+/** The paths that exist for a name such as `.claude/CLAUDE.md` in the folder, in any letter case. */
+export function inAnyCase(folder: string, name: string, find = finder(folder)): string[] {
+  const [first = '', second] = name.split('/');
+  const found = find(first).map((one) => join(folder, one));
+  return second ? found.flatMap((inner) => inAnyCase(inner, second)) : found;
 }
 
 /** The Markdown files in a folder of rules and below it. Links are followed, each folder once. */
@@ -57,13 +70,9 @@ export function rulesIn(root: string): string[] {
 /** `rules` are the files whose header may tie them to certain paths. */
 export function instructionFilesIn({ home, userHome }: Places, folder: string): { files: string[]; rules: string[] } {
   const find = finder(folder);
-  const locateAll = (path: string): string[] => {
-    const [first = '', second] = path.split('/');
-    // Other agents' folders in the user's home are theirs alone, until `weft import` copies from them.
-    if (second && folder === userHome) return [];
-    const found = find(first).map((name) => join(folder, name));
-    return second ? found.flatMap((inner) => finder(inner)(second).map((name) => join(inner, name))) : found;
-  };
+  // Other agents' folders in the user's home are theirs alone, until `weft import` copies from them.
+  const locateAll = (name: string): string[] =>
+    name.includes('/') && folder === userHome ? [] : inAnyCase(folder, name, find);
   const overridden = find('AGENTS.override.md').length > 0;
   return {
     files: NAMES.filter((name) => !(overridden && name === 'AGENTS.md')).flatMap(locateAll),
@@ -83,9 +92,9 @@ function mapImports(
   const folders = [...new Set([dirname(file), dirname(realPath(file))])];
   let count = 0;
   return mapProse(text, (prose) =>
-    prose.replace(IMPORT, (all, written: string) => {
-      if (++count > MAX_FILES) return all;
-      const path = written.replaceAll('\\ ', ' ');
+    prose.replace(COMMENT_OR_IMPORT, (all, written?: string) => {
+      if (!written || ++count > MAX_FILES) return all;
+      const path = written.replaceAll('\\ ', ' ').replaceAll('\\', '/');
       const targets = folders.flatMap((cwd) => attempt(() => locate({ cwd, userHome }, path)) ?? []);
       const isFile = (target: Target): boolean | undefined =>
         attempt(() => statSync(target.path, { throwIfNoEntry: false })?.isFile());

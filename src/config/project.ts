@@ -3,18 +3,18 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { WeftError } from '../core/errors.ts';
 import { readText } from '../host/files.ts';
-import { displayPath, type Places, realPath } from '../host/paths.ts';
+import { ancestors, displayPath, isInside, type Places, realPath } from '../host/paths.ts';
 import { gatewayIn } from '../providers/endpoint.ts';
 import { SERVICES } from '../providers/services.ts';
 import type { ClaudeSettings } from './claude-settings.ts';
-import { outsideImports } from './instruction-files.ts';
+import { inAnyCase, outsideImports } from './instruction-files.ts';
 import { inaccessible, MAX_SETTINGS_BYTES } from './read.ts';
 import type { SettingsFile } from './schema.bundle.ts';
 
 export const PROJECT_SETTINGS = '.weft/config.json';
 export const MCP_SERVERS = '.mcp.json';
 export const DOTENV = '.env';
-const CLAUDE_SETTINGS = ['.claude/settings.json', '.claude/settings.local.json'];
+const CLAUDE_SETTINGS = ['settings.json', 'settings.local.json'];
 /** Starts the name of a part that is a file outside the project, which its instructions import. */
 export const IMPORT_MARK = '@';
 const FOLDERS = {
@@ -38,17 +38,18 @@ export interface Offer {
 }
 
 export const isClaudeSettings = (part: string): boolean =>
-  CLAUDE_SETTINGS.some((name) => `/${part}`.endsWith(`/${name}`));
+  CLAUDE_SETTINGS.some((name) => `/${part}`.toLowerCase().endsWith(`/.claude/${name}`));
 
 /** Whether the rest of the project stays trusted while this part is not. Nothing else depends on these. */
 export function standsAlone(part: string): boolean {
   return part === DOTENV || isClaudeSettings(part) || part.startsWith(IMPORT_MARK) || part.endsWith('/agents');
 }
 
-export async function readClaudeFile(path: string): Promise<ClaudeSettings | undefined> {
-  // The sandbox may have put an empty folder in its place.
-  if (!existsSync(path) || statSync(path).isDirectory()) return undefined;
-  return (await import('./claude-settings.ts')).readClaudeSettings(path);
+/** The settings in one of Claude Code's folders. */
+export async function readClaudeFolder(folder: string): Promise<ClaudeSettings[]> {
+  if (!existsSync(folder)) return [];
+  const paths = CLAUDE_SETTINGS.flatMap((name) => inAnyCase(folder, name));
+  return Promise.all(paths.map(async (path) => (await import('./claude-settings.ts')).readClaudeSettings(path)));
 }
 
 type KeyHolders = Pick<SettingsFile, 'providers' | 'search'>;
@@ -97,15 +98,13 @@ async function readDotenvKeys({ cwd, project }: Places, files: KeyHolders[]): Pr
   return keys;
 }
 
-/** Claude Code reads those of the folder that it starts in. Those in the user's home are no project's. */
+/** Those of each folder from the project's root to the working folder. Those in the user's home are no project's. */
 async function readClaudeFiles({ project, cwd, userHome }: Places): Promise<Offer['claude']> {
   const files: Offer['claude'] = new Map();
-  for (const folder of new Set([project, cwd].filter((one) => one !== userHome))) {
-    for (const path of CLAUDE_SETTINGS.map((name) => join(folder, name))) {
-      const settings = await readClaudeFile(path);
-      if (settings) files.set(displayPath(project, path), settings);
-    }
-  }
+  const folders = ancestors(cwd).filter((folder) => isInside(project, folder) && folder !== userHome);
+  for (const folder of folders.reverse())
+    for (const settings of await readClaudeFolder(join(folder, '.claude')))
+      files.set(displayPath(project, settings.path), settings);
   return files;
 }
 

@@ -10,7 +10,7 @@ import { findKey, keyVariablesOf, type ProviderSettings } from '../providers/end
 import { type ProtocolName, SERVICES, serviceNamed } from '../providers/services.ts';
 import type { ClaudeSettings } from './claude-settings.ts';
 import { applyLayer } from './layers.ts';
-import { DOTENV, inspectProject, type Offer, PROJECT_SETTINGS, readClaudeFile, standsAlone } from './project.ts';
+import { DOTENV, inspectProject, type Offer, PROJECT_SETTINGS, readClaudeFolder, standsAlone } from './project.ts';
 import { readSettingsFile } from './read.ts';
 import type { SettingsFile } from './schema.bundle.ts';
 import type { Withheld } from './trust.ts';
@@ -177,7 +177,7 @@ function keyInUse({ provider, providers, dotenvKeys }: Settings, env: Env): stri
 
 export async function loadSettings(places: Places, env: Env, overrides: Overrides): Promise<Settings> {
   // What the user has forbidden Claude Code holds here too. What they have allowed it waits for `weft import`.
-  const claude = await readClaudeFile(join(claudeHome(places, env), 'settings.json'));
+  const claude = await readClaudeFolder(claudeHome(places, env));
   const defaults: Settings = {
     mode: 'ask',
     lang: localeLanguage(env),
@@ -187,7 +187,7 @@ export async function loadSettings(places: Places, env: Env, overrides: Override
     providers: {},
     trusted: overrides.trust ?? false,
     trustedParts: [],
-    claude: claude ? [{ ...claude, grants: undefined }] : [],
+    claude: claude.map((file) => ({ ...file, grants: undefined })),
     dotenvKeys: {},
   };
   const user = applyLayer(defaults, anchored(await readSettingsFile(userSettingsPath(places)), places.home, places));

@@ -1,1 +1,1 @@
-export { Validator } from '@cfworker/json-schema';
+export { dereference, Validator } from '@cfworker/json-schema';

@@ -12,13 +12,15 @@ const PROSE = ['name', 'description', 'when_to_use', 'argument-hint'];
 function parseField(entry: string): [string, unknown][] {
   const [, key, written = ''] = /^([\w-]+) *:(.*)$/s.exec(entry) ?? [];
   if (!key) return [];
+  // `Description` and `NAME` count as in lower case, and `alwaysApply` keeps its capital.
+  const name = key.replace(/(?<![a-z])[A-Z]/g, (letter) => letter.toLowerCase());
   // Most fields are one line of plain text, which the parser would only be slower to give back.
   if (/^[\p{L}\p{N}*][^\n#]*$/u.test(written.trim()) && !written.trimEnd().includes('\n'))
-    return [[key, written.trim()]];
+    return [[name, written.trim()]];
   const parsed: unknown = attempt(() => parse(entry, { schema: 'failsafe', logLevel: 'error' }));
   const value = isJsonObject(parsed) && Object.keys(parsed).length === 1 ? parsed[key] : undefined;
-  const fits = PROSE.includes(key) ? typeof value === 'string' : value !== undefined;
-  return [[key, fits ? value : written.replace(/^ *[|>][+-]?\n/, '').trim()]];
+  const fits = PROSE.includes(name) ? typeof value === 'string' : value !== undefined;
+  return [[name, fits ? value : written.replace(/^ *[|>][+-]?\n/, '').trim()]];
 }
 
 /** Splits Markdown with `\n` endings into its YAML header and its body. Every scalar is read as text. */

@@ -8,6 +8,8 @@ interface Pattern {
   words: (Word & { regex: RegExp })[];
   /** Further arguments may follow. */
   open: boolean;
+  /** The pattern as one text, in which a star also spans words. */
+  whole: RegExp;
 }
 
 /** No longer rule is offered, because nobody would read it or run the same command again. */
@@ -55,8 +57,9 @@ function patternOf(rule: Rule): Pattern {
     const regex = wordRegExp(pieces);
     return { text: pieces.map(unquote).join(''), kind: 'literal' as const, regex };
   });
-  patterns.set(rule, { words, open });
-  return { words, open };
+  const whole = wordRegExp(written.flatMap((word) => [' ', ...(word.match(PIECE) ?? [])]).slice(1));
+  patterns.set(rule, { words, open, whole });
+  return { words, open, whole };
 }
 
 /**
@@ -114,9 +117,10 @@ function hasOperands(wanted: Pattern['words'], args: Word[], open: boolean, isWi
  * runs.
  */
 export function denies(rule: Rule, words: Word[]): boolean | 'maybe' {
-  const { words: wanted, open } = patternOf(rule);
+  const { words: wanted, open, whole } = patternOf(rule);
   const [program, ...rest] = wanted;
   if (!program || !words[0]) return false;
+  if (whole.test(words.map(({ text }) => text).join(' '))) return true;
   const name = programOf(words);
   const unknownName = words[0].kind !== 'literal' && /[$`*?{[]/.test(name);
   if (unknownName) return 'maybe';

@@ -2,6 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { claudeHome } from '../config/settings.ts';
 import type { Turn } from '../core/agent.ts';
 import { messageOf, WeftError } from '../core/errors.ts';
 import type { JsonObject } from '../core/messages.ts';
@@ -43,8 +44,13 @@ export function splitWords(argument: string): string[] {
 const SHARED_FOLDERS = { plugins: [], commands: ['.claude'], skills: ['.agents', '.claude'], agents: ['.claude'] };
 
 /** The folders of this kind that exist, the project's first. */
-export function extensionFolders({ places, settings }: Surroundings, kind: keyof typeof SHARED_FOLDERS): string[] {
-  const shared = SHARED_FOLDERS[kind].map((name) => join(places.userHome, name));
+export function extensionFolders(
+  { places, platform, settings }: Surroundings,
+  kind: keyof typeof SHARED_FOLDERS,
+): string[] {
+  const shared = SHARED_FOLDERS[kind].map((name) =>
+    name === '.claude' ? claudeHome(places, platform.env) : join(places.userHome, name),
+  );
   const ofProject = ['.weft', ...SHARED_FOLDERS[kind]]
     .filter((name) => settings.trusted && !settings.withheld?.parts.includes(`${name}/${kind}`))
     .map((name) => join(places.project, name));

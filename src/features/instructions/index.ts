@@ -7,9 +7,11 @@ import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import type { Agent } from '../../core/agent.ts';
 import { missingFacts } from '../../core/facts.ts';
+import type { Effect } from '../../core/tool.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import { ancestors, displayPath, isInside } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
+import { splitWords } from '../../runtime/extensions.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import type { FolderInstructions, InstructionFile } from './files.ts';
 import { instructionsIn } from './files.ts';
@@ -17,8 +19,8 @@ import { phrase } from './phrases.ts';
 
 const TOPIC = 'instructions';
 const RULES = 'path-rules';
-/** Of the files that one command has changed, this many count as touched. */
-const MAX_CHANGED_FILES = 200;
+/** Of the files that one command names, and of those that it has changed, this many count as touched. */
+const MAX_COMMAND_FILES = 200;
 const HEADING = "The user's instruction files, which you must follow. Where they differ, the later wins.";
 /** An agent's own folder is read as part of the folder that holds it. */
 const NOT_THE_USERS = /[\\/](node_modules|\.git|\.claude)([\\/]|$)/;
@@ -100,11 +102,21 @@ function createInstructions(context: FeatureContext): Feature {
     if (rules.size > arrived(agent).length) agent.transcript.setState(RULES, [...rules.values()]);
   }
 
+  function pathsOf(effect: Effect): string[] {
+    if (effect.kind === 'read' || effect.kind === 'write') return [effect.path];
+    if (effect.kind !== 'command') return [];
+    const words = splitWords(effect.command.replace(/[;|&<>]/g, ' ')).filter((word) => /\w[./]/.test(word));
+    return words
+      .slice(0, MAX_COMMAND_FILES)
+      .map((word) => resolve(places.cwd, word))
+      .filter((path) => isInside(places.project, path) && existsSync(path));
+  }
+
   const changedByCommands = new Map<string, string[]>();
   context.subscribe(
     (event) => {
       if (event.type !== 'files_changed') return;
-      const paths = event.files.slice(0, MAX_CHANGED_FILES).map(({ path }) => resolve(places.cwd, path));
+      const paths = event.files.slice(0, MAX_COMMAND_FILES).map(({ path }) => resolve(places.cwd, path));
       changedByCommands.set(event.agent, [...(changedByCommands.get(event.agent) ?? []), ...paths]);
     },
     { allAgents: true },
@@ -140,10 +152,7 @@ function createInstructions(context: FeatureContext): Feature {
 
     async aroundRun({ agent }, { action: { effects } }, run) {
       const output = await run();
-      await touch(
-        agent,
-        effects.flatMap((effect) => (effect.kind === 'read' || effect.kind === 'write' ? effect.path : [])),
-      );
+      await touch(agent, effects.flatMap(pathsOf));
       return output;
     },
 

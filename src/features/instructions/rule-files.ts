@@ -39,7 +39,8 @@ export async function readRule(text: string): Promise<Rule> {
   const patterns = fieldList(fields.paths ?? fields.globs ?? fields.applyTo);
   const always = fieldSwitch(fields.alwaysApply);
   const tooIntricate = patterns.some((pattern) => (pattern.match(/\*+/g)?.length ?? 0) > MAX_WILDCARDS);
-  if (always || tooIntricate || patterns.includes('**')) return { when: 'always', body };
+  if (always || tooIntricate || patterns.some((pattern) => /^\*\*(\/\*)?$/.test(pattern)))
+    return { when: 'always', body };
   if (patterns.length > 0) return { when: 'touched', body, scope: scopeOf(patterns) };
   if (always === undefined) return { when: 'always', body };
   const description = fieldText(fields.description);

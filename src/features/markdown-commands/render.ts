@@ -1,5 +1,6 @@
 /** Turns the file of a command or a skill into a prompt. */
-import { dirname, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
+import { claudeHome } from '../../config/settings.ts';
 import type { Turn } from '../../core/agent.ts';
 import { runShown } from '../../core/calls.ts';
 import { fieldList, readMarkdown } from '../../host/markdown-files.ts';
@@ -24,14 +25,14 @@ async function outputOf(context: FeatureContext, command: string, turn: Turn): P
 }
 
 export async function render(context: FeatureContext, { kind, path, argument }: Use, turn: Turn): Promise<string> {
-  const { project, userHome } = context.places;
+  const { project } = context.places;
   const { fields = {}, body = '' } = (await readMarkdown(path)) ?? {};
-  const [folder] = relative(isInside(project, path) ? project : userHome, path).split(sep);
+  const claudeFolders = [join(project, '.claude'), claudeHome(context.places, context.platform.env)];
   const names = fieldList(fields.arguments).flatMap((item) => item.split(/\s+/));
   const pieces = fillTemplate(
     {
       body,
-      first: folder === '.claude' ? 0 : 1,
+      first: claudeFolders.some((folder) => isInside(folder, path)) ? 0 : 1,
       names,
       takesArguments: kind === 'command' || 'argument-hint' in fields || names.length > 0,
       variables: {

@@ -13,6 +13,9 @@ const BARE_CODE = /('[^'\n]{0,200}\{[^'\n]{0,500}'|=["']\$\d["'])/;
 /** An awk or Perl program, whose `$1` is its own. */
 const QUOTED_PROGRAM = /(\b(?:[gm]?awk|perl)\b[^'\n]{0,80}'[^']{0,2000}'|'\{[^'\n"]{0,500}')/;
 
+/** A block that defines a function or reads its own arguments is a script, and its `$1` is its own too. */
+const SCRIPT = /^\s*(#!\/|function\s+[\w-]+\s*\{|shift\b)|\w\(\)\s*\{|\b(dirname|basename) "?\$0|\$#|\blocal \w+=/m;
+
 export interface Template {
   body: string;
   /** The number of the first word: `$0` in Claude Code's folders, and `$1` elsewhere. */
@@ -31,7 +34,11 @@ export type Piece = string | { command: string };
 type Place = 'prose' | 'code' | 'program' | 'command';
 
 /** Rebuilds the text, with each stretch passed through `change` together with what it is. */
-function mapPlaces(text: string, change: (text: string, place: Place) => string): string {
+function mapPlaces(
+  text: string,
+  change: (text: string, place: Place) => string,
+  isProgram: (block: string) => boolean,
+): string {
   const alternate = (whole: string, pattern: RegExp, ...[between, matched]: ((part: string) => string)[]): string =>
     whole
       .split(pattern)
@@ -43,7 +50,7 @@ function mapPlaces(text: string, change: (text: string, place: Place) => string)
   return mapProse(
     text,
     withPrograms((prose) => alternate(prose, BARE_CODE, as('prose'), as('code'))),
-    withPrograms(as('code')),
+    (code) => (code.includes('\n') && isProgram(code) ? as('program') : withPrograms(as('code')))(code),
   );
 }
 
@@ -74,18 +81,23 @@ export function fillTemplate(
   const isText = (index: number): boolean => index % 3 === 0;
 
   const numbers = new Set<number>();
-  let expectsWords = takesArguments;
+  let countsOutsideCode = false;
+  // A file that takes its argument whole, and counts words nowhere else, means no placeholder by a number in a block.
+  const takesWhole = /\$ARGUMENTS(?!\[)/.test(body);
+  const isProgram = (block: string): boolean => SCRIPT.test(block) || (takesWhole && !countsOutsideCode);
   const survey = (text: string, place: Place): string => {
     for (const number of place === 'program' ? [] : numbersIn(text)) {
       numbers.add(number);
-      expectsWords ||= place !== 'code';
+      countsOutsideCode ||= place !== 'code';
     }
     return text;
   };
-  for (const [index, part = ''] of parts.entries()) isText(index) ? mapPlaces(part, survey) : survey(part, 'command');
+  for (const [index, part = ''] of parts.entries())
+    isText(index) ? mapPlaces(part, survey, (block) => SCRIPT.test(block)) : survey(part, 'command');
   /** In code, a number is a placeholder only if all before it are used too. A lone `$4` belongs to the code. */
   const countsInCode = (number: number): boolean =>
-    Boolean(expectsWords) && Array.from({ length: number - 1 }, (_, at) => at + 1).every((lower) => numbers.has(lower));
+    Boolean(takesArguments || countsOutsideCode) &&
+    Array.from({ length: number - 1 }, (_, at) => at + 1).every((lower) => numbers.has(lower));
 
   const fill = (text: string, place: Place): string =>
     text.replace(PLACEHOLDER, (all, escaped, index, plain, braced, fallback, variable, bare, at: number) => {
@@ -97,6 +109,8 @@ export function fillTemplate(
       const position = index ? Number(index) : number ? Number(number) - first : names.indexOf(name);
       if (!whole && position < 0) return all;
       if (escaped) return place === 'prose' ? all.slice(1) : all;
+      // Claude Code has no `$@`, so in its files that is always the shell's.
+      if (name === '@' && first === 0 && place !== 'prose') return all;
       const couldBeCode = number !== undefined || name === '@';
       if (couldBeCode && (place === 'program' || (place === 'code' && !countsInCode(Number(number ?? 0))))) return all;
       const chosen = whole ? words : words.slice(position, position + 1);
@@ -113,7 +127,7 @@ export function fillTemplate(
 
   const pieces = parts.flatMap((part, index): Piece[] => {
     if (!part) return [];
-    return [isText(index) ? mapPlaces(part, fill) : { command: fillCommand(part) }];
+    return [isText(index) ? mapPlaces(part, fill, isProgram) : { command: fillCommand(part) }];
   });
   return placed.size < words.length ? [...pieces, `\n\n${argument}`] : pieces;
 }

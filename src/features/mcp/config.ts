@@ -75,8 +75,8 @@ export function isWebAddress(url: string): boolean {
 
 /** The entry with its `${VARIABLES}` and `~` filled in. Throws what is wrong with it. */
 export function resolveConfig(entry: unknown, host: { project: string; platform: { env: Env } }): ServerConfig {
-  const env = { workspaceFolder: host.project, ...host.platform.env };
   const userHome = host.platform.env.HOME ?? homedir();
+  const env = { workspaceFolder: host.project, userHome, ...host.platform.env };
   const problem = new Validator(SCHEMA).validate(entry).errors.at(-1);
   if (problem) throw new WeftError(phrase('mcp.badEntry', { detail: `${problem.instanceLocation}: ${problem.error}` }));
   const config = mapStrings(entry as ServerConfig, (value) => expand(value, env).replace(HOME, () => userHome));

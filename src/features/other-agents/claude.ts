@@ -12,7 +12,7 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { shortPath } from '../../runtime/extensions.ts';
 import { withEffect } from '../hooks/index.ts';
 import { phrase } from './phrases.ts';
-import { translateRule } from './rule-syntax.ts';
+import { namedAgentRule, translateRule } from './rule-syntax.ts';
 
 export type ClaudeRules = Record<'allow' | 'ask' | 'deny', Rule[]>;
 
@@ -53,7 +53,7 @@ export function claudeRules(context: FeatureContext): ClaudeRules {
 }
 
 /** A call that an ask rule covers needs a person's consent. It is covered if the same rule as a deny rule would stop it. */
-export async function applyAskRules(context: FeatureContext, ask: Rule[], prepared: Prepared): Promise<Prepared> {
+async function applyAskRules(context: FeatureContext, ask: Rule[], prepared: Prepared): Promise<Prepared> {
   const policy: PolicyContext = {
     ...context.rulebook,
     places: context.places,
@@ -68,4 +68,14 @@ export async function applyAskRules(context: FeatureContext, ask: Rule[], prepar
   if (verdict.decision === 'allow') return prepared;
   const rule = (verdict.decision === 'deny' ? verdict.reason : verdict.reasons[0])?.params?.rule ?? '';
   return withEffect(prepared, { kind: 'consent', reason: phrase('others.askRule', { rule }), always: true });
+}
+
+/** Gives a call the effects that the gate needs to see for these rules to hold. */
+export async function applyRules(context: FeatureContext, { ask }: ClaudeRules, given: Prepared): Promise<Prepared> {
+  const { name, args } = given.call;
+  const prepared =
+    name === 'agent' && typeof args.name === 'string'
+      ? withEffect(given, { kind: 'opaque', name: namedAgentRule(args.name), access: 'read' })
+      : given;
+  return ask.length > 0 ? applyAskRules(context, ask, prepared) : prepared;
 }

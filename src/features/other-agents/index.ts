@@ -52,9 +52,9 @@ function createOtherAgents(context: FeatureContext): Feature {
     },
     reload: load,
     vetCall: ({ typedByUser }, prepared) =>
-      rules.ask.length === 0 || typedByUser
+      typedByUser || (prepared.call.name === 'agent' ? rules === NO_RULES : rules.ask.length === 0)
         ? prepared
-        : import('./claude.ts').then(({ applyAskRules }) => applyAskRules(context, rules.ask, prepared)),
+        : import('./claude.ts').then(({ applyRules }) => applyRules(context, rules, prepared)),
     status: () =>
       context.settings.claude.flatMap(({ path, deny, ask, grants }): Loaded[] =>
         Object.entries({ deny, ask, allow: grants?.allow ?? [] })

@@ -25,6 +25,9 @@ const TOOLS = new Map(
 );
 const PATH_TOOLS = ['read', 'glob', 'grep', 'list', 'edit', 'write'];
 
+/** What a rule calls one named sub-agent. */
+export const namedAgentRule = (name: string): string => `agent.${name}`;
+
 /** Where a rule can be read in two ways, one that restricts gets both readings, and one that allows the documented one. */
 function commandPatterns(pattern: string, restricts: boolean): string[] {
   const spaced = pattern.replace(/ ?:\*$/, ' *');
@@ -51,7 +54,14 @@ function candidates(written: string, restricts: boolean, root: string): string[]
   const pattern = inner?.trim() ?? '';
   const whole = pattern === '' || pattern === '*';
   if (name.startsWith('mcp__')) return whole ? [name] : [];
+  if (restricts && name === '*' && whole) return [...TOOLS.values(), 'mcp'];
+  // The model takes up a skill by reading its file.
+  if (restricts && name === 'Skill' && !whole)
+    return ['.', '~'].map((top) => `read(${top}/.claude/skills/${pattern.replace(/[ :]\*$/, '')}/SKILL.md)`);
   const tool = TOOLS.get(name.toLowerCase());
+  if (restricts && tool === 'agent' && !whole) return [namedAgentRule(pattern)];
+  // A ban on reading also covers searches, and commands that name a file.
+  if (restricts && name.toLowerCase() === 'read' && whole) return ['read', 'read(**)'];
   // Leave to edit notebooks is not leave to edit every file, and the same goes for a ban.
   if (!tool || (name.startsWith('Notebook') && whole)) return [];
   const each = (patterns: string[]): string[] => patterns.map((one) => `${tool}(${one})`);

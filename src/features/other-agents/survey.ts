@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { readClaudeSettings } from '../../config/claude-settings.ts';
-import { anchorImports, rulesIn } from '../../config/instruction-files.ts';
+import { anchorImports, inAnyCase, rulesIn } from '../../config/instruction-files.ts';
 import { attempt, WeftError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/messages.ts';
 import { namesIn, readText } from '../../host/files.ts';
@@ -24,6 +24,23 @@ export type Finding = { source: string } & (
   | { kind: 'instructions' /** Its path under `$WEFT_HOME/rules`. */; name: string; text: string }
   | { kind: 'rules'; allow: string[]; deny: string[] }
   | { kind: 'server'; name: string; entry: JsonObject; deny: string[] }
+);
+
+/** What else each agent may keep in its folder. */
+const NOT_COPIED = {
+  claude: ['output-styles', 'plugins/installed_plugins.json'],
+  codex: ['hooks.json', 'prompts', 'skills'],
+  cursor: ['commands', 'hooks.json', 'skills'],
+  gemini: ['commands', 'extensions', 'policies', 'skills'],
+};
+const GEMINI_TOOLS = new Map(
+  Object.entries({
+    read_file: 'read',
+    write_file: 'write',
+    replace: 'edit',
+    web_fetch: 'web_fetch',
+    google_web_search: 'web_search',
+  }),
 );
 
 type WrittenRules = Partial<Record<'allow' | 'ask' | 'deny', string[]>>;
@@ -68,6 +85,13 @@ class Survey {
     );
   }
 
+  /** The first of the files that holds any text, in any letter case. */
+  async firstInstructions(folder: string, files: string[], name: string): Promise<void> {
+    const before = this.findings.length;
+    for (const path of files.flatMap((file) => inAnyCase(folder, file)))
+      if (this.findings.length === before) await this.instructions(path, name);
+  }
+
   async ruleFolder(folder: string, agent: string): Promise<void> {
     for (const path of rulesIn(folder)) await this.instructions(path, join(agent, relative(folder, path)));
   }
@@ -101,20 +125,25 @@ class Survey {
     this.notCopied(source, lost);
   }
 
-  servers(source: string, entries: unknown, convert: (entry: JsonObject) => JsonObject): void {
+  servers(source: string, entries: unknown, convert: (entry: JsonObject, name: string) => JsonObject): void {
     for (const [name, given] of Object.entries(objectIn(entries))) {
       const entry = objectIn(given);
       const deny = textsIn(entry.disabled_tools ?? entry.excludeTools).map((tool) => `mcp__${name}__${tool}`);
+      const converted = convert(entry, name);
+      if (!converted.url && !converted.command) {
+        this.notCopied(source, [name]);
+        continue;
+      }
       this.findings.push({
         kind: 'server',
         source,
         name,
-        entry: convert(entry),
+        entry: converted,
         deny: deny.filter((rule) => parseRule(rule)),
       });
       this.notCopied(
         source,
-        ['enabled_tools', 'includeTools', 'oauth', 'headersHelper', 'envFile'].flatMap((key) =>
+        ['enabled_tools', 'includeTools', 'oauth', 'bearer_token', 'headersHelper', 'envFile'].flatMap((key) =>
           key in entry ? `${name}.${key}` : [],
         ),
       );
@@ -123,14 +152,14 @@ class Survey {
 }
 
 async function claudeCode(survey: Survey, home: string, state: string, project: string): Promise<void> {
-  await survey.instructions(join(home, 'CLAUDE.md'), 'claude-code.md');
+  await survey.firstInstructions(home, ['CLAUDE.md'], 'claude-code.md');
   await survey.ruleFolder(join(home, 'rules'), 'claude-code');
   await survey.file(join(home, 'settings.json'), async (_text, source) => {
-    const { deny, grants: { allow, ...others } = {}, problem } = await readClaudeSettings(source);
+    const { deny, grants: { allow, ...others } = {}, otherKeys, problem } = await readClaudeSettings(source);
     if (problem) throw new WeftError(problem);
     // Its ask rules are read in place.
     survey.rules(source, { allow, deny }, (rule, restricts) => translateRule(rule, restricts, home));
-    survey.notCopied(source, Object.keys(others));
+    survey.notCopied(source, [...Object.keys(others), ...otherKeys]);
   });
   await survey.json(state, ({ mcpServers, projects }) =>
     survey.servers(
@@ -165,14 +194,17 @@ function codexRules(text: string): WrittenRules {
 }
 
 async function codex(survey: Survey, home: string): Promise<void> {
-  const override = join(home, 'AGENTS.override.md');
-  await survey.instructions(existsSync(override) ? override : join(home, 'AGENTS.md'), 'codex.md');
+  await survey.firstInstructions(home, ['AGENTS.override.md', 'AGENTS.md'], 'codex.md');
   await survey.file(join(home, 'config.toml'), async (text, source) => {
     const { parseToml } = await import('./toml.bundle.ts');
     // The parser's own message quotes lines of the file, which may hold a key.
     const file = attempt(() => parseToml(text));
     if (!file) throw new WeftError(phrase('import.malformed'));
-    survey.servers(source, file.mcp_servers, codexServer);
+    const { mcp_servers, developer_instructions, ...others } = file;
+    if (typeof developer_instructions === 'string')
+      survey.findings.push({ kind: 'instructions', source, name: 'codex-config.md', text: developer_instructions });
+    survey.servers(source, mcp_servers, codexServer);
+    survey.notCopied(source, Object.keys(others));
   });
   for (const name of namesIn(join(home, 'rules')).filter((one) => one.endsWith('.rules')))
     await survey.file(join(home, 'rules', name), (text, source) =>
@@ -197,13 +229,18 @@ async function cursor(survey: Survey, home: string): Promise<void> {
 }
 
 async function gemini(survey: Survey, home: string): Promise<void> {
-  await survey.instructions(join(home, 'GEMINI.md'), 'gemini.md');
-  await survey.json(join(home, 'settings.json'), ({ mcpServers, tools, excludeTools }, source) => {
-    survey.servers(source, mcpServers, geminiServer);
+  await survey.firstInstructions(home, ['GEMINI.md'], 'gemini.md');
+  await survey.json(join(home, 'settings.json'), ({ mcpServers, mcp, tools, excludeTools }, source) => {
+    const { allowed: only, excluded } = objectIn(mcp);
+    const isOff = (name: string): boolean =>
+      textsIn(excluded).includes(name) || (!!only && !textsIn(only).includes(name));
+    survey.servers(source, mcpServers, (entry, name) =>
+      geminiServer({ ...entry, ...(isOff(name) && { disabled: true }) }),
+    );
     const { allowed, exclude = excludeTools } = objectIn(tools);
     survey.rules(source, { allow: textsIn(allowed), deny: textsIn(exclude) }, (rule) => {
       const [isShell, start] = /^(?:run_shell_command|ShellTool)(?:\((.+)\))?$/.exec(rule) ?? [];
-      return isShell ? [start ? `shell(${start} *)` : 'shell'] : [];
+      return isShell ? [start ? `shell(${start} *)` : 'shell'] : [GEMINI_TOOLS.get(rule) ?? []].flat();
     });
   });
 }
@@ -214,5 +251,12 @@ export async function surveyHomes(context: FeatureContext): Promise<Pick<Survey,
   await codex(survey, homes.codex);
   await cursor(survey, homes.cursor);
   await gemini(survey, homes.gemini);
+  for (const [agent, names] of Object.entries(NOT_COPIED)) {
+    const home = homes[agent as keyof typeof NOT_COPIED];
+    survey.notCopied(
+      home,
+      names.filter((name) => existsSync(join(home, name))),
+    );
+  }
   return survey;
 }

@@ -1,7 +1,7 @@
 /** Agent Skills: listed in the system prompt, and each offered as a slash command. */
 
-import { dirname } from 'node:path';
-import { readMarkdown } from '../../host/markdown-files.ts';
+import { basename, dirname } from 'node:path';
+import { commandName, readMarkdown } from '../../host/markdown-files.ts';
 import { belongsToProject, isInside, realPath } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { extensionFolders, promptCommand } from '../../runtime/extensions.ts';
@@ -51,7 +51,12 @@ function createSkills(context: FeatureContext): Feature {
     },
     async commands() {
       const offered = (await allSkills()).filter(({ isCommand }) => isCommand);
-      return offered.map(({ name, description, usage, path }) =>
+      // Claude Code calls a skill by its folder's name, which may differ from the one in its header.
+      const taken = new Set(offered.map(({ name }) => name.toLowerCase()));
+      const byFolder = offered
+        .map((skill) => ({ ...skill, name: commandName(basename(dirname(skill.path))) }))
+        .filter(({ name }) => !taken.has(name.toLowerCase()));
+      return [...offered, ...byFolder].map(({ name, description, usage, path }) =>
         promptCommand(context, { name, summary: description, usage, path }, async (argument, turn) => {
           const body = await context.feature(markdownCommands).render({ kind: 'skill', path, argument }, turn);
           called = {

@@ -132,3 +132,21 @@ test("a subfolder's file arrives after a command has changed something there", a
   const script = [call('shell', { command: 'echo x > sub/a.txt' }), call('shell', { command: 'echo y > sub/b.txt' })];
   expect((await marksSent(project, script, '--mode', 'full')).marks).toEqual(['', 'SUB', 'SUB']);
 });
+
+test('an import ends where its name does, and one in a comment is none', async () => {
+  const names = ['a', 'b', 'c', 'd', 'e', 'f(1)', 'g', 'off'];
+  const project = workspace({
+    'CLAUDE.md': '@d/a.md,@d/b.md |@d/c.md| _@d/d.md_ 请看@d/e.md了解 @d/f(1).md @d\\g.md <!-- see\n@d/off.md -->',
+    ...Object.fromEntries(names.map((name) => [`d/${name}.md`, `M_${name}`])),
+  });
+  const scripted = await model();
+  await project.run(['-p', 'task', ...scripted.flags()]);
+  expect(scripted.requests[0]?.system.match(/(?<=M_).+/g)).toEqual(names.slice(0, -1));
+});
+
+test('a rule arrives after a command has named one of its paths', async () => {
+  const project = workspace({ '.claude/rules/a.md': '---\nPaths: src/**\n---\nM_RULE', 'src/a.ts': '' });
+  const scripted = await model([call('shell', { command: 'cat src/a.ts|wc' })]);
+  await project.run(['-p', 'task', '--mode', 'full', ...scripted.flags()]);
+  expect(scripted.requests.map(({ raw }) => raw.includes('M_RULE'))).toEqual([false, true]);
+});

@@ -113,3 +113,19 @@ test("a command whose name is a built-in one's is named", async () => {
   const run = await project.run(['-p', '/status', ...(await model()).flags()]);
   expect(run.stderr).toContain('~/.claude/commands/help.md is not used');
 });
+
+test.each([
+  'Fix $ARGUMENTS\n```sql\nSELECT * FROM t WHERE id = $1\n```',
+  'Fix $ARGUMENTS, then `run "$@"`',
+  'Fix it\n```sh\ngreet() { echo "$1"; }\n```',
+  'Fix it\n```sh\ncd "$(dirname "$0")"\n```',
+])("a command's script keeps its own variables: %j", (body) => {
+  const filled = body.includes('$ARGUMENTS') ? body.replace('$ARGUMENTS', 'a b') : `${body}\n\na b`;
+  expect(fillArguments(body, 'a b', { first: 0, takesArguments: true })).toBe(filled);
+});
+
+test('commands are found in CLAUDE_CONFIG_DIR, and count from $0 there', async () => {
+  const [project, scripted] = [workspace({ '~/work/commands/c.md': 'A=$0' }), await model()];
+  await project.run(['-p', '/c one', ...scripted.flags()], { env: { CLAUDE_CONFIG_DIR: project.path('~/work') } });
+  expect(scripted.requests[0]?.items.at(-1)).toMatchObject({ text: 'A=one' });
+});

@@ -112,3 +112,30 @@ test("weft config lists none of Claude Code's settings as its own", async () => 
   const project = workspace({ [SETTINGS]: { permissions: { allow: ['Bash'] } } });
   expect((await project.run(['config', 'list', '--trust'])).stdout).not.toMatch(/claude/i);
 });
+
+test.each([
+  ['Bash(* --force)', shell('echo hi --force')],
+  ['Bash(*DROP TABLE*)', shell('true && echo -n "x; DROP TABLE y"')],
+  ['*', shell('echo hi')],
+  ['Read', call('grep', { pattern: 'x' })],
+  ['Skill(deploy *)', call('read', { path: '.claude/skills/deploy/SKILL.md' })],
+  ['Agent(deployer)', call('agent', { name: 'deployer', task: 'go' })],
+])('the deny rule %s holds', async (rule, step) => {
+  const files = {
+    [SETTINGS]: { permissions: { deny: [rule] } },
+    '.claude/skills/deploy/SKILL.md': 'Deploy',
+    '.claude/agents/deployer.md': '---\nname: deployer\ndescription: Deploys\n---\nDeploy',
+  };
+  expect((await play(files, [step], ['--trust'])).results[0]).toContain(`The deny rule ${rule} forbids`);
+});
+
+test.each(['a/.claude/settings.json', '.claude/Settings.JSON', '~/.claude/settings.local.json'])(
+  'a deny rule in %s holds further down',
+  async (file) => {
+    const project = workspace({ [file]: { permissions: { deny: ['Bash(echo:*)'] } }, 'a/b/c': '' });
+    project.commit();
+    const scripted = await model([shell('echo hi')]);
+    await project.run(['-p', 'task', ...scripted.flags()], { cwd: 'a/b' });
+    expect(scripted.results()[0]).toContain('Bash(echo:*)');
+  },
+);

@@ -99,3 +99,30 @@ test('the first run in a terminal makes the offer, and later ones do not', async
   project.write({ '~/.gemini/GEMINI.md': 'M_GEMINI' });
   await openTerminal(project, ['hello', ...scripted.flags()]).waitFor('Second.');
 });
+
+test('instructions are found in any case, behind an empty override, and in the settings of Codex', async () => {
+  const project = workspace({
+    '~/.claude/claude.md': 'M_CLAUDE',
+    '~/.codex/AGENTS.override.md': '',
+    '~/.codex/AGENTS.md': 'M_CODEX',
+    '~/.codex/config.toml': '\ufeffdeveloper_instructions = "M_CONFIG"\r\n',
+  });
+  await project.run(['import', '--yes']);
+  expect(await marks(project)).toEqual(['CLAUDE', 'CODEX', 'CONFIG']);
+});
+
+test('what Gemini CLI has switched off stays off, and what cannot be copied is named', async () => {
+  const project = workspace({
+    '~/.gemini/commands/a.toml': '',
+    '~/.gemini/settings.json': {
+      tools: { exclude: ['web_fetch'] },
+      mcp: { excluded: ['off'] },
+      mcpServers: { off: { command: 'off' }, hollow: {} },
+    },
+  });
+  expect((await project.run(['import', '--yes'])).stdout).toMatch(/not copied: hollow.*not copied: commands/s);
+  expect(JSON.parse(project.read('~/.weft/config.json'))).toEqual({
+    permissions: { deny: ['web_fetch'] },
+    mcpServers: { off: { command: 'off', args: [], disabled: true } },
+  });
+});

@@ -17,6 +17,7 @@ test('appended text ends the system prompt, and reaches a resumed session as a m
 test.each([
   '{"count": 12345678901234567890}',
   'Here it is:\n```json\n{"count": 12345678901234567890}\n```',
+  'Here:\r\n```json\r\n{"count": 12345678901234567890}\r\n```\r\nSee {x}.',
   'So: {"count": 12345678901234567890}.',
 ])('stdout is the one value that fits, as it was written: %j', async (reply) => {
   const { run, model } = await play(SCHEMA, [reply], FLAGS);
@@ -40,14 +41,17 @@ test('a run that a limit ends without a fitting answer exits 1 too', async () =>
   expect([run.code, run.stdout]).toEqual([1, '']);
 });
 
-test.each([{}, { 's.json': '{' }, { 's.json': { $ref: '#/nothing' } }])(
-  'a schema that cannot be used costs no request: %j',
-  async (files) => {
-    const { run, model } = await play(files, [], FLAGS);
-    expect([run.code, model.requests.length]).toEqual([2, 0]);
-    expect(run.stderr).toContain('s.json');
-  },
-);
+test.each([
+  {},
+  { 's.json': '{' },
+  { 's.json': { $ref: '#/nothing' } },
+  { 's.json': { properties: { a: { $ref: '#/nothing' } } } },
+  { 's.json': { items: { pattern: '(' } } },
+])('a schema that cannot be used costs no request: %j', async (files) => {
+  const { run, model } = await play(files, [], FLAGS);
+  expect([run.code, model.requests.length]).toEqual([2, 0]);
+  expect(run.stderr).toContain('s.json');
+});
 
 test('the schema is found from where weft was started, also in a copy of the project', async () => {
   const [project, scripted] = [workspace({ '../s.json': SCHEMA['s.json'] }), await model(['{"count": 1}'])];

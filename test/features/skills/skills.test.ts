@@ -102,3 +102,9 @@ test('a skill that gives way to another of its name is named, unless it is a cop
   };
   expect((await play(files, [])).run.stderr).toMatch(/^~\/\.claude\/skills\/a\/SKILL\.md is not used[^\n]*\n$/);
 });
+
+test("a skill is also called by its folder's name", async () => {
+  const [project, scripted] = [workspace({ '~/.claude/skills/rel/SKILL.md': skill('Release Notes') }), await model()];
+  await project.run(['-p', '/rel', ...scripted.flags()]);
+  expect(scripted.requests[0]?.raw).toContain('Body of Release Notes');
+});
