@@ -60,8 +60,8 @@ function candidates(written: string, restricts: boolean, root: string): string[]
     return ['.', '~'].map((top) => `read(${top}/.claude/skills/${pattern.replace(/[ :]\*$/, '')}/SKILL.md)`);
   const tool = TOOLS.get(name.toLowerCase());
   if (restricts && tool === 'agent' && !whole) return [namedAgentRule(pattern)];
-  // A ban on reading also covers searches, and commands that name a file.
-  if (restricts && name.toLowerCase() === 'read' && whole) return ['read', 'read(**)'];
+  // A ban on reading also covers the search that shows a file's lines.
+  if (restricts && name.toLowerCase() === 'read' && whole) return ['read', 'grep'];
   // Leave to edit notebooks is not leave to edit every file, and the same goes for a ban.
   if (!tool || (name.startsWith('Notebook') && whole)) return [];
   const each = (patterns: string[]): string[] => patterns.map((one) => `${tool}(${one})`);
