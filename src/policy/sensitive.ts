@@ -29,7 +29,7 @@ export function isControlFile(path: string): boolean {
 }
 
 /** The files and folders of a project that tell git or weft which programs to run. */
-export const CONTROL_NAMES = ['.git', '.weft', '.mcp.json'];
+export const CONTROL_NAMES = ['.git', '.weft', '.claude', '.mcp.json'];
 
 const CREDENTIALS = `.weft .ssh .aws .azure .gnupg .kube .docker .oci .netrc .git-credentials .npmrc .pypirc .pgpass
   .vault-token .password-store .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json

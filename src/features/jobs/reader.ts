@@ -26,10 +26,14 @@ const SLOWEST_MATCH_MS = 2000;
 
 /** For each job, how many characters it had printed when the job tool last read it. */
 const readUpTo = new WeakMap<Job, number>();
+/** For each job, the texts that have been typed into it. */
+const typed = new WeakMap<Job, Set<string>>();
 
 /** The pattern matches as a regular expression or as plain text, since prompts such as `(Pdb)` or `$ ` are both. */
 function matcher(until: string): (text: string) => boolean {
-  const pattern = attempt(() => new RegExp(until, 'm')) ?? new RegExp(escapeRegExp(until));
+  // Most other languages take `(?i)` for "ignore case", so models write it.
+  const source = until.replace(/^\(\?i\)/, '');
+  const pattern = attempt(() => new RegExp(source, source === until ? 'm' : 'im')) ?? new RegExp(escapeRegExp(until));
   return (text) => {
     if (!text) return false;
     const found = attempt(() =>
@@ -101,7 +105,9 @@ export async function actOnJob(
     await command.stop();
     return { text: await report(context, job, state), brief: phrase('jobs.ended') };
   }
+  const isTypedAgain = action === 'input' && (typed.get(job)?.has(text) ?? false);
   if (action === 'input') {
+    typed.set(job, (typed.get(job) ?? new Set<string>()).add(text));
     readUpTo.set(job, command.printed);
     command.type(text);
   }
@@ -111,9 +117,10 @@ export async function actOnJob(
     const brief = code === undefined ? phrase('jobs.ended') : phrase('jobs.exit', { code });
     return { text: await report(context, job, endingOf(job)), brief };
   }
-  // The job's age differs in each result, so that waiting is never taken for a repetition.
+  // The job's age differs in each result, so that waiting, or stepping round a loop, is never taken for a repetition.
   const details = [
-    (action === 'wait' || ending === 'timeout') && `for ${((uptimeMs() - command.startedAt) / 1000).toFixed(1)} s now`,
+    (action === 'wait' || ending === 'timeout' || isTypedAgain) &&
+      `for ${((uptimeMs() - command.startedAt) / 1000).toFixed(1)} s now`,
     until && ending === 'timeout' && 'and has not printed the pattern',
     ending === 'released' && 'and the user asks you to go on without waiting',
     action === 'input' && /^[^\p{Cc}]{2,}$/u.test(text) && 'and got no Enter; send \\n for that',

@@ -15,11 +15,14 @@ import type { Confiner } from './probe.ts';
 import { Reporter } from './reporter.ts';
 import type { SandboxSession } from './session.ts';
 
-/** Nothing can be mounted on a link, so a command could put something else in its place. */
+/**
+ * Nothing can be mounted on a link, so a command could put something else in its place. `.claude` is often a link, and
+ * what it holds needs the user's trust anyway, so there it is enough that the link is put back.
+ */
 function linkProblem({ places, platform }: FeatureContext): Phrase | undefined {
   const isLink = (name: string): unknown =>
     lstatSync(join(places.project, name), { throwIfNoEntry: false })?.isSymbolicLink();
-  const name = platform.os === 'linux' && CONTROL_NAMES.find(isLink);
+  const name = platform.os === 'linux' && CONTROL_NAMES.find((one) => one !== '.claude' && isLink(one));
   return name ? phrase('sandbox.link', { name }) : undefined;
 }
 

@@ -67,20 +67,26 @@ function surveyFor(host: SandboxHost): TreeSurvey<Kind> {
   });
 }
 
-/** Returns the function that gives the layout as it is now. */
-export function createLayout(host: SandboxHost): (writable: boolean) => Layout {
+/** `now` gives the layout as it is at that moment. */
+export function createLayout(host: SandboxHost): { now(writable: boolean): Promise<Layout>; close(): void } {
+  let latest: TreeSurvey<Kind> | undefined;
+  const close = (): void => latest?.close();
   const survey = derived(
     () => [host.rules()],
-    () => surveyFor(host),
+    () => {
+      close();
+      latest = surveyFor(host);
+      return latest;
+    },
   );
-  return (writable) => {
+  const now = async (writable: boolean): Promise<Layout> => {
     const { places } = host;
     const roots = host.roots();
     const inRoot = (path: string): boolean => roots.some((root) => isInside(root, path));
     const ruled = deniedPlaces(host);
     const found = [
       ...ruled.map(({ path }) => ({ path, kind: deniedKind(host, path, true) })),
-      ...survey().find([...roots, ...ruled.filter(({ hasWildcard }) => hasWildcard).map(({ path }) => path)]),
+      ...(await survey().find([...roots, ...ruled.filter(({ hasWildcard }) => hasWildcard).map(({ path }) => path)])),
     ];
     const pathsOf = (...kinds: Kind[]): string[] => [
       ...new Set(found.filter(({ kind }) => kind && kinds.includes(kind)).map(({ path }) => realPath(path))),
@@ -120,6 +126,7 @@ export function createLayout(host: SandboxHost): (writable: boolean) => Layout {
     ];
     return { areas, denied, secrets };
   };
+  return { now, close };
 }
 
 /** The secret files that the line names. The gate has asked about those, or a rule has allowed the line. */

@@ -1,9 +1,10 @@
 /**
- * Bubblewrap can only protect a path that exists, and a stand-in for an absent `.git`, `.weft` or `.mcp.json` would
- * break ordinary commands. So one that appears while a command runs is moved out of the project the moment it does.
+ * Bubblewrap can only protect a path that exists, and stand-ins for an absent `.git`, `.weft`, `.claude` or `.mcp.json`
+ * would break ordinary commands. So one that appears while a command runs is moved out of the project the moment it
+ * does. The system does not say who made it, but if every sandboxed process was asleep, it is the user's and stays.
  */
 
-import { chmodSync, type FSWatcher, lstatSync, renameSync, statSync, watch } from 'node:fs';
+import { chmodSync, type FSWatcher, lstatSync, readlinkSync, renameSync, statSync, symlinkSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../core/errors.ts';
 import type { Effect } from '../../core/tool.ts';
@@ -20,27 +21,46 @@ const OWNER_RIGHTS = 0o700;
 const exists = (path: string): boolean =>
   attempt(() => lstatSync(path, { throwIfNoEntry: false }) !== undefined) ?? true;
 
+const linkAt = (path: string): string | undefined => attempt(() => readlinkSync(path));
+
+/** The sandboxed commands that can write in the project. */
+export interface Writers {
+  /** A text that stays the same only while none of them runs at all. Nothing if that cannot be told. */
+  activity(): string | undefined;
+  stop(): Promise<void>;
+}
+
 export class PlantGuard {
   readonly #places: Places;
   readonly #reporter: Reporter;
-  readonly #stopCommands: () => void;
+  readonly #writers: Writers;
   readonly #absent = new Set<string>();
+  /** A mount protects what a link leads to, but not the link. These are the targets, by name. */
+  readonly #links = new Map<string, string>();
   /** The names that the user has been told about since the guard began to watch. */
   readonly #told = new Set<string>();
   #watcher: FSWatcher | undefined;
   #removals = 0;
+  /** The writers' activity at the last look, and whether it was the same at the look before. */
+  #lastLook: { activity: string | undefined; isAsleep: boolean } | undefined;
 
-  constructor(places: Places, reporter: Reporter, stopCommands: () => void) {
+  constructor(places: Places, reporter: Reporter, writers: Writers) {
     this.#places = places;
     this.#reporter = reporter;
-    this.#stopCommands = stopCommands;
+    this.#writers = writers;
   }
 
   /** Call before each command. */
   watch(): void {
     const { project } = this.#places;
     this.sweep();
-    for (const name of CONTROL_NAMES) if (!exists(join(project, name))) this.#absent.add(name);
+    this.#lastLook = undefined;
+    for (const name of CONTROL_NAMES) {
+      if (this.#absent.has(name) || this.#links.has(name)) continue;
+      const target = linkAt(join(project, name));
+      if (target) this.#links.set(name, target);
+      else if (!exists(join(project, name))) this.#absent.add(name);
+    }
     // Where the system has no watch left to give, the regular calls of `sweep` have to do.
     this.#watcher ??= attempt(() =>
       watch(project, { persistent: false }, (_event, name) => name?.startsWith('.') && this.sweep()).on(
@@ -53,11 +73,7 @@ export class PlantGuard {
   /** Call once no command runs any more. */
   rest(): void {
     this.sweep();
-    this.#watcher?.close();
-    this.#watcher = undefined;
-    this.#absent.clear();
-    this.#told.clear();
-    this.#removals = 0;
+    this.#forget();
   }
 
   /** The watched name that an unconfined call would create, if any. */
@@ -71,8 +87,49 @@ export class PlantGuard {
     return [...this.#absent].find((name) => effects.some((effect) => creates(name, effect)));
   }
 
+  /** Lets the name be created. It cannot be protected from the commands that are running already, so those end. */
+  async admit(name: string): Promise<void> {
+    const stopped = this.#writers.stop();
+    this.#forget();
+    this.#reporter.tell(
+      `The sandboxed jobs were stopped, because they could have changed the new ${name}. Start them again.`,
+      phrase('sandbox.stoppedFor', { name }),
+    );
+    await stopped;
+  }
+
+  /** Call regularly while commands run. */
+  noteActivity(): void {
+    if (this.#absent.size + this.#links.size === 0) return;
+    const activity = this.#writers.activity();
+    // What has appeared by now is judged by the earlier look.
+    this.sweep();
+    this.#lastLook = { activity, isAsleep: activity !== undefined && activity === this.#lastLook?.activity };
+  }
+
   sweep(): void {
-    for (const name of this.#absent) if (exists(join(this.#places.project, name))) this.#setAside(name);
+    const pathOf = (name: string): string => join(this.#places.project, name);
+    const changed = [
+      ...[...this.#absent].filter((name) => exists(pathOf(name))),
+      ...[...this.#links].filter(([name, target]) => linkAt(pathOf(name)) !== target).map(([name]) => name),
+    ];
+    if (changed.length === 0) return;
+    const isUsers = this.#lastLook?.isAsleep && this.#lastLook.activity === this.#writers.activity();
+    if (isUsers) return void this.admit(changed.join(', '));
+    for (const name of changed) {
+      if (exists(pathOf(name))) this.#setAside(name);
+      const target = this.#links.get(name);
+      if (target) attempt(() => symlinkSync(target, pathOf(name)));
+    }
+  }
+
+  #forget(): void {
+    this.#watcher?.close();
+    this.#watcher = undefined;
+    this.#absent.clear();
+    this.#links.clear();
+    this.#told.clear();
+    this.#removals = 0;
   }
 
   #setAside(name: string): void {
@@ -81,10 +138,10 @@ export class PlantGuard {
     let path = join(project, harmlessName);
     const rename = (): boolean =>
       attempt(() => renameSync(join(project, name), path) ?? true) ?? !exists(join(project, name));
-    if (++this.#removals > MAX_REMOVALS) this.#stopCommands();
+    if (++this.#removals > MAX_REMOVALS) void this.#writers.stop();
     if (!rename()) {
       // The command has taken away the right to change the folder.
-      this.#stopCommands();
+      void this.#writers.stop();
       attempt(() => chmodSync(project, statSync(project).mode | OWNER_RIGHTS));
       if (!rename()) return;
     }

@@ -9,6 +9,7 @@ import type { Effect } from '../../core/tool.ts';
 import { displayPath, realPath } from '../../host/paths.ts';
 import { quoted } from '../../host/pseudo-terminal.ts';
 import type { Launch } from '../../host/shell.ts';
+import type { Job } from '../../host/shell-runner.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { bubblewrapMounts, ISOLATION, JOINED_ISOLATION } from './bubblewrap.ts';
 import { cacheVariables, seedCaches, toolHomes } from './caches.ts';
@@ -59,7 +60,11 @@ export class SandboxSession {
     this.#confiner = confiner;
     this.#reporter = reporter;
     this.#layout = createLayout(host);
-    this.#guard = new PlantGuard(host.places, reporter, () => void this.#stopCommands());
+    this.#guard = new PlantGuard(host.places, reporter, {
+      // A command that is not a job may start and end between two looks at the processes.
+      activity: () => (this.#running > this.#jobs.length ? undefined : this.#space?.activity),
+      stop: () => this.#stopCommands(),
+    });
     process.on('exit', this.close);
   }
 
@@ -100,22 +105,21 @@ export class SandboxSession {
     await this.#network?.forward(exactly || isIdle);
   }
 
-  /** What an approved call creates cannot be protected from commands that are running already, so those end first. */
+  /** Call before a call that runs outside the sandbox. */
   async makeWayFor(effects: Effect[]): Promise<void> {
     const name = this.#guard.createdBy(effects);
     if (!name) return;
+    // Until the jobs have gone, what appears is still theirs.
     await this.#stopCommands();
-    this.#rest();
-    this.#reporter.tell(
-      `The sandboxed jobs were stopped, because they could have changed the new ${name}. Start them again.`,
-      phrase('sandbox.stoppedFor', { name }),
-    );
+    this.#guard.sweep();
+    await this.#guard.admit(name);
   }
 
   readonly close = async (): Promise<void> => {
     process.off('exit', this.close);
     this.#space?.close();
     this.#rest();
+    this.#layout.close();
     // A command may have left a folder that cannot be entered; the system clears its temporary files in time.
     attempt(() => this.#folders && rmSync(this.#folders.root, { recursive: true, force: true }));
     await this.#network?.close();
@@ -124,7 +128,7 @@ export class SandboxSession {
   async #areas({ root, covers }: Folders, writable: boolean, line: string | undefined): Promise<Area[]> {
     // What a job has just planted must not be taken for something to protect.
     this.#guard.sweep();
-    const { areas, denied, secrets } = this.#layout(writable);
+    const { areas, denied, secrets } = await this.#layout.now(writable);
     const named = await namedSecrets(this.#host, secrets, line);
     const covered = covers.areasFor(
       secrets.filter((path) => !named.includes(path) && !this.#isOwnWork(path)),
@@ -197,7 +201,10 @@ export class SandboxSession {
   #track(onEnd: (() => void) | undefined): () => void {
     // The macOS profile forbids creating these paths in the first place.
     if (this.#host.platform.os === 'linux') this.#guard.watch();
-    this.#ticker ??= setInterval(() => void this.settle(false), LOOK_MS).unref();
+    this.#ticker ??= setInterval(() => {
+      this.#guard.noteActivity();
+      void this.settle(false);
+    }, LOOK_MS).unref();
     this.#running++;
     let released = false;
     return () => {
@@ -215,9 +222,12 @@ export class SandboxSession {
     this.#guard.rest();
   }
 
+  get #jobs(): Job[] {
+    return this.#context.shell.runningJobs.filter(({ confinement }) => confinement === 'project');
+  }
+
   async #stopCommands(): Promise<void> {
-    const jobs = this.#context.shell.runningJobs.filter(({ confinement }) => confinement === 'project');
-    const stopped = jobs.map(({ command }) => command.stop());
+    const stopped = this.#jobs.map(({ command }) => command.stop());
     this.#space?.close();
     await Promise.all(stopped);
     await this.#network?.forward(true);

@@ -8,7 +8,7 @@
 
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -20,6 +20,7 @@ import { failureOf } from './probe.ts';
 const HOLDER = '--unshare-all --unshare-user --die-with-parent --dev-bind / / --proc /proc --info-fd 3'.split(' ');
 /** Bubblewrap's own first process, and the shell that waits. */
 const OWN_PROCESSES = 2;
+const MAX_THREADS_READ = 200;
 
 export class SharedSpace {
   readonly nsenter: string;
@@ -70,8 +71,20 @@ export class SharedSpace {
 
   /** Also counts a daemon that has left its command's process group. */
   get hasProcesses(): boolean {
-    const names = this.isOpen ? attempt(() => readdirSync(`/proc/${this.pid}/root/proc`)) : undefined;
-    return (names?.filter(Number).length ?? 0) > OWN_PROCESSES;
+    return this.#processFolders().length > OWN_PROCESSES;
+  }
+
+  /** A text that stays the same only while no thread in it runs at all. Nothing if that cannot be told, or not cheaply. */
+  get activity(): string | undefined {
+    return attempt(() => {
+      const processes = this.#processFolders();
+      if (processes.length > MAX_THREADS_READ) return undefined;
+      const threads = processes.flatMap((folder) => readdirSync(`${folder}/task`).map((id) => `${folder}/task/${id}`));
+      if (threads.length > MAX_THREADS_READ) return undefined;
+      const counts = threads.map((thread) => readFileSync(`${thread}/schedstat`, 'latin1')).join('');
+      // A kernel that keeps no such counts shows zeros.
+      return /[1-9]/.test(counts) ? counts : undefined;
+    });
   }
 
   /** The arguments with which `nsenter` runs a program inside. */
@@ -91,5 +104,11 @@ export class SharedSpace {
   close(): void {
     if (this.isOpen && this.pid) attempt(() => process.kill(this.pid, 'SIGKILL'));
     this.#holder.kill('SIGKILL');
+  }
+
+  #processFolders(): string[] {
+    const list = `/proc/${this.pid}/root/proc`;
+    const names = this.isOpen ? attempt(() => readdirSync(list)) : undefined;
+    return (names ?? []).filter(Number).map((name) => `${list}/${name}`);
   }
 }

@@ -19,6 +19,21 @@ test('the model types into a program on a terminal, control keys included, and r
   ]);
 });
 
+test('stepping round a loop with the same input and output is never a repetition', async () => {
+  const steps = Array.from({ length: 8 }, () => type('c\n', 'hit'));
+  const { run, results } = await play({}, [tty(`while printf '> '; read _; do echo hit; done`), ...steps, 'Done.']);
+  expect([run.code, results.length]).toEqual([0, 9]);
+});
+
+test('until takes (?i) for "ignore case"', async () => {
+  const { results } = await play({}, [
+    tty(`printf '> '; read _; echo READY; sleep 30`),
+    type('\n', '(?i)ready'),
+    'Done.',
+  ]);
+  expect(results[1]).toContain('READY\n[Job 1 is running.]');
+});
+
 test('without a pseudo-terminal the program has pipes, and the model is told', async () => {
   const project = workspace({ '~/bin/keep': '' });
   symlinkSync('/bin/sh', project.path('~/bin/sh'));

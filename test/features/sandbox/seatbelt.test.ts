@@ -8,7 +8,9 @@ import { gateOf } from '../../support/gate.ts';
 async function profile(writable: boolean) {
   const { app, project } = await gateOf({ deny: ['read(a/private/**)'] }, { 'a/private/x': '' });
   const host = { ...policyOf(app), platform: app.platform };
-  return { text: seatbeltProfile(host, createLayout(host)(writable).areas, project.root, writable), project };
+  const layout = createLayout(host);
+  const { areas } = await layout.now(writable).finally(layout.close);
+  return { text: seatbeltProfile(host, areas, project.root, writable), project };
 }
 
 test('the macOS profile hides a denied folder, and forbids renaming the folders above it', async () => {

@@ -1,0 +1,50 @@
+import { readlinkSync, symlinkSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { hasSandbox, runIn, shell } from '../../support/gate.ts';
+import { call, workspace } from '../../support/index.ts';
+
+const AUTO = ['--mode', 'auto'];
+/** weft looks at the sandbox's processes ten times a second, and needs two looks to know that they are asleep. */
+const FALL_ASLEEP_MS = 1500;
+
+describe.skipIf(!hasSandbox)('under bubblewrap', () => {
+  test('a command cannot plant .claude', async () => {
+    const project = workspace();
+    const { results } = await runIn(project, [shell('mkdir .claude; echo {} > .claude/settings.json')], AUTO);
+    expect([results[0], project.exists('.claude')]).toEqual([expect.stringContaining('may not create .claude'), false]);
+  });
+
+  test('a .claude that is a link stays that link, and what it leads to is read-only', async () => {
+    const project = workspace({ 'shared/settings.json': '{}' });
+    symlinkSync('shared', project.path('.claude'));
+    const script = [shell('echo x > .claude/settings.json'), shell('mkdir mine; ln -sfn mine .claude')];
+    const { results } = await runIn(project, script, AUTO);
+    expect([results[0], readlinkSync(project.path('.claude'))]).toEqual([
+      expect.stringContaining('Read-only'),
+      'shared',
+    ]);
+  });
+
+  test('what the user creates while a job sleeps stays, and no command can change it', async () => {
+    const project = workspace();
+    const create = async () => {
+      await sleep(FALL_ASLEEP_MS);
+      project.git('init');
+      project.write({ '.mcp.json': '{}' });
+      return shell('touch .git/x .mcp.json');
+    };
+    const { run, results } = await runIn(project, [shell('sleep 60', { background: true }), create], AUTO);
+    expect(run.stderr).toContain('jobs were stopped');
+    expect(results[1]).toMatch(/Read-only.*Read-only/s);
+    expect([project.git('status', '--short'), project.read('.mcp.json')]).toEqual(['?? .mcp.json\n', '{}']);
+  });
+
+  test('what a job plants after a sleep is set aside', async () => {
+    const project = workspace();
+    const plant = `sleep ${FALL_ASLEEP_MS / 1000}; echo {} > .mcp.json; echo planted; sleep 60`;
+    const script = [shell(plant, { background: true }), call('job', { id: '1', action: 'wait', until: 'planted' })];
+    const { run } = await runIn(project, script, AUTO);
+    expect([run.stderr, project.exists('.mcp.json')]).toEqual([expect.stringContaining('.mcp.json appeared'), false]);
+  });
+});
