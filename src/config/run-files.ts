@@ -36,6 +36,8 @@ const TASK_FILES = new Map([
 const PACKAGE_RUNNER = /^(npm|pnpm|yarn|bun)$/;
 const TEST_RUN =
   /^(?:\S*\/)?(?:pytest|unittest|tox|nox|vitest|jest|mocha|ava|rspec|phpunit|ctest|(?:go|cargo|deno|bun|node|dotnet|mvnw?|gradlew?|mix|swift|rake|rails|playwright) (?:\S+ ){0,3}(?:--|nex)?test)(?: |$)/;
+/** Settings that are code, and the program that loads them. */
+const CODE_SETTINGS = /^(?:([\w-]+)\.config|\.([\w-]+)rc)\.[cm]?[jt]s$/;
 const ENDINGS = ['.js', '.mjs', '.cjs', '.ts', '.py', '.rb', '/index.js', '/index.ts', '/__init__.py', '/__main__.py'];
 
 const statsOf = (path: string): Stats | undefined => attempt(() => statSync(path, { throwIfNoEntry: false }));
@@ -78,10 +80,17 @@ class Trace {
   /** Whether it runs a script in the user's home. */
   leavesProject = false;
   readonly #project: string;
+  readonly #settings: { program: string; path: string }[];
   readonly #queue: [CommandLine, Place][];
 
   constructor(project: string, folder: string, lines: CommandLine[]) {
     this.#project = project;
+    this.#settings = [...new Set([folder, project])].flatMap((base) =>
+      namesIn(base).flatMap((name) => {
+        const program = CODE_SETTINGS.exec(name)?.slice(1).join('');
+        return program && !TEST_RUN.test(program) ? { program, path: join(base, name) } : [];
+      }),
+    );
     this.#queue = lines.map((line) => [line, { folders: [folder, project], inScript: false }]);
     const seen = new Set<string>();
     for (let [line, place] of this.#queue) {
@@ -175,6 +184,8 @@ class Trace {
   #visit(words: string[], place: Place): void {
     const at = this.#visitProgram(words, place);
     if (ONLY_LOOKS.test(words[at] ?? '')) return;
+    for (const { program, path } of this.#settings)
+      if (words.some((word) => basename(word) === program)) this.#add(path, place);
     for (const word of words.filter((one) => /\.(sh|bash|zsh)$/.test(one)))
       for (const path of this.#pathsOf(word.replace(/^\w+=/, ''), place).flatMap(expand).filter(isFile))
         this.#add(path, place);

@@ -10,8 +10,8 @@ const OTHER_LANGUAGE = /\.([cm]?[jt]sx?|py|rb|pl|php|lua)$/i;
 const OTHER_INTERPRETER = /^#!.*(node|deno|bun|python|ruby|perl|php|lua|uv)/;
 /** The text that a script gives to a call which loads or runs something. */
 const LOADED =
-  /\b(?:import|from|require\w*|exec\w*|spawn\w*|fork|system|run|call|Popen|check_\w+)\b[ (]*((?:[[, ]*(?:"[^"\n]*"|'[^'\n]*'))+)/g;
-const PYTHON_IMPORT = /^[ \t]*(?:from|import) +\.?([\w.]+)/gm;
+  /\b(?:import|from|require\w*|exec\w*|spawn\w*|fork|system|run|call|Popen|check_\w+)\b[ (]*(?:\[sys\.executable)?((?:[[, ]*(?:"[^"\n]*"|'[^'\n]*'))+)/g;
+const PYTHON_IMPORT = /^[ \t]*(?:from +\.?([\w.]*) +)?import +(\([^()]*\)|.*)/gm;
 /** A rule of a Makefile or a justfile: its names, the rules that it needs, and its indented commands. */
 const TASK_RULE = /^@?([\w][\w ./-]*):(?!=)(.*)((?:\r?\n[ \t]+.*)*)/gm;
 
@@ -33,6 +33,15 @@ export function isShellScript(path: string, text: string): boolean {
   return !text.includes('\0') && !OTHER_LANGUAGE.test(path) && !OTHER_INTERPRETER.test(text);
 }
 
+/** A name that is imported from a package may be a module of its own. */
+function pythonModules(text: string): CommandLine[] {
+  return [...text.matchAll(PYTHON_IMPORT)].flatMap(([, from, list = '']) => {
+    const names = list.split(',').flatMap((item) => item.match(/[\w.]+/) ?? []);
+    const modules = from ? [from, ...names.map((name) => `${from}.${name}`)] : names;
+    return modules.map((name) => [`./${name.replaceAll('.', '/')}`]);
+  });
+}
+
 /** What a script loads or runs, as commands. */
 export function commandsOfScript(path: string, text: string): CommandLine[] {
   if (isShellScript(path, text)) return [text];
@@ -40,8 +49,7 @@ export function commandsOfScript(path: string, text: string): CommandLine[] {
   const loaded = [...text.matchAll(LOADED)].map(([, texts = '']) =>
     [...texts.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, double, single]) => double ?? single ?? ''),
   );
-  const modules = [...text.matchAll(PYTHON_IMPORT)].map(([, name = '']) => [`./${name.replaceAll('.', '/')}`]);
-  return [...loaded, ...modules];
+  return [...loaded, ...(/\.[cm]?[jt]sx?$/.test(path) ? [] : pythonModules(text))];
 }
 
 /** The commands of the tasks that `words` name, or else of the first, and of the tasks that these need. By task. */

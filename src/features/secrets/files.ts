@@ -20,7 +20,16 @@ const LONG_WORD = /[A-Za-z\d+/]{16,}/g;
 const SUGGESTIVE =
   /^(?:[\w-]*[._-])?(?:secrets?|credentials?)(?:(?:[._-][\w.-]*)?\.(?:json|ya?ml|toml|ini|cfg|conf|properties|txt))?$|\.tfvars$/i;
 const DATA_FILE = /^[^.]+$|\.(?:json|ya?ml|toml|ini|cfg|conf|properties|txt)$/i;
-const IN_HOME = ['.aws/credentials', '.netrc', '.npmrc', '.pypirc', '.pgpass', '.git-credentials'];
+const IN_HOME = [
+  '.aws/credentials',
+  '.netrc',
+  '.npmrc',
+  '.pypirc',
+  '.pgpass',
+  '.git-credentials',
+  '.vault-token',
+  '.my.cnf',
+];
 
 const mayHoldSecrets = (path: string): boolean => isSecretFile(path) || SUGGESTIVE.test(basename(path));
 

@@ -18,7 +18,7 @@ const DESCRIBING =
   );
 /** The word before `key` or `token` that makes it no secret. */
 const HARMLESS = `public pub publishable site cache partition sort primary foreign idempotency routing storage page next
-  continuation request websocket`.split(/\s+/);
+  continuation request websocket commit`.split(/\s+/);
 
 const MAX_NAME_CHARS = 128;
 
@@ -106,12 +106,16 @@ export function isUrlPassword(user: string, value: string): boolean {
   return isSecretBySource('password', value) || (/^[a-z]{8,}$/i.test(value) && value !== user && !isStandIn(value));
 }
 
+/** Such as `reset_password_token`. One that calls itself a secret is a poorly chosen one. */
+const IDENTIFIER = /^(?!.*secret)[a-z]+(?:_[a-z]+){1,3}$/;
+
 /** For a value from a place that is there for secrets, such as `.env`, where a poorly chosen one counts too. */
 export function isSecretBySource(kind: NameKind, value: string): boolean {
   if (kind === 'plain' || isStandIn(value) || /^[a-z][\w+.-]*:\/\//.test(value)) return false;
   const isHash = HEX.test(value) || UUID.test(value);
   if (kind === 'other') return !isHash && !/\s/.test(value) && isSecretByShape('weak', value);
   if (kind === 'weak') return isHash || (value.length >= 10 && looksRandom(value) && !OTHER_THING.test(value));
+  if (kind === 'strong' && IDENTIFIER.test(value) && !looksRandom(value)) return false;
   const words = value.match(/[A-Z]?[a-z]+|[A-Z]+/g)?.length ?? 0;
   if (/\d|[^\w .-]/.test(value) && words > 0) return value.length >= (kind === 'password' ? 6 : 8);
   // What is left is a number or words. Few of them are an identifier, and many are a passphrase.

@@ -101,7 +101,9 @@ export class Masker {
   #maskFor(name: string, value: string): string {
     const known = this.#masks.get(value);
     if (known) return known;
-    const [label, tag] = [name.replace(/[^\w.-]/g, '_'), tagOf(value)];
+    // What was taken for a name may be another secret that ran into it.
+    const label = name.length >= 16 && looksRandom(name) ? 'SECRET' : name.replace(/[^\w.-]/g, '_');
+    const tag = tagOf(value);
     let mask = `[secret:${label}:${tag}]`;
     // Two values under one mask could swap places when a file is edited.
     for (let count = 2; this.#values.has(mask); count++) mask = `[secret:${label}_${count}:${tag}]`;

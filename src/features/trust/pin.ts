@@ -73,7 +73,7 @@ export class Pins {
   async addLateCode(plugin: string): Promise<CodeCheck | undefined> {
     // What the plugin imports at its top is in memory already, so a change to that file has no effect.
     const source = (await readText(plugin).catch(() => '')) ?? '';
-    const later = source.replace(/^(?:\S.*\b(?:from |require\()|import )['"].*/gm, '');
+    const later = source.replace(/^(?:\S.*?\b(?:from |require\()|import )['"][^'"]*['"]/gm, '');
     const lines = commandsOfScript(plugin, later);
     return lines.length > 0 ? this.add(lines, dirname(plugin)) : undefined;
   }

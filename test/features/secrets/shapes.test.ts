@@ -65,6 +65,16 @@ test('a key is masked when it arrives line by line, and when only its end is sho
   expect(lines.filter((line) => shown.includes(line.slice(2)) && line.length > 8)).toEqual([]);
 });
 
+test('a secret that runs into the name of another is not shown in its mask', () => {
+  const [masker, first] = [new Masker(), random(32)];
+  masker.learn([['TOKEN', first]]);
+  expect(masker.mask(`${first}_password=${random(32)}`)).not.toContain(first);
+});
+
+test('an identifier in .env is no secret, whatever its name', () => {
+  expect(secretsInFile('.env', 'RESET_TOKEN=reset_password_token\nAPP_KEY=my_app_settings', true)).toEqual([]);
+});
+
 test('two values with one name and one tag get different masks', () => {
   const values = Array.from({ length: 2000 }, () => random(40));
   const text = values.map((value) => `token: ${value}`).join('\n');

@@ -25,6 +25,8 @@ test.each([
   ['S=scripts/lib.sh; sh $S', ['scripts/lib.sh']],
   ['flock lock python3 tools/helper.py', ['tools/helper.py']],
   ['make check', ['Makefile', 'bin/check']],
+  ['python3 tools/d.py', ['tools/d.py', 'tools/helper.py', 'tools/pkg/sub.py']],
+  ['npx prettier --write src/app.js', ['prettier.config.js']],
   ['shellcheck scripts/lib.sh', []],
   ['sh missing.sh', ['missing.sh']],
   ['npx -y eslint src/app.js; test -f src/app.js', []],
@@ -33,6 +35,9 @@ test.each([
     'scripts/a.sh': '. "$(dirname "$0")/lib.sh"\ncat \\\n  src/app.js',
     'scripts/b.mjs': "import { a } from '../lib/util.js';\nexecFileSync('sh', ['bin/check']);\nread('src/x.js');",
     'tools/c.py': 'import json\nfrom helper import a',
+    'tools/d.py': 'import json, helper as h\nfrom pkg import (\n  sub,\n)',
+    'tools/pkg/sub.py': '',
+    'prettier.config.js': '',
     Makefile: 'start:\n\tnode src/app.js\ncheck: lint\nlint:\n\t@bin/check\n',
     'package.json': { scripts: { lint: 'bin/check', test: 'node src/app.js' } },
     ...Object.fromEntries(
