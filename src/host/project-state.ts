@@ -9,7 +9,7 @@ import { namesIn } from './files.ts';
 import { fingerprint } from './fingerprint.ts';
 import { findRenamed, type Identity, identityOf, inodeOf } from './folder-identity.ts';
 import { readRecord, replacePrivateFile } from './records.ts';
-import { formerPath } from './unplaced-state.ts';
+import { findUnplaced } from './unplaced-state.ts';
 
 export interface Place extends Identity {
   version: 1;
@@ -70,10 +70,9 @@ export function findState(home: string, project: string): { state: string; first
     all.find((place) => wasCarried(place, own));
   if (found) return { state: found.state, first: found.first ?? project };
 
-  for (const { state } of all.filter(({ path }) => !path)) {
-    const first = attempt(() => formerPath(state, project, (path) => stateName(path) === basename(state)));
-    if (first) return { state, first };
-  }
+  const unplaced = all.flatMap(({ state, path }) => (path ? [] : state));
+  const match = findUnplaced(unplaced, project, (path, state) => stateName(path) === basename(state));
+  if (match) return match;
   let state = usual;
   for (let count = 2; states.includes(state); count++) state = `${usual}-${count}`;
   return { state, first: project };

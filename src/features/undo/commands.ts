@@ -20,7 +20,7 @@ import { phrase } from './phrases.ts';
 import type { Recorder } from './recorder.ts';
 import { recover } from './recover.ts';
 import { MAX_LISTED } from './report.ts';
-import { askAndReverse, nextTurns, type Request, reversible } from './reversal.ts';
+import { askAndReverse, nextTurns, type Request, reversible, uncoveredLines } from './reversal.ts';
 
 const PARTS = ['both', 'files', 'conversation'] as const;
 
@@ -49,8 +49,10 @@ async function step(
   const own = all.filter(inConversation(context));
   const fromElsewhere = own.length === 0;
   const next = nextTurns(fromElsewhere ? all : own, direction);
-  if (next.turns.length === 0) context.notify(phrase(`undo.nothing.${direction}`));
-  else await reverseAndShow(context, checkpoints, { ...next, direction, yes, fromElsewhere });
+  if (next.turns.length > 0)
+    return void (await reverseAndShow(context, checkpoints, { ...next, direction, yes, fromElsewhere }));
+  context.notify(phrase(`undo.nothing.${direction}`));
+  if (direction === 'undo') for (const line of uncoveredLines(context, checkpoints)) context.show(line);
 }
 
 async function chooseMark(

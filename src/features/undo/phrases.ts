@@ -386,6 +386,12 @@ export const messages = {
     ja: '何も変更していません。',
     pt: 'Nada foi alterado.',
   },
+  'undo.ignoredFolders': {
+    en: 'Undo does not cover ignored folders, so what changed in these stays: {paths}',
+    zh: '撤销不涵盖被忽略的文件夹，因此其中的更改将保留：{paths}',
+    ja: '無視されたフォルダーは元に戻す対象外のため、次の中の変更は残ります: {paths}',
+    pt: 'Desfazer não cobre pastas ignoradas, então o que mudou nestas permanece: {paths}',
+  },
   'undo.recoverHint': {
     en: 'Whatever undo replaced is saved: /recover or weft recover brings it back.',
     zh: '撤销所替换的内容均已保存：可用 /recover 或 weft recover 取回。',

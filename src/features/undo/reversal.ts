@@ -6,7 +6,9 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import type { Checkpoints } from './checkpoints/checkpoints.ts';
 import type { Direction, RecordedTurn } from './checkpoints/journal.ts';
 import { type Outcome, reverse } from './checkpoints/restore.ts';
-import { netChanges, type RawPath } from './checkpoints/state.ts';
+import { netChanges, type RawPath, rawPath } from './checkpoints/state.ts';
+import { takeChangedFolders } from './checkpoints/unscanned.ts';
+import { briefList, shownPath } from './history.ts';
 import { phrase } from './phrases.ts';
 import { ask, doubtfulChanges, previewText, without } from './questions.ts';
 import { outcomeLines } from './report.ts';
@@ -47,6 +49,13 @@ export function nextTurns(all: RecordedTurn[], direction: Direction): Pick<Reque
   return { turns, hasMore: candidates.length > turns.length };
 }
 
+/** A line that names the ignored folders in which commands have changed something since then, if there are any. */
+export function uncoveredLines(context: FeatureContext, { journal }: Checkpoints, since = 0): string[] {
+  const folders = takeChangedFolders(journal.folder, rawPath(context.places.project), since);
+  const paths = briefList(folders.map((folder) => `${shownPath(context, folder)}/`));
+  return paths ? [context.t(phrase('undo.ignoredFolders', { paths }))] : [];
+}
+
 async function reverseTurns(
   context: FeatureContext,
   checkpoints: Checkpoints,
@@ -77,6 +86,7 @@ async function reverseTurns(
   );
   const lines = [
     ...outcomeLines(context, outcomes, direction, limit),
+    ...(undone ? uncoveredLines(context, checkpoints, turns.at(-1)?.started) : []),
     ...(ending ? [context.t(phrase(ending))] : []),
     ...(replaced ? [context.t(phrase('undo.recoverHint'))] : []),
   ];

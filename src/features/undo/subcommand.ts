@@ -8,7 +8,7 @@ import { projectTurns } from './history.ts';
 import { phrase } from './phrases.ts';
 import { Recorder } from './recorder.ts';
 import { recover } from './recover.ts';
-import { askAndReverse, nextTurns, type Result } from './reversal.ts';
+import { askAndReverse, nextTurns, type Result, uncoveredLines } from './reversal.ts';
 
 export async function runReversal(invocation: Invocation, direction: Direction): Promise<number> {
   if (invocation.words.length > 0) throw new WeftError(phrase('undo.noArguments', { name: direction }), 'usage');
@@ -16,7 +16,10 @@ export async function runReversal(invocation: Invocation, direction: Direction):
   const recorder = new Recorder(context);
   const reversing = recorder.use(async (checkpoints): Promise<Result> => {
     const next = nextTurns(projectTurns(context), direction);
-    if (next.turns.length === 0) return { status: 'done', text: context.t(phrase(`undo.nothing.${direction}`)) };
+    if (next.turns.length === 0) {
+      const uncovered = direction === 'undo' ? uncoveredLines(context, checkpoints) : [];
+      return { status: 'done', text: [context.t(phrase(`undo.nothing.${direction}`)), ...uncovered].join('\n') };
+    }
     return askAndReverse(context, checkpoints, {
       ...next,
       direction,

@@ -1,6 +1,6 @@
-import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { fingerprint } from '../../../src/host/fingerprint.ts';
 import { openEditor } from '../../support/editor.ts';
 import { hasSandbox } from '../../support/gate.ts';
@@ -32,6 +32,37 @@ test.each([
   expect(next.model.requests[0]?.raw).toContain('old_string');
   expect((await project.run(['undo'], { cwd: '~/moved' })).code).toBe(0);
   expect([project.read('~/moved/a'), project.exists('.')]).toEqual(['old', false]);
+});
+
+/** A project as 0.1.0 left it, without the named parts of its state. */
+async function released(files: Record<string, string>, ...missing: string[]) {
+  const project = workspace({ ...files, '../unrelated/other': '' });
+  await turn(project, [remember('Staging is called heron')]);
+  for (const part of ['place.json', ...missing]) rmSync(join(projectData(project), part), { recursive: true });
+  return project;
+}
+
+const manyFiles = Object.fromEntries(Array.from({ length: 200 }, (_, index) => [`file${index}`, '']));
+
+test.each([
+  ['has gained and lost files', { a: '', b: '', c: '' }, '../renamed', []],
+  ['has more files than its prompt lists', { c: '', ...manyFiles }, '../renamed', []],
+  ['has only memories and was renamed', { c: '' }, '../renamed', ['sessions']],
+  ['has only memories and was moved', { c: '' }, '~/project', ['sessions']],
+])('a project that 0.1.0 last saw is found if it %s', async (_case, files, to, missing) => {
+  const project = await released(files, ...missing);
+  project.write({ later: '' });
+  rmSync(project.path('c'));
+  // The rename must show in the folder's times, which advance in ticks.
+  await vi.waitUntil(() => Date.now() > statSync(project.cwd).mtimeMs + 20);
+  renameSync(project.cwd, project.path(to));
+  expect(await memories(project, to)).toContain('heron');
+});
+
+test.each([[[]], [['sessions']]])('no other project takes the state of a deleted one, without %j', async (missing) => {
+  const project = await released({ a: '' }, ...missing);
+  rmSync(project.cwd, { recursive: true });
+  expect(await memories(project, '../unrelated')).not.toContain('heron');
 });
 
 test('a move to another drive is followed too', async () => {

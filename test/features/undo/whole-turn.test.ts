@@ -167,3 +167,16 @@ test('/diff shows the changes so far while a command runs', async () => {
   await terminal.waitFor('Finished.');
   expect([(await project.run(['undo'])).code, project.read('a')]).toEqual([0, 'old\n']);
 });
+
+test('undo names the ignored folders that a script changed, and no others', async () => {
+  const project = workspace({ '.gitignore': 'out/\ncache/\n', 'out/deep/a': 'old', 'cache/b': 'old' });
+  project.write({ 'build.sh': 'echo new > out/deep/a' });
+  await turn(project, [shell('sh build.sh')]);
+  expect((await project.run(['undo'])).stdout).toMatch(/^Nothing to undo\.\n.*ignored folders.*: out\/\n$/);
+});
+
+test('what undo has put back in an ignored folder is not named as left there', async () => {
+  const project = workspace({ '.gitignore': 'out/\n', 'out/a': 'old', 'out/b': 'old' });
+  await turn(project, [shell('rm out/a; echo new > out/b')]);
+  expect((await project.run(['undo'])).stdout).not.toContain('ignored');
+});

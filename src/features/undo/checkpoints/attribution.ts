@@ -8,6 +8,7 @@ import {
   type Change,
   CLOCK_TICK_MS,
   isUnder,
+  NOT_LOOKED_AT,
   nativePath,
   type RawPath,
   sameContent,
@@ -72,7 +73,7 @@ export function withoutRecorded(changes: Change[], recorded: Change[]): Change[]
  * New files that are older than the turn, so were moved in from where no scan sees. Undo must not delete what may be
  * the only copy. Only Linux keeps a birth time that `cp -p` and `tar` leave alone.
  */
-export function movedIn(changes: Change[], turnStarted: number, movesFromOutside = false): Set<Change> {
+function movedIn(changes: Change[], turnStarted: number, movesFromOutside: boolean): Set<Change> {
   const isOld = (time = 0): boolean => time > 0 && time < turnStarted - CLOCK_TICK_MS;
   const created = changes.filter(({ before, after }) => !before && after?.type === 'file' && !after.links);
   if (created.length === 0) return new Set();
@@ -84,4 +85,30 @@ export function movedIn(changes: Change[], turnStarted: number, movesFromOutside
   // On a drive whose clock is behind, everything looks old.
   const sameClock = changes.some(({ after }) => after && !isOld(after.ctime));
   return new Set(created.filter((change) => sameClock && !inodes.has(change.after?.inode) && isOlder(change)));
+}
+
+interface Circumstances {
+  turnStarted: number;
+  /** The paths that count as the causes' own, though they do not name them. */
+  own: ReadonlySet<RawPath>;
+  /** What has been recorded since the scan before. */
+  recorded: Change[];
+  foldsCase: boolean;
+}
+
+/** What to record of a scan's changes, and which of those files were moved in from elsewhere. */
+export function attribute(
+  found: Change[],
+  running: Cause[],
+  { turnStarted, own, recorded, foldsCase }: Circumstances,
+): { changes: Change[]; fromElsewhere: RawPath[] } {
+  const causes = running.filter(({ named }) => !named.readsOnly);
+  const changes = causes.length > 0 ? withoutRecorded(markDoubtful(found, causes, own, foldsCase), recorded) : [];
+  const movesFromOutside = causes.some(({ named }) => named.movesFromOutside);
+  const moved = movedIn(changes, turnStarted, movesFromOutside);
+  return {
+    // With no earlier state to return to, undo leaves a moved-in file in place, and says so.
+    changes: changes.map((one) => (moved.has(one) ? { path: one.path, before: NOT_LOOKED_AT, after: one.after } : one)),
+    fromElsewhere: [...moved].map(({ path }) => path),
+  };
 }

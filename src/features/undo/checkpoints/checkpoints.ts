@@ -18,7 +18,7 @@ import {
   type Write,
   writeOf,
 } from './activity.ts';
-import { markDoubtful, movedIn, withoutRecorded } from './attribution.ts';
+import { attribute } from './attribution.ts';
 import { CLEAN_AFTER_BYTES, cleanUp } from './cleanup.ts';
 import { Journal, type TurnHeader } from './journal.ts';
 import { emptyScan, scanNamed, withNamedChanges } from './named-scan.ts';
@@ -29,18 +29,9 @@ import { recoverCutCalls } from './recovery.ts';
 import { Repository } from './repository.ts';
 import { Scanner } from './scan.ts';
 import { Snapshot } from './snapshot.ts';
-import {
-  type Change,
-  childPath,
-  inspect,
-  movedPath,
-  movedStates,
-  NOT_LOOKED_AT,
-  type RawPath,
-  rawPath,
-  sameState,
-} from './state.ts';
+import { type Change, childPath, inspect, movedPath, movedStates, type RawPath, rawPath, sameState } from './state.ts';
 import { Store } from './store.ts';
+import { noteUnscanned } from './unscanned.ts';
 
 export interface CheckpointHost {
   places: Places;
@@ -64,6 +55,8 @@ export class Checkpoints {
   readonly #records: RecordQueue;
   /** The latest activity that may have changed files in a way that the watcher misses. */
   #unverified: Activity | undefined;
+  /** When the first activity since the last `verify` began. */
+  #activeSince: number | undefined;
   #lastNamed = emptyScan();
   #snapshot: Snapshot;
   #pending: Pending | undefined;
@@ -135,6 +128,7 @@ export class Checkpoints {
   /** Call it right after the preparation. If it throws, nothing may run. */
   async begin(work: Activity | Write): Promise<void> {
     await this.#records.flush(this.#activities.size > 0);
+    if ('line' in work) this.#activeSince ??= Date.now();
     if ('line' in work) this.#activities.add(work);
     else this.#writes.add(work);
     try {
@@ -167,6 +161,10 @@ export class Checkpoints {
 
   /** Call it when a turn ends. If the turn relied on the watcher, one full scan records whatever that missed. */
   async verify(): Promise<void> {
+    const { root, ignored: folders, unscanned } = this.#snapshot.scanner;
+    if (this.#activeSince && folders.length > 0 && !unscanned)
+      noteUnscanned(this.journal.folder, { from: this.#activeSince, to: Date.now(), root, folders });
+    this.#activeSince = undefined;
     const last = this.#unverified;
     if (!last) return this.settle();
     await this.#look();
@@ -284,33 +282,20 @@ export class Checkpoints {
     await this.store.saveResults(found);
     const changed = found.filter(({ before, after }) => !sameState(before, after));
     if (changed.length === 0) return;
-    const all = await Promise.all(
+    const causes = await Promise.all(
       activities.map(async (one) => ({ ...one, named: await this.#namesIn(one), inBackground: one.kind !== 'call' })),
     );
-    const causes = all.filter(({ named }) => !named.readsOnly);
-    if (causes.length === 0) return;
     const turn = this.#host.turn();
-    // A hook is told which files the turn has changed, and a formatter goes on to change just those.
-    const isHook = causes.some(({ kind }) => kind === 'hook');
-    const marked = markDoubtful(
-      changed,
-      causes,
-      isHook ? this.#records.surePaths(turn) : new Set(),
-      this.#host.platform.foldsCase,
-    );
-    const changes = withoutRecorded(marked, this.#records.sinceLook);
-    const fromElsewhere = movedIn(
-      changes,
-      turn.started,
-      causes.some(({ named }) => named.movesFromOutside),
-    );
-    if (fromElsewhere.size > 0) this.#host.onMovedIn([...fromElsewhere].map(({ path }) => path));
-    // With no earlier state to return to, undo leaves such a file in place, and says so.
-    const own = changes.map((change) =>
-      fromElsewhere.has(change) ? { path: change.path, before: NOT_LOOKED_AT, after: change.after } : change,
-    );
-    for (const activity of activities) if (activity.kind === 'call') activity.changes = activity.changes.concat(own);
-    this.#records.add(turn, own);
+    const { changes, fromElsewhere } = attribute(changed, causes, {
+      turnStarted: turn.started,
+      // A hook is told which files the turn has changed, and a formatter goes on to change just those.
+      own: activities.some(({ kind }) => kind === 'hook') ? this.#records.surePaths(turn) : new Set(),
+      recorded: this.#records.sinceLook,
+      foldsCase: this.#host.platform.foldsCase,
+    });
+    if (fromElsewhere.length > 0) this.#host.onMovedIn(fromElsewhere);
+    for (const one of activities) if (one.kind === 'call') one.changes = one.changes.concat(changes);
+    this.#records.add(turn, changes);
   }
 
   get #isIdle(): boolean {

@@ -53,6 +53,8 @@ export class Scanner {
   #excludes: IgnoreRules | undefined;
   /** The version of the index that the listings go by. */
   #listedIndex = 0;
+  /** Whether a `.gitignore` may have changed since the rules were last read. */
+  #hasStaleRules = true;
   #watcher: Watcher | undefined;
   #queue: Visit[] = [];
   #changes: Change[] = [];
@@ -163,7 +165,10 @@ export class Scanner {
   /** Queues the folders in which a path that was ignored may be covered now. */
   #rereadRules(): void {
     const { version } = this.#repository.tracked;
-    this.#excludes = repositoryRules(textPath(this.root), this.#excludes);
+    const excludes = repositoryRules(textPath(this.root), this.#excludes);
+    if (!this.#hasStaleRules && excludes === this.#excludes && version === this.#listedIndex) return;
+    this.#excludes = excludes;
+    this.#hasStaleRules = false;
     // A folder is listed before those inside it, so its rules are new by the time that they need them.
     for (const [folder, listing] of this.#listings) {
       const { rules, excluded } = this.#rulesFor(folder, this.states.has(childPath(folder, '.gitignore')));
@@ -264,5 +269,6 @@ export class Scanner {
     if (state) this.states.set(path, state);
     else this.states.delete(path);
     this.touched.add(path);
+    this.#hasStaleRules ||= path.endsWith('.gitignore');
   }
 }
