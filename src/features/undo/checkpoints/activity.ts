@@ -8,7 +8,7 @@ import type { NamedScan } from './named-scan.ts';
 import { namesOf } from './names.ts';
 import type { Call } from './pending.ts';
 import type { Scanner } from './scan.ts';
-import { type Change, currentState, isUnsaved, type PathState, type RawPath, rawPath } from './state.ts';
+import { type Change, inspect, isUnsaved, type PathState, type RawPath, rawPath } from './state.ts';
 import type { Store } from './store.ts';
 
 /** Work that may change any file. */
@@ -65,8 +65,8 @@ export async function writeOf(files: string[], store: Store): Promise<{ work: Wr
   const isGitState = (path: RawPath): boolean => path.split(/[\\/]/).includes('.git');
   const raw = files.map(rawPath);
   const paths = new Set(raw.filter((path) => !isGitState(path)));
-  for (const path of paths) if (!currentState(dirname(path))) paths.add(dirname(path));
-  const states = new Map([...paths].map((path) => [path, currentState(path)]));
+  for (const path of paths) if (!inspect(dirname(path))) paths.add(dirname(path));
+  const states = new Map([...paths].map((path) => [path, inspect(path)]));
   await store.saveResults([...states].map(([path, after]) => ({ path, after })));
   const unsaved = { named: [...paths].filter((path) => isUnsaved(states.get(path))), other: [] };
   const coverage = { removed: { files: 0, bytes: 0 }, unsaved, repositories: raw.filter(isGitState), outside: [] };
