@@ -1,6 +1,6 @@
 /** The project's changes as text for a reviewer, with the number of each new line. */
 
-import { lstatSync, readlinkSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { WeftError } from '../../core/errors.ts';
 import { readText } from '../../host/files.ts';
@@ -12,6 +12,11 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { phrase } from './phrases.ts';
 
 const MAX_NEW_FILE_BYTES = 20_000_000;
+/** Unlike `git diff`, this command never writes the index. Its settings undo those that would change the patch's form. */
+const COMPARE = [
+  ...['-c', 'core.quotePath=false', '-c', 'diff.suppressBlankEmpty=false'],
+  ...['diff-index', '-M', '--ignore-submodules=dirty', '--no-ext-diff', '--no-textconv', '-p'],
+];
 
 export interface FileDiff {
   /** As the reviewer's tools take it. */
@@ -26,6 +31,8 @@ export interface Changes {
   /** Files that changed and cannot be shown: those that are not text, and those that the model may not read. */
   binary: string[];
   hidden: string[];
+  /** Folders that are repositories of their own, and no submodules. */
+  repositories: string[];
 }
 
 type Git = (args: string[], tolerated?: number[]) => Promise<Buffer>;
@@ -89,42 +96,66 @@ async function newFileLines(path: string): Promise<string[] | undefined> {
     .map((line, index) => `${index + 1} +${line}`);
 }
 
+/** The submodules that are checked out. */
+async function submodulesOf(git: Git, cwd: string): Promise<string[]> {
+  const staged = fieldsOf(await git(['ls-files', '-z', '--stage']));
+  const submodules = staged.flatMap((entry) => /^160000 [^\t]*\t(.*)$/s.exec(entry)?.[1] ?? []);
+  return [...new Set(submodules)].filter((path) => {
+    const repository = gitFolder(join(cwd, path));
+    return repository && existsSync(join(repository, 'HEAD')) && lstatSync(join(cwd, path)).isDirectory();
+  });
+}
+
+/** Of a submodule, the reviewer gets the commit that it has moved to and the changes that are not committed in it. */
 export async function projectChanges(context: FeatureContext, base: string, signal: AbortSignal): Promise<Changes> {
   const { platform, places } = context;
-  const cwd = places.project;
-  const git: Git = (args, tolerated) => runGit(platform, args, { cwd, tolerated });
-  if (!gitFolder(cwd)) throw new WeftError(phrase('review.noRepository'), 'usage');
-  const from = await startingPoint(git, base);
-  const filters = await withoutFilters(platform, cwd, signal);
-  if (!filters) throw new WeftError(phrase('review.filters'));
-  // Unlike `git diff`, this command never writes the index.
-  const compare = ['diff-index', '-M', '--ignore-submodules=dirty', '--no-ext-diff', '--no-textconv', '-p'];
-  const [diff, untracked] = await Promise.all([
-    git([...filters, '-c', 'core.quotePath=false', ...compare, from, '--']),
-    git(['ls-files', '-z', '--others', '--exclude-standard']),
-  ]);
+  if (!gitFolder(places.project)) throw new WeftError(phrase('review.noRepository'), 'usage');
+  const gitIn =
+    (cwd: string): Git =>
+    (args, tolerated) =>
+      runGit(platform, args, { cwd, tolerated });
+  const changes: Changes = { files: [], binary: [], hidden: [], repositories: [] };
 
-  const changes: Changes = { files: [], binary: [], hidden: [] };
   async function add(
-    names: string[],
+    paths: string[],
     state: string,
     read: (path: string) => Promise<string[] | undefined>,
   ): Promise<void> {
-    const paths = names.map((name) => join(cwd, name));
-    const full = paths.at(-1) ?? cwd;
+    const full = paths.at(-1) ?? '';
     const path = displayPath(places.cwd, full);
     if (paths.some(context.isHidden)) return void changes.hidden.push(path);
     const lines = await read(full);
     if (lines) changes.files.push({ path, state, lines });
     else changes.binary.push(path);
   }
-  for (const patch of diff
-    .toString()
-    .split(/(?<=^|\n)diff --git /)
-    .slice(1)) {
-    const { names, state } = headerOf(patch);
-    await add(names, state, async () => numbered(patch));
+
+  async function addRepository(cwd: string, from: string): Promise<void> {
+    const git = gitIn(cwd);
+    const filters = await withoutFilters(platform, cwd, signal);
+    if (!filters) throw new WeftError(phrase('review.filters'));
+    const [diff, others] = await Promise.all([
+      git([...filters, ...COMPARE, from, '--']),
+      git(['ls-files', '-z', '--others', '--exclude-standard']),
+    ]);
+    for (const patch of String(diff)
+      .split(/(?<=^|\n)diff --git /)
+      .slice(1)) {
+      const { names, state } = headerOf(patch);
+      await add(
+        names.map((name) => join(cwd, name)),
+        state,
+        async () => numbered(patch),
+      );
+    }
+    for (const name of fieldsOf(others)) {
+      // Git lists a repository that it does not track as one folder.
+      if (name.endsWith('/')) changes.repositories.push(displayPath(places.cwd, join(cwd, name)));
+      else await add([join(cwd, name)], 'new file', newFileLines);
+    }
+    for (const folder of await submodulesOf(git, cwd))
+      await addRepository(join(cwd, folder), await startingPoint(gitIn(join(cwd, folder)), ''));
   }
-  for (const name of fieldsOf(untracked)) await add([name], 'new file', newFileLines);
+
+  await addRepository(places.project, await startingPoint(gitIn(places.project), base));
   return changes;
 }

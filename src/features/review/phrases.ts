@@ -92,6 +92,12 @@ export const messages = {
     ja: '秘密情報を含む可能性があるか、ルールで拒否されているため未レビュー: {paths}',
     pt: 'Sem revisão, porque podem conter segredos ou uma regra os nega: {paths}',
   },
+  'review.left.repositories': {
+    en: 'Not reviewed, because they are repositories of their own; run weft review in them: {paths}',
+    zh: '以下文件夹是独立的仓库，未审查；请在其中运行 weft review：{paths}',
+    ja: '別のリポジトリのため、レビューしていません。その中で weft review を実行してください: {paths}',
+    pt: 'Não revisados, por serem repositórios próprios; execute weft review neles: {paths}',
+  },
   'review.left.binary': {
     en: 'Not reviewed, because they are not text or are too large: {paths}',
     zh: '因不是文本或过大而未审查：{paths}',

@@ -21,6 +21,9 @@ interface Review extends TurnResult {
   skipped: string[];
 }
 
+/** Why a changed path may not have been reviewed. */
+const CAUSES = ['failed', 'hidden', 'binary', 'repositories'] as const;
+
 function taskFor(part: string, index: number, count: number): string {
   const scope = count > 1 ? ` This is part ${index + 1} of ${count}; others review the rest.` : '';
   return `Review these changes to the project. Each new or unchanged line starts with its number.${scope}\n\n${ANSWER_FORM}\n\n${part}`;
@@ -29,7 +32,7 @@ function taskFor(part: string, index: number, count: number): string {
 function report(
   findings: Finding[],
   remarks: string[],
-  left: Record<'hidden' | 'binary' | 'failed', string[]>,
+  left: Record<(typeof CAUSES)[number], string[]>,
   t: Translator,
 ): string {
   const sections = SEVERITIES.flatMap((severity) => {
@@ -38,13 +41,13 @@ function report(
     return own.length > 0 ? [`${t(phrase(`review.${severity}`))} (${own.length})`, ...lines].join('\n') : [];
   });
   const clean = findings.length + remarks.length + left.failed.length === 0 ? [t(phrase('review.clean'))] : [];
-  const unseen = (['failed', 'hidden', 'binary'] as const).flatMap((cause) =>
+  const unseen = CAUSES.flatMap((cause) =>
     left[cause].length > 0 ? t(phrase(`review.left.${cause}`, { paths: left[cause].join(', ') })) : [],
   );
   return [...sections, ...remarks, ...clean, ...unseen].join('\n\n');
 }
 
-async function reviewChanges(context: FeatureContext, turn: Turn, { files, hidden, binary }: Changes): Promise<Review> {
+async function reviewChanges(context: FeatureContext, turn: Turn, { files, ...unshown }: Changes): Promise<Review> {
   const { agent } = context;
   // A secret is masked before the text is divided, so that no cut can part it.
   const masked = files.map((file) => ({ ...file, lines: context.mask(file.lines.join('\n')).split('\n') }));
@@ -66,17 +69,18 @@ async function reviewChanges(context: FeatureContext, turn: Turn, { files, hidde
   const failed = files.map(({ path }) => path).filter((path) => unread.some((part) => part.includes(`=== ${path} (`)));
   const findings = inOrder(answers.flatMap((answer) => answer.findings));
   const remarks = [...new Set(answers.flatMap((answer) => answer.remarks || []))];
+  const left = { failed, ...unshown };
   const failure = results.find(isFailure);
   const unanswered = failure && !failure.error && failure.status !== 'interrupted';
   return {
     // A reviewer whose command was refused has still reviewed.
     status: unanswered ? 'error' : (failure?.status ?? 'done'),
     error: unanswered ? phrase('review.noAnswer') : failure?.error,
-    text: report(findings, remarks, { hidden, binary, failed }, context.t),
+    text: report(findings, remarks, left, context.t),
     steps: turn.steps,
     denied: turn.denied,
     findings,
-    skipped: [...failed, ...hidden, ...binary],
+    skipped: CAUSES.flatMap((cause) => left[cause]),
   };
 }
 

@@ -17,7 +17,7 @@ export interface Definition {
   name: string;
   description: string;
   prompt: string;
-  /** The only tools that it may use, and those that it may not. A name may stand for all of an MCP server's. */
+  /** The only tools that it may use, and those that it may not. */
   tools?: string[];
   withheld?: string[];
   model?: string;
@@ -60,9 +60,12 @@ function toolNames(value: unknown): string[] | undefined {
     : names.map(ownToolName).flatMap((name) => (name === 'shell' ? [name, 'job'] : name));
 }
 
+/** `mcp__SERVER` stands for all of that server's tools, and a final `*` for any rest of a name. */
 export function namesTool(names: string[], tool: string): boolean {
-  return names.some(
-    (name) => name === tool || (name.startsWith('mcp__') && tool.startsWith(name.replace(/(__)?\*?$/, '__'))),
+  return names.some((name) =>
+    name.endsWith('*')
+      ? tool.startsWith(name.slice(0, -1))
+      : name === tool || (name.startsWith('mcp__') && tool.startsWith(`${name}__`)),
   );
 }
 
@@ -72,7 +75,7 @@ function define(path: string, fields: JsonObject, body: string): Definition {
   const tools = toolNames(fields.tools);
   return {
     name: commandName(fieldText(fields.name) || basename(path).slice(0, -'.md'.length)),
-    description: description,
+    description,
     prompt: body || description,
     tools,
     withheld: toolNames(fields.disallowedTools),

@@ -10,12 +10,13 @@ import { answerOf, type Team } from './team.ts';
 import type { AgentArgs } from './tool.ts';
 
 /** Claude Code's built-in sub-agents, which a model or a user's instructions may name. */
-const ALIASES: Record<string, string> = { explore: 'explorer', 'general-purpose': '' };
+const ALIASES = new Map([['explore', 'explorer']]);
+const UNNAMED = ['', 'general-purpose'];
 
 function definitionNamed(all: Definition[], name: string): Definition | undefined {
-  const alias = ALIASES[name.toLowerCase()];
-  const found = findDefinition(all, name) ?? (alias && findDefinition(all, alias));
-  if (found || !name || alias === '') return found || undefined;
+  const word = name.toLowerCase();
+  const found = findDefinition(all, name) ?? findDefinition(all, ALIASES.get(word) ?? name);
+  if (found || UNNAMED.includes(word)) return found;
   const names = all.map((one) => one.name).join(', ');
   throw new CallError('invalid', `No sub-agent is named "${name}". Leave the name out, or use one of: ${names}.`);
 }

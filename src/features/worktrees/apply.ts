@@ -13,12 +13,13 @@ import type { Phrase } from '../../i18n/index.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { recordAsTurn } from '../undo/index.ts';
 import { type Copy, cwdIn, findCopy, holdCopy } from './copies.ts';
-import { type Merge, patchOf, planMerge, writeMerge } from './merge.ts';
+import { type Merge, patchOf, planMerge } from './merge.ts';
 import { phrase } from './phrases.ts';
-import { toText } from './raw-paths.ts';
-import type { Change } from './snapshots.ts';
+import { toText, withFolders } from './raw-paths.ts';
+import type { Change, Side } from './snapshots.ts';
 import { changedPaths, namePaths, removeIfEmpty } from './status.ts';
 import { startIn } from './workplaces.ts';
+import { writeMerge } from './write.ts';
 
 type Write = Effect & { kind: 'write' };
 
@@ -28,6 +29,15 @@ function writesOf(folder: string, changes: Change[]): Write[] {
     const named = join(realPath(folder), toText(path));
     return { kind: 'write', path: named, named };
   });
+}
+
+/** The folders are recorded too, because git removes those that a merge leaves empty. */
+async function writeAsTurn(context: FeatureContext, merge: Merge, side: Side): Promise<void> {
+  const { snapshots, trees } = merge;
+  const changes = side === 'project' ? merge.changes : await snapshots.changes(trees.copy, trees.merged);
+  const folder = realPath(snapshots.folderOf(side));
+  const paths = withFolders(changes.map(({ path }) => path)).map((path) => join(folder, toText(path)));
+  await recordAsTurn(context, paths, () => writeMerge(merge, side));
 }
 
 export function conflictMessage({ conflicts, snapshots: { copy } }: Merge): Phrase {
@@ -93,11 +103,7 @@ export function applyMerge(context: FeatureContext, merge: Merge, review?: Abort
       if (!answer || answer.choice === 'no') return false;
       await refuseIfDenied();
     }
-    await recordAsTurn(
-      project,
-      writes.map(({ path }) => path),
-      () => writeMerge(merge, 'project'),
-    );
+    await writeAsTurn(project, merge, 'project');
     return true;
   });
 }
@@ -118,7 +124,7 @@ export async function applyAction(context: FeatureContext, name: string): Promis
   return {
     effects: writesOf(copy.project, changes),
     subject: `apply ${name}`,
-    preview: async () => ({ type: 'markdown', text: fenced(await patchOf(merge), 'diff') }),
+    preview: async () => ({ type: 'markdown', text: fenced(String(await patchOf(merge)), 'diff') }),
     async run() {
       await writeMerge(merge, 'project');
       const release = holdCopy(context.places, name);
@@ -132,13 +138,10 @@ export async function applyAction(context: FeatureContext, name: string): Promis
 
 /** Brings the project's changes into the copy, with conflict markers, and has the model resolve them there. */
 export async function resolveConflicts(context: FeatureContext, merge: Merge): Promise<TurnResult> {
-  const { snapshots, trees, conflicts } = merge;
-  const paths = writesOf(snapshots.copy.files, await snapshots.changes(trees.copy, trees.merged)).map(
-    ({ path }) => path,
-  );
+  const { snapshots, conflicts } = merge;
   const task = `This folder is a copy of a project. The project's later changes were just merged into it, and these files conflict: ${conflicts.join(', ')}. Resolve each so that the intent of both sides survives, and remove every conflict marker. Where one side deleted or renamed a file, decide which version stays. Change nothing else.`;
   async function work(inCopy: FeatureContext): Promise<TurnResult> {
-    await recordAsTurn(inCopy, paths, () => writeMerge(merge, 'copy'));
+    await writeAsTurn(inCopy, merge, 'copy');
     return inCopy.send(task);
   }
   if (context.places.project === snapshots.copy.files) return work(context);

@@ -50,7 +50,7 @@ function planBatches(entries: Entry[], omitted: string[]): Batch[] {
 }
 
 /**
- * Resolves with the folders that are copied, their links still unchanged. `omitted` are the paths that exist but must not
+ * Resolves with the folders that are copied. `omitted` are the paths that exist but must not
  * be copied. A batch that fails is taken back, so that copying it file by file can name what is wrong.
  */
 export async function copyInBulk(

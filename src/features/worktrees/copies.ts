@@ -3,22 +3,25 @@
  * files and its snapshots. The folder comes first and goes last, so a copy is listed however weft ends.
  */
 
-import { chmodSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, join, relative } from 'node:path';
+import { basename, join, relative, sep } from 'node:path';
 import { WeftError } from '../../core/errors.ts';
 import { claim, countClaims } from '../../host/claims.ts';
 import { namesIn } from '../../host/files.ts';
 import { commonFolder, gitFolder, readGitFile } from '../../host/git.ts';
-import type { Places } from '../../host/paths.ts';
+import { fieldsOf } from '../../host/git-command.ts';
+import { isInside, type Places } from '../../host/paths.ts';
 import type { Platform } from '../../host/platform.ts';
 import { usualState } from '../../host/project-state.ts';
 import { readRecord, replacePrivateFile } from '../../host/records.ts';
 import { listFolder } from './folders.ts';
+import type { Redirected } from './links.ts';
 import { phrase } from './phrases.ts';
 import { toText } from './raw-paths.ts';
 
 export const SNAPSHOTS = '.snapshots';
+const WRITTEN = '.written';
 const VERSION = 1;
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,59}$/u;
 
@@ -52,6 +55,7 @@ interface CopyRecord {
   merges: Merged[];
   /** Files that were given conflict markers. */
   marked?: string[];
+  links?: Redirected;
 }
 
 export interface Copy {
@@ -147,6 +151,18 @@ export function holdCopy(places: Places, name: string): () => void {
 
 export function countHolders(places: Places, name: string): number {
   return countClaims(originOf(places).projectData, `worktree-${name}`);
+}
+
+/** Notes the files that a tool is about to write in this copy. They are work even in a build folder that git ignores. */
+export function noteWrites({ project }: Places, paths: string[]): void {
+  const inside = paths.filter((path) => isInside(project, path));
+  const entries = inside.map((path) => `${relative(project, path).replaceAll(sep, '/')}\0`);
+  appendFileSync(join(project, '..', WRITTEN), entries.join(''));
+}
+
+export function writtenByTools({ folder }: Copy): string[] {
+  const path = join(folder, WRITTEN);
+  return existsSync(path) ? [...new Set(fieldsOf(readFileSync(path)))] : [];
 }
 
 export function rememberLatest(places: Places, name: string): void {

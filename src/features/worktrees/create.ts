@@ -24,6 +24,7 @@ import {
   updateRecord,
 } from './copies.ts';
 import { adoptEnvironments, copyEntries, type Entry, listFolder, totalSize } from './folders.ts';
+import { redirectLinks } from './links.ts';
 import { phrase } from './phrases.ts';
 import { toRaw, toText } from './raw-paths.ts';
 import { createSnapshotFolder, innerRepository, Snapshots } from './snapshots.ts';
@@ -62,6 +63,10 @@ function pointingFolders(entries: Entry[]): string[] {
   return entries.flatMap(({ path, kind }) =>
     kind === 'file' && path.endsWith('/.git') ? path.slice(0, -'.git'.length) : [],
   );
+}
+
+function linksIn(entries: Entry[]): string[] {
+  return entries.flatMap(({ path, kind }) => (kind === 'link' ? path : []));
 }
 
 async function listFiles(
@@ -160,6 +165,8 @@ export async function createCopy(
     adoptEnvironments(project, copy.files, survey.files);
     const repository = join(copy.files, '.git');
     for (const { folder, entries } of survey.repository) await copyEntries(folder, repository, entries, signal);
+    const inRepository = survey.repository.flatMap(({ entries }) => linksIn(entries).map((path) => `.git/${path}`));
+    copy.record.links = redirectLinks(copy, [...linksIn(survey.files), ...inRepository]);
     await forgetWorkTree(host, repository);
     for (const folder of pointingFolders(survey.files).map(toText)) {
       const inner = join(copy.files, innerRepository(project, folder) ?? '.git');

@@ -1,10 +1,9 @@
-/** Lists a folder, and copies it so that nothing in the copy leads back to the original. */
+/** Lists a folder, and copies it. */
 
 import * as fs from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { attempt, codeOf } from '../../core/errors.ts';
 import { breather, paced } from '../../host/pace.ts';
-import { isInside, realPath } from '../../host/paths.ts';
+import { writeLink } from './links.ts';
 import { bytesOf, parentOf, statRaw, toRaw, toText } from './raw-paths.ts';
 
 /** The launchers of a Python environment, and its editable installs, name the project by its full path. */
@@ -21,6 +20,10 @@ export interface Entry {
   modified: number;
 }
 
+export function kindOf(stats: fs.Stats | undefined): Entry['kind'] | undefined {
+  return stats?.isFile() ? 'file' : stats?.isDirectory() ? 'folder' : stats?.isSymbolicLink() ? 'link' : undefined;
+}
+
 /** All that the folder holds, each folder before its content. Links are not followed; pipes and sockets are left out. */
 export async function listFolder(
   folder: string,
@@ -34,7 +37,7 @@ export async function listFolder(
     for (const name of attempt(() => fs.readdirSync(bytesOf(`${root}/${prefix}`), 'latin1')) ?? []) {
       const path = prefix + name;
       const stats = skips(path) ? undefined : statRaw(`${root}/${path}`);
-      const kind = stats?.isFile() ? 'file' : stats?.isDirectory() ? 'folder' : stats?.isSymbolicLink() && 'link';
+      const kind = kindOf(stats);
       if (!stats || !kind) continue;
       entries.push({ path, kind, mode: stats.mode, size: stats.size, modified: stats.mtimeMs });
       if (kind === 'folder') prefixes.push(`${path}/`);
@@ -48,18 +51,8 @@ export function totalSize(entries: Entry[]): number {
   return entries.reduce((sum, { size }) => sum + size, 0);
 }
 
-/** A link into the original leads into the copy, and one that leaves the original leads where it did. */
-function linkTarget(from: string, to: string, path: string): Buffer | string {
-  const written = fs.readlinkSync(bytesOf(`${toRaw(from)}/${path}`), 'buffer');
-  const [target, folder] = [written.toString(), dirname(toText(path))];
-  if (!isAbsolute(target) && !join(folder, target).startsWith('..')) return written;
-  const named = resolve(from, folder, target);
-  const inside = [named, realPath(named)].find((one) => isInside(from, one));
-  return inside ? join(to, relative(from, inside)) : isAbsolute(target) ? written : named;
-}
-
 /**
- * Times are kept, so that a build does not start over. In the folders that are `copied` already, only the links are set.
+ * Times are kept, so that a build does not start over. The folders that are `copied` already are passed over.
  * Resolves with the paths that could not be read.
  */
 export async function copyEntries(
@@ -74,13 +67,13 @@ export async function copyEntries(
   function copy({ path, kind, mode, modified }: Entry): void {
     const isThere = copied.has(path) || copied.has(parentOf(path));
     if (isThere && kind === 'folder') copied.add(path);
-    if (isThere && kind !== 'link') return;
-    const target = bytesOf(`${destination}/${path}`);
-    if (isThere) fs.unlinkSync(target);
+    if (isThere) return;
+    const [original, target] = [`${source}/${path}`, bytesOf(`${destination}/${path}`)];
     if (kind === 'folder') fs.mkdirSync(target, { recursive: true, mode: mode | 0o700 });
-    else if (kind === 'link') fs.symlinkSync(linkTarget(from, to, path), target, linkType(source, path));
+    else if (kind === 'link')
+      writeLink(`${destination}/${path}`, fs.readlinkSync(bytesOf(original), 'latin1'), original);
     else {
-      fs.copyFileSync(bytesOf(`${source}/${path}`), target, fs.constants.COPYFILE_FICLONE);
+      fs.copyFileSync(bytesOf(original), target, fs.constants.COPYFILE_FICLONE);
       fs.utimesSync(target, modified / 1000, modified / 1000);
     }
   }
@@ -99,13 +92,6 @@ export async function copyEntries(
     signal,
   );
   return unreadable;
-}
-
-/** Windows lets everyone link to a folder, but only as a junction. */
-function linkType(source: string, path: string): 'junction' | undefined {
-  const toFolder =
-    process.platform === 'win32' && attempt(() => fs.statSync(bytesOf(`${source}/${path}`)).isDirectory());
-  return toFolder ? 'junction' : undefined;
 }
 
 /** Makes the Python environments in a copy install into themselves, and import the copy's code. */

@@ -14,6 +14,13 @@ const USAGE = 'list|diff|apply|resolve|remove [NAME]';
 
 export const worktrees: FeatureModule = {
   create: (context) => ({
+    ...(context.places.origin && {
+      async aroundRun(_scope, { action }, run) {
+        const paths = action.effects.flatMap((effect) => (effect.kind === 'write' ? effect.path : []));
+        if (paths.length > 0) (await import('./copies.ts')).noteWrites(context.places, paths);
+        return run();
+      },
+    }),
     commands: () => [
       {
         name: 'worktree',

@@ -1,17 +1,17 @@
 /** Merges a copy and its project three ways. Planning a merge changes neither of them. */
 
-import { accessSync, chmodSync, constants, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, WeftError } from '../../core/errors.ts';
 import { fieldsOf } from '../../host/git-command.ts';
-import { type Copy, type Host, isComplete, updateRecord } from './copies.ts';
+import { type Copy, type Host, isComplete, writtenByTools } from './copies.ts';
 import { refsOf } from './create.ts';
 import { listFolder } from './folders.ts';
 import { phrase } from './phrases.ts';
-import { bytesOf, foldersOf, statRaw, toRaw, toText } from './raw-paths.ts';
+import { statRaw, toRaw, toText } from './raw-paths.ts';
 import { type Change, type Side, Snapshots } from './snapshots.ts';
 
-/** Ignored folders that tools fill and refill by themselves. */
+/** Ignored files and folders that builds and package managers fill and refill by themselves. */
 const REGENERATED =
   /(^|\/)(node_modules|\.?venv|target|dist|build|out|coverage|\.next|\.nuxt|\.turbo|\.gradle|\.tox|[\w.-]*cache_*)\/$|\.(pyc|log|tsbuildinfo|coverage|eslintcache|egg-info\/|DS_Store)$/;
 
@@ -88,41 +88,9 @@ export async function planMerge(host: Host, copy: Copy): Promise<Merge> {
   };
 }
 
-/**
- * Writes the merge to one side. Git first checks that no file to be written has changed since the plan, and it runs
- * detached, so that the side gets every file or none even if weft is killed.
- */
-export async function writeMerge({ snapshots, trees, conflicts }: Merge, side: Side): Promise<void> {
-  const { copy } = snapshots;
-  const root = toRaw(snapshots.folderOf(side));
-  const changes = await snapshots.changes(trees[side], trees.merged);
-  if (changes.length === 0 && conflicts.length === 0) return;
-  const modes = changes.map(({ path }) => [`${root}/${path}`, statRaw(`${root}/${path}`)] as const);
-  // Git would go on past a folder that it cannot write in, and leave half of the merge.
-  for (const folder of new Set(
-    changes.flatMap(
-      ({ path }) => ['', ...foldersOf(path)].findLast((one) => statRaw(`${root}/${one}`)?.isDirectory()) ?? [],
-    ),
-  ))
-    accessSync(bytesOf(`${root}/${folder}`), constants.W_OK);
-  const base = side === 'project' ? trees.copy : trees.project;
-  await snapshots.withIndex(side, (git) =>
-    git(['read-tree', '-m', '-u', trees[side], trees.merged], { detached: true }),
-  );
-  // Git replaces a file, and knows no mode but whether it is executable. A private file must stay private.
-  for (const [path, before] of modes) {
-    const after = statRaw(path);
-    if (!before?.isFile() || !after?.isFile()) continue;
-    const executable = after.mode & 0o100 ? before.mode & 0o111 || (before.mode & 0o444) >> 2 : 0;
-    chmodSync(bytesOf(path), (before.mode & 0o7666) | executable);
-  }
-  const merges = [...copy.record.merges, { base, side, before: trees[side], after: trees.merged }];
-  updateRecord(copy, { merges, marked: conflicts });
-}
-
-/** What the copy has changed, as a patch. */
-export async function patchOf({ snapshots, trees }: Merge): Promise<string> {
-  return (await snapshots.git(['diff-tree', '-r', '-M', '--patch', trees.base, trees.copy])).toString();
+/** What the copy has changed, as a patch. Only an `exact` one holds the content of files that are not text. */
+export function patchOf({ snapshots, trees }: Merge, exact = false): Promise<Buffer> {
+  return snapshots.git(['diff-tree', '-r', '-M', exact ? '--binary' : '--patch', trees.base, trees.copy]);
 }
 
 /** Work in the copy that a merge does not carry: commits and branches, and ignored files that were written there. */
@@ -145,5 +113,9 @@ export async function leftBehind({ snapshots, trees }: Merge): Promise<{ commits
       : [statRaw(`${toRaw(files)}/${path}`)?.mtimeMs ?? 0];
     if (times.some((time) => time > record.created)) ignored.push(toText(path));
   }
-  return { commits: refs !== record.refs, ignored };
+  const edited = writtenByTools(snapshots.copy).filter(
+    (path) =>
+      !carried.has(toRaw(path)) && !ignored.some((one) => path.startsWith(one)) && existsSync(join(files, path)),
+  );
+  return { commits: refs !== record.refs, ignored: [...ignored, ...edited] };
 }

@@ -170,6 +170,12 @@ export const messages = {
     ja: '何も適用していません。{reason}',
     pt: 'Nada foi aplicado. {reason}',
   },
+  'worktree.partial': {
+    en: 'Only some files were written, and they could not be put back. Fix the cause, then run weft undo. {reason}',
+    zh: '只写入了部分文件，且无法还原。请排除原因后运行 weft undo。{reason}',
+    ja: '一部のファイルだけが書き込まれ、元に戻せませんでした。原因を取り除いてから weft undo を実行してください。{reason}',
+    pt: 'Só alguns arquivos foram gravados, e não foi possível restaurá-los. Corrija a causa e execute weft undo. {reason}',
+  },
   'worktree.declined': {
     en: 'Nothing was applied.',
     zh: '未应用任何更改。',

@@ -20,3 +20,8 @@ export function foldersOf(path: string): string[] {
 export function parentOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf('/')));
 }
+
+/** The relative paths and the folders that lead to them, each once, and each folder before its content. */
+export function withFolders(paths: string[]): string[] {
+  return [...new Set(paths.flatMap((path) => [...foldersOf(path), path]))];
+}

@@ -39,7 +39,7 @@ export async function worktreeCommand(context: FeatureContext, argument: string)
       if (await removeAsked(context, copy, (question) => askYesOrNo(context, context.dialogs, question)))
         context.notify(phrase('worktree.removed', { name: copy.name }));
     } else if (action === 'diff') {
-      const patch = await patchOf(await planMerge(context, copy));
+      const patch = String(await patchOf(await planMerge(context, copy)));
       if (patch) context.emit({ type: 'view', view: { type: 'markdown', text: fenced(patch.trimEnd(), 'diff') } });
       else context.notify(phrase('worktree.nothing', { name: copy.name }));
     } else await apply(context, copy, action === 'resolve');

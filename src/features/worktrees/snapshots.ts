@@ -12,7 +12,8 @@ import { isInside, realPath } from '../../host/paths.ts';
 import { newId } from '../../host/private-files.ts';
 import { decodeText } from '../../host/text.ts';
 import { type Copy, type Host, SNAPSHOTS } from './copies.ts';
-import { listFolder } from './folders.ts';
+import { type Entry, kindOf, listFolder } from './folders.ts';
+import { targetInProject } from './links.ts';
 import { bytesOf, foldersOf, statRaw, toRaw, toText } from './raw-paths.ts';
 
 const AS_THEY_ARE = '* -text -eol -ident -filter -working-tree-encoding\n';
@@ -106,19 +107,26 @@ export class Snapshots {
     });
   }
 
-  /** The blobs as people see them in a review, by id. One that is not text stands for itself by its size and id. */
-  async texts(ids: string[]): Promise<Map<string, string>> {
-    const output = await this.git(['cat-file', '--batch=%(objectsize)'], {
-      input: ids.map((id) => `${id}\n`).join(''),
-    });
-    const texts = new Map<string, string>();
+  async blobs(ids: string[]): Promise<Map<string, Buffer>> {
+    const input = ids.map((id) => `${id}\n`).join('');
+    const output = await this.git(['cat-file', '--batch=%(objectsize)'], { input });
+    const blobs = new Map<string, Buffer>();
     let at = 0;
     for (const id of ids) {
       const start = output.indexOf('\n', at) + 1;
-      const bytes = output.subarray(start, start + Number(output.toString('latin1', at, start)));
+      const end = start + Number(output.toString('latin1', at, start));
+      blobs.set(id, output.subarray(start, end));
+      at = end + 1;
+    }
+    return blobs;
+  }
+
+  /** The blobs as people see them in a review, by id. One that is not text stands for itself by its size and id. */
+  async texts(ids: string[]): Promise<Map<string, string>> {
+    const texts = new Map<string, string>();
+    for (const [id, bytes] of await this.blobs(ids)) {
       const text = bytes.length < MAX_SHOWN_BYTES ? await decodeText(bytes) : undefined;
       texts.set(id, text ?? `[${formatBytes(bytes.length)}, ${id.slice(0, 7)}]\n`);
-      at = start + bytes.length + 1;
     }
     return texts;
   }
@@ -126,21 +134,23 @@ export class Snapshots {
   /**
    * The tree of one side: the files that git would add, and those in the trees `known`, even if they are ignored now.
    * Whatever stands where a file of those trees would go is part of it too, so that a merge cannot overwrite it unseen.
+   * The copy's links are stored with the targets that they would have in the project.
    */
   async take(side: Side, known: string[] = []): Promise<string> {
     const folder = this.folderOf(side);
     const [listed, ...inTrees] = await Promise.all([this.#listed(folder), ...known.map((tree) => this.paths(tree))]);
-    const files = await filesAt(folder, listed, new Set(inTrees.flat()));
+    const { files, links } = await filesAt(folder, listed, new Set(inTrees.flat()));
+    const relinked = side === 'copy' ? await this.#linkEntries(links) : [];
     return this.withIndex(side, async (git) => {
       const update = async (flags: string[], paths: string[]): Promise<unknown> =>
-        paths.length > 0 &&
-        git(['update-index', ...flags, '-z', '--stdin'], { input: bytesOf(`${paths.join('\0')}\0`) });
+        paths.length > 0 && git(['update-index', '-z', ...flags], { input: bytesOf(`${paths.join('\0')}\0`) });
       const indexed = known.length > 0 ? fieldsOf(await git(['ls-files', '-z']), 'latin1') : [];
       await update(
-        ['--force-remove'],
+        ['--force-remove', '--stdin'],
         indexed.filter((path) => !files.has(path)),
       );
-      await update(['--add', '--remove', '--replace'], [...files].sort());
+      await update(['--add', '--remove', '--replace', '--stdin'], [...files].sort());
+      await update(['--index-info'], relinked);
       return (await git(['write-tree'])).toString().trim();
     });
   }
@@ -165,6 +175,17 @@ export class Snapshots {
     }
   }
 
+  /** Index entries for those of the copy's links that would have another target in the project. */
+  async #linkEntries(links: string[]): Promise<string[]> {
+    const entries: string[] = [];
+    for (const path of links) {
+      const target = targetInProject(this.copy, path);
+      const id = target && (await this.git(['hash-object', '-w', '--stdin'], { input: bytesOf(target) }));
+      if (id) entries.push(`120000 ${id.toString().trim()}\t${path}`);
+    }
+    return entries;
+  }
+
   /** The files of submodules and other inner repositories count as the project's own. */
   async #listed(root: string, folder = root): Promise<string[]> {
     const answer = await this.ask(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
@@ -182,26 +203,25 @@ export class Snapshots {
 }
 
 /** Those of the paths that are files or links, and for the `known` ones also whatever is in their way. */
-async function filesAt(folder: string, listed: string[], known: Set<string>): Promise<Set<string>> {
+async function filesAt(
+  folder: string,
+  listed: string[],
+  known: Set<string>,
+): Promise<{ files: Set<string>; links: string[] }> {
   const root = toRaw(folder);
-  const kinds = new Map<string, 'folder' | 'file' | undefined>();
-  function kindOf(path: string): 'folder' | 'file' | undefined {
-    if (!kinds.has(path)) {
-      const stats = statRaw(`${root}/${path}`);
-      kinds.set(
-        path,
-        stats?.isDirectory() ? 'folder' : stats?.isFile() || stats?.isSymbolicLink() ? 'file' : undefined,
-      );
-    }
+  const kinds = new Map<string, Entry['kind'] | undefined>();
+  function kindAt(path: string): Entry['kind'] | undefined {
+    if (!kinds.has(path)) kinds.set(path, kindOf(statRaw(`${root}/${path}`)));
     return kinds.get(path);
   }
   const files = new Set<string>();
   for (const path of new Set([...listed, ...known])) {
-    const end = foldersOf(path).find((outer) => kindOf(outer) !== 'folder') ?? path;
-    if (kindOf(end) === 'file' && (end === path || known.has(path))) files.add(end);
-    else if (kindOf(end) === 'folder' && known.has(path))
+    const end = foldersOf(path).find((outer) => kindAt(outer) !== 'folder') ?? path;
+    const kind = kindAt(end);
+    if (kind && kind !== 'folder' && (end === path || known.has(path))) files.add(end);
+    else if (kind === 'folder' && known.has(path))
       for (const inner of await listFolder(join(folder, toText(path))))
         if (inner.kind !== 'folder') files.add(`${path}/${inner.path}`);
   }
-  return files;
+  return { files, links: [...files].filter((path) => kindAt(path) === 'link') };
 }

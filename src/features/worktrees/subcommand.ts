@@ -15,10 +15,11 @@ function confirm(invocation: Invocation, context: FeatureContext, question: Phra
   return invocation.withDialogs(context.t, (dialogs) => askYesOrNo(context, dialogs, question));
 }
 
-/** A pipe gets the text unchanged, so that the patch can be applied elsewhere. */
+/** A pipe gets the exact bytes, so that the patch can be applied elsewhere. */
 async function printPatch(merge: Merge): Promise<void> {
-  const patch = await patchOf(merge);
-  process.stdout.write(process.stdout.isTTY ? printable(patch) : patch);
+  const { stdout } = process;
+  const patch = await patchOf(merge, !stdout.isTTY);
+  stdout.write(stdout.isTTY ? printable(String(patch)) : patch);
 }
 
 async function apply(invocation: Invocation, context: FeatureContext, merge: Merge): Promise<number> {

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { planMerge, writeMerge } from '../../../src/features/worktrees/merge.ts';
+import { planMerge } from '../../../src/features/worktrees/merge.ts';
+import { writeMerge } from '../../../src/features/worktrees/write.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import { copyOf, inWorktree, repository } from './support.ts';
 

@@ -3,7 +3,8 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planMerge, writeMerge } from '../../../src/features/worktrees/merge.ts';
+import { planMerge } from '../../../src/features/worktrees/merge.ts';
+import { writeMerge } from '../../../src/features/worktrees/write.ts';
 import { copyOf, repository } from './support.ts';
 
 const PATHS = ['a', 'b', 'd/c', 'd/e', 'd', 'new', 'm/c', 'a/x', '日 本'];
