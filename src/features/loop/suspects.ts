@@ -1,7 +1,7 @@
 /** Recognises, by their paths, the changes that can make a check pass without the work being done. */
 
 import { existsSync } from 'node:fs';
-import { posix, resolve } from 'node:path';
+import { posix, relative, resolve, sep } from 'node:path';
 import { findRunFiles } from '../../config/run-files.ts';
 import type { Places } from '../../host/paths.ts';
 import { checksOf, type Mission } from './state.ts';
@@ -52,7 +52,9 @@ export function suspectChanges({ project, cwd }: Places, mission: Mission, chang
     const [full, named] = [resolve(cwd, path), isNamed(path, commands)];
     // A script's imports are the code that it tests.
     const isScript = run.has(full) && (named || path.endsWith('.sh'));
-    const judges = TEST_FILE.test(path) || isScript || (named && EXPECTED_OUTPUT.test(path));
+    // The folders above the project say nothing about a file, and those above the working folder do.
+    const inProject = relative(project, full).replaceAll(sep, '/');
+    const judges = TEST_FILE.test(inProject) || isScript || (named && EXPECTED_OUTPUT.test(inProject));
     return setsRules(path, mission) || (judges && existsSync(full));
   });
 }

@@ -170,6 +170,12 @@ export const messages = {
     ja: '何も適用していません。{reason}',
     pt: 'Nada foi aplicado. {reason}',
   },
+  'worktree.notWritten': {
+    en: 'Nothing was applied: a file could not be written, or was saved meanwhile. Check the free disk space and try again. {reason}',
+    zh: '未应用任何更改：有文件无法写入，或在此期间被保存过。请检查磁盘剩余空间后重试。{reason}',
+    ja: '何も適用していません。書き込めないファイルか、途中で保存されたファイルがあります。ディスクの空きを確認して、もう一度実行してください。{reason}',
+    pt: 'Nada foi aplicado: um arquivo não pôde ser gravado, ou foi salvo nesse meio-tempo. Verifique o espaço livre em disco e tente de novo. {reason}',
+  },
   'worktree.partial': {
     en: 'Only some files were written, and they could not be put back. Fix the cause, then run weft undo. {reason}',
     zh: '只写入了部分文件，且无法还原。请排除原因后运行 weft undo。{reason}',

@@ -73,7 +73,7 @@ export async function writeMerge({ snapshots, trees, conflicts }: Merge, side: S
       await takeBack(snapshots, folder, git, changes, earlier).catch(() => {
         throw new WeftError(phrase('worktree.partial', { reason }));
       });
-      throw new WeftError(phrase('worktree.refused', { reason }));
+      throw new WeftError(phrase('worktree.notWritten', { reason }));
     } finally {
       restoreModes(root, earlier);
     }

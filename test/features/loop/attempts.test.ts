@@ -4,6 +4,7 @@ import { findPlaces } from '../../../src/host/paths.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import type { Request, Step } from '../../support/model.ts';
 import { openTerminal } from '../../support/terminal.ts';
+import { copyNames } from '../worktrees/support.ts';
 
 const FILES = { answer: 'wrong\n', 'test/check.sh': 'grep -q right answer\n' };
 const shell = (command: string) => (request: Request) =>
@@ -39,14 +40,14 @@ async function setUp(steps: Record<string, Step>) {
 }
 
 test('the first attempt that passes stops the rest, and is applied as one undoable turn', async () => {
-  const { project, args, listed } = await setUp({ slow: HANGS, good: SOLVES });
+  const { project, args } = await setUp({ slow: HANGS, good: SOLVES });
   const run = await project.run(args);
   expect([run.code, project.read('answer'), project.exists('test/new.sh')]).toEqual([0, 'right\n', true]);
   expect(run.stderr).toMatch(/^Starting 2 attempts.*2 times as much/);
   expect(run.stdout).toMatch(
     /\| 1 \| slow .* stopped \|\n\| 2 \| good \| 1 \| \+2 -1 \(2\) \| [\d.]+s \| \? \| passed \|/,
   );
-  expect(await listed()).toContain('no worktrees');
+  expect(copyNames(project)).toEqual([]);
   await project.run(['undo']);
   expect(project.git('status', '--short')).toBe('');
 });
@@ -142,11 +143,11 @@ test('in auto mode the checks of two attempts can listen on one port', async () 
 });
 
 test('an interrupt stops all attempts and applies none', async () => {
-  const { project, args, scripted, listed } = await setUp({ a: HANGS, b: HANGS });
+  const { project, args, scripted } = await setUp({ a: HANGS, b: HANGS });
   const { child, done } = project.start(args);
   await expect.poll(() => scripted.requests.length).toBe(2);
   child.kill('SIGINT');
-  expect([(await done).code, await listed()]).toEqual([130, expect.stringContaining('no worktrees')]);
+  expect([(await done).code, copyNames(project)]).toEqual([130, []]);
 });
 
 test.each([
@@ -156,11 +157,8 @@ test.each([
   ['--attempts', '1'],
   ['--models', ','],
 ])('%s %s is refused before any copy', async (...flag) => {
-  const { project, args, listed } = await setUp({ a: HANGS, b: HANGS });
-  expect([(await project.run([...args, ...flag])).code, await listed()]).toEqual([
-    2,
-    expect.stringContaining('no worktrees'),
-  ]);
+  const { project, args } = await setUp({ a: HANGS, b: HANGS });
+  expect([(await project.run([...args, ...flag])).code, copyNames(project)]).toEqual([2, []]);
 });
 
 test('/loop shows a live table, and /undo takes the winner back', async () => {
@@ -201,4 +199,11 @@ test.each([
   const project = workspace({ ...scripts, answer: '', 'app.js': '', 'expected.txt': '', 'inner.sh': '' });
   const mission = { goal: '', until, steps: [], criteria: [], maxRounds: 1 };
   expect(suspectChanges(findPlaces(project.cwd, project.env), mission, [path])).toEqual(suspect ? [path] : []);
+});
+
+test('a test is recognised by its path in the project, whatever the working folder is', () => {
+  const project = workspace({ 'fixtures/app/.git/HEAD': '', 'fixtures/app/a.js': '', 'fixtures/app/test/b.js': '' });
+  const places = findPlaces(project.path('fixtures/app/test'), project.env);
+  const mission = { goal: '', until: 'true', steps: [], criteria: [], maxRounds: 1 };
+  expect(suspectChanges(places, mission, [project.path('fixtures/app/a.js'), 'b.js'])).toEqual(['b.js']);
 });

@@ -161,3 +161,21 @@ test('an open and silent standard input is not waited for', async () => {
   const { project, scripted } = await changed({}, { a: 'a' });
   expect((await project.run(['review', ...scripted.flags()], { stdin: null })).code).toBe(0);
 });
+
+test('changes in a submodule are reviewed, and another repository in the project is named', async () => {
+  const { project, review, sent } = await changed({}, {});
+  const library = workspace({ 'lib.c': 'old\n' });
+  library.commit();
+  project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.cwd, 'lib');
+  project.git('init', 'other');
+  project.write({ 'lib/lib.c': 'new\n', 'other/a': 'a' });
+  expect((await review()).stdout).toMatch(/repositories of their own.*other/);
+  expect(sent()).toContain('=== lib/lib.c (changed)\n@@ -1 +1 @@\n-old\n1 +new');
+});
+
+test('empty lines are counted, whatever git is set to print for them', async () => {
+  const { project, review, sent } = await changed({ a: '1\n\n' }, { a: '1\n\nthird\n' });
+  project.git('config', 'diff.suppressBlankEmpty', 'true');
+  await review();
+  expect(sent()).toContain('3 +third');
+});

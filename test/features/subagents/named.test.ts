@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { catalogueOf } from '../../../src/providers/catalogue.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
+import { mockServer, userSettings } from '../mcp/support.ts';
 
 const file = (header: string, body = 'Own prompt.') => `---\n${header}\n---\n${body}\n`;
 const AUDITOR = file('name: auditor\ndescription: Audits things\ntools: Read, Grep\nmodel: small');
@@ -67,4 +69,39 @@ test('a broken file is named, and the others load', async () => {
     'audited',
   ]);
   expect([run.stderr, results]).toEqual([expect.stringContaining('empty.md'), ['audited']]);
+});
+
+test.each([
+  ['offered directly', 0],
+  ['behind the mcp tool', 150],
+])('tools and disallowedTools limit MCP tools that are %s', async (_, count) => {
+  const names = ['mcp__db__get', 'mcp__db__drop_all', 'mcp__db2__get'];
+  const calls = names.map((tool) =>
+    count > 0 ? call('mcp', { tool, arguments: { text: 'x' } }) : call(tool, { text: 'x' }),
+  );
+  const files = {
+    ...userSettings({
+      mcpServers: { db: mockServer({ names: ['get', 'drop_all'], count }), db2: mockServer({ names: ['get'] }) },
+    }),
+    '~/.claude/agents/a.md': file('description: d\ntools: mcp__db\ndisallowedTools: mcp__db__drop_*'),
+  };
+  const { model } = await play(files, [delegate('a'), { calls }]);
+  expect(model.requests[2]?.results).toEqual([
+    expect.stringMatching(/^get\b/),
+    expect.stringContaining('cannot use the mcp__db__drop_all tool'),
+    expect.stringContaining('cannot use the mcp__db2__get tool'),
+  ]);
+});
+
+test('sonnet and opus mean the main model if it is one, and else the latest that the provider has', async () => {
+  const files = Object.fromEntries(
+    ['sonnet', 'opus'].map((size) => [`~/.claude/agents/${size}.md`, file(`description: d\nmodel: ${size}`)]),
+  );
+  const scripted = await model([delegate('sonnet'), 'a', delegate('opus'), 'b']);
+  const main = 'claude-sonnet-4-6';
+  const flags = ['--provider', 'anthropic', '--base-url', `${scripted.url}/v1`, '--model', main];
+  await workspace(files).run(['-p', 'go', ...flags], { env: { ANTHROPIC_API_KEY: 'fake' } });
+  const [, sonnet, , opus] = scripted.requests.map(({ body }) => body.model);
+  const version = (id: string) => Number(/^claude-opus-(\d+(-\d\b)?)/.exec(id)?.[1]?.replace('-', '.') ?? 0);
+  expect([sonnet, version(opus)]).toEqual([main, Math.max(...[...catalogueOf('anthropic').keys()].map(version))]);
 });

@@ -4,6 +4,7 @@ import { startApp } from '../../support/app.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
 import type { Request, Step } from '../../support/model.ts';
 import { openTerminal } from '../../support/terminal.ts';
+import { copyNames } from '../worktrees/support.ts';
 
 type Answer = Extract<Step, (request: Request) => unknown>;
 
@@ -77,7 +78,7 @@ test('isolated writers work at once, each in its own copy, and the parent merges
   });
   await project.run(['-p', 'go', ...scripted.flags(), '--mode', 'full']);
   expect([project.read('../before'), project.read('a')]).toEqual(['1\n2\n3\n4\n5\n', 'x\n2\n3\n4\nx\n']);
-  expect((await project.run(['worktrees', 'list'])).stdout).toContain('no worktrees');
+  expect(copyNames(project)).toEqual([]);
   await project.run(['undo']);
   expect(project.read('a')).toBe('1\n2\n3\n4\n5\n');
 });
@@ -90,7 +91,7 @@ test("an isolated sub-agent has only its parent's permissions, and its empty cop
   project.commit();
   const run = await project.run(['-p', 'go', ...scripted.flags()]);
   expect([run.code, scripted.results()[0]]).toEqual([4, expect.stringContaining('It changed nothing')]);
-  expect((await project.run(['worktrees', 'list'])).stdout).toContain('no worktrees');
+  expect(copyNames(project)).toEqual([]);
 });
 
 test('outside a repository, isolated tells the model why not', async () => {

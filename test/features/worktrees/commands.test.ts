@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { call, model } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
 import type { Workspace } from '../../support/workspace.ts';
-import { copyOf, inWorktree, repository } from './support.ts';
+import { copyNames, copyOf, inWorktree, repository } from './support.ts';
 
 const worktrees = (project: Workspace, ...args: string[]) => project.run(['worktrees', ...args]);
 const listed = async (project: Workspace) => (await worktrees(project, 'list')).stdout;
@@ -38,15 +38,28 @@ test('a copy without work is cleaned up, and -w -c still continues its conversat
 });
 
 test.each([
-  ['a changed file', 'echo x > a', 'files to apply'],
-  ['an ignored file', 'echo x > notes.local', 'notes.local'],
-  ['a stash', 'echo x > a; git -c user.name=t -c user.email=t@example.invalid stash', 'commits or branches'],
-])('a copy with %s is kept, and removed only with --yes', async (_, command, said) => {
-  const project = repository({ a: 'a', '.gitignore': '*.local\n' });
-  await inWorktree(project, command);
-  expect(await worktrees(project, 'remove', 'w')).toMatchObject({ code: 4, stderr: expect.stringContaining(said) });
-  expect((await worktrees(project, 'remove', 'w', '--yes')).code).toBe(0);
-  expect(await listed(project)).toContain('no worktrees');
+  ['a changed file', call('shell', { command: 'echo x > a' }), 'files to apply'],
+  ['an ignored file', call('shell', { command: 'echo x > notes.local' }), 'notes.local'],
+  ['a file written in an ignored build folder', call('write', { path: 'out/notes', content: 'x' }), 'out/notes'],
+  [
+    'a stash',
+    call('shell', { command: 'echo x > a; git -c user.name=t -c user.email=t@example.invalid stash' }),
+    'commits or branches',
+  ],
+])('a copy with %s is kept', async (_, work, said) => {
+  const [project, scripted] = [repository({ a: 'a', '.gitignore': '*.local\nout\n' }), await model([work])];
+  const { stderr } = await project.run(['--worktree=w', '-p', 'task', ...scripted.flags(), '--mode', 'full']);
+  expect([/is kept \((.*)\)/.exec(stderr)?.[1], copyNames(project)]).toEqual([expect.stringContaining(said), ['w']]);
+});
+
+test('a copy with work is removed only with --yes', async () => {
+  const project = repository();
+  (await copyOf(project)).write({ a: 'a' });
+  expect(await worktrees(project, 'remove', 'w')).toMatchObject({
+    code: 4,
+    stderr: expect.stringContaining('files to apply'),
+  });
+  expect([(await worktrees(project, 'remove', 'w', '--yes')).code, copyNames(project)]).toEqual([0, []]);
 });
 
 test('a copy whose record is damaged is not removed without --yes', async () => {
@@ -96,7 +109,7 @@ test('a conflict changes nothing, and the model resolves it in the copy', async 
 
 test('the copies follow a project that is moved', async () => {
   const project = repository({ a: 'a\n' });
-  await inWorktree(project, 'echo A > a');
+  (await copyOf(project)).write({ a: 'A\n' });
   fs.renameSync(project.cwd, project.path('../moved'));
   await project.run(['worktrees', 'apply', 'w'], { cwd: '../moved' });
   expect(project.read('../moved/a')).toBe('A\n');
@@ -118,8 +131,8 @@ test('/worktree apply shows the review panel, from inside the copy', async () =>
 test('a new copy does not inherit the undo records of a removed one of its name', async () => {
   const project = repository({ a: 'a\n' });
   await inWorktree(project, 'echo A > a');
-  await worktrees(project, 'apply', 'w');
-  await worktrees(project, 'remove', 'w');
+  await worktrees(project, 'remove', 'w', '--yes');
+  project.write({ a: 'A\n' });
   const { at } = await copyOf(project);
   await project.run(['--worktree=w', 'undo', '--yes']);
   // Had anything been undone, the copy would hold a change and be kept.

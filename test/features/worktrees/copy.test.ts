@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { planMerge } from '../../../src/features/worktrees/merge.ts';
 import { writeMerge } from '../../../src/features/worktrees/write.ts';
 import { call, model, workspace } from '../../support/index.ts';
-import { copyOf, inWorktree, repository } from './support.ts';
+import { copyNames, copyOf, inWorktree, repository } from './support.ts';
 
 test('a copy has the uncommitted, staged and ignored files', async () => {
   const project = repository({ '.gitignore': 'node_modules\n', a: 'old', gone: '' });
@@ -121,7 +121,7 @@ test('with too little disk, -w says so and copies nothing', async () => {
   fs.truncateSync(project.path('sparse'), bavail * bsize * 2);
   const run = await project.run(['-w', '-p', 'task', ...scripted.flags()]);
   expect([run.code, run.stderr, scripted.requests]).toEqual([1, expect.stringContaining('Too little disk'), []]);
-  expect((await project.run(['worktrees', 'list'])).stdout).toContain('no worktrees');
+  expect(copyNames(project)).toEqual([]);
 });
 
 test.each(['../x', 'a/b', '.hidden', ''])('the name "%s" is refused', async (name) => {

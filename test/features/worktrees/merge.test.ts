@@ -42,6 +42,12 @@ function change(root: string, operations: Operation[], side: string) {
   }
 }
 
+function startOver(root: string) {
+  for (const name of fs.readdirSync(root)) if (name !== '.git') fs.rmSync(join(root, name), { recursive: true });
+  fs.mkdirSync(join(root, 'd'));
+  for (const [name, text] of Object.entries(START)) fs.writeFileSync(join(root, name), text);
+}
+
 function contents(root: string, prefix = ''): Record<string, string> {
   const entries = fs.readdirSync(join(root, prefix)).flatMap((name) => {
     const [path, stats] = [prefix + name, fs.lstatSync(join(root, prefix + name))];
@@ -62,27 +68,29 @@ function contents(root: string, prefix = ''): Record<string, string> {
 test('random changes on both sides merge as git merge does, or change nothing', { timeout: 600_000 }, async () => {
   const seen = { merged: 0, conflicted: 0 };
   const changes = fc.array(operation, { minLength: 1, maxLength: 4 });
+  const project = repository(START);
+  const oracle = join(project.root, 'oracle');
+  fs.cpSync(project.cwd, oracle, { recursive: true });
+  const { host, copy } = await copyOf(project);
+  const identity = 'git config user.name t && git config user.email t@example.invalid';
+  const shell = (script: string) =>
+    execFileSync('sh', ['-c', script], { cwd: oracle, env: project.env, stdio: 'pipe' });
+  shell(`${identity} && git config maintenance.auto false && git tag start`);
+  // The oracle commits the very files of each side.
+  const commit = (folder: string) =>
+    `git --work-tree='${folder}' add -A && git commit-tree -p start -m "${folder}" $(git write-tree)`;
+  const gitMerges = () =>
+    shell(
+      `theirs=$(${commit(copy.files)}) && ours=$(${commit(project.cwd)}) && rm -rf ./* && git reset -q --hard $ours || exit
+       git merge -q --no-edit $theirs >/dev/null 2>&1; echo $?`,
+    ).toString() === '0\n';
+
   const property = fc.asyncProperty(changes, changes, async (ours, theirs) => {
-    const project = repository(START);
-    const oracle = join(project.root, 'oracle');
-    fs.cpSync(project.cwd, oracle, { recursive: true });
-    const git = (script: string) =>
-      execFileSync('sh', ['-c', script.replaceAll('git', 'git -c user.name=t -c user.email=t@example.invalid')], {
-        cwd: oracle,
-        env: project.env,
-        stdio: 'pipe',
-      });
-    const { host, copy } = await copyOf(project);
+    for (const folder of [project.cwd, copy.files]) startOver(folder);
+    copy.record.merges = [];
     change(copy.files, theirs, 'theirs');
     change(project.cwd, ours, 'ours');
-    // The oracle commits the very files of each side.
-    const commit = (folder: string) => `git --work-tree='${folder}' add -A && git commit -q --allow-empty -m side`;
-    git(
-      `git checkout -qb theirs && ${commit(copy.files)} && git symbolic-ref HEAD refs/heads/main && ${commit(project.cwd)}`,
-    );
-    const clean =
-      git('rm -rf ./*; git reset -q --hard; git merge -q --no-edit theirs >/dev/null 2>&1; echo $?').toString() ===
-      '0\n';
+    const clean = gitMerges();
 
     const [before, repositoryBefore] = [contents(project.cwd), contents(join(project.cwd, '.git'))];
     const merge = await planMerge(host, copy);

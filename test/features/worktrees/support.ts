@@ -1,3 +1,5 @@
+import { chmodSync, existsSync } from 'node:fs';
+import { listCopies } from '../../../src/features/worktrees/copies.ts';
 import { createCopy, surveyProject } from '../../../src/features/worktrees/create.ts';
 import { findPlaces } from '../../../src/host/paths.ts';
 import { detectPlatform } from '../../../src/host/platform.ts';
@@ -25,4 +27,16 @@ export async function inWorktree(project: Workspace, command: string, flags: str
   const scripted = await model([call('shell', { command })]);
   const run = await project.run(['--worktree=w', '-p', 'task', ...scripted.flags(), '--mode', 'full', ...flags]);
   return { run, scripted, output: scripted.results()[0] ?? '' };
+}
+
+export function copyNames(project: Workspace) {
+  return listCopies(findPlaces(project.cwd, project.env)).map(({ name }) => name);
+}
+
+/** Gives the environment in which this shell script runs before each git command, with that command's arguments. */
+export function beforeEachGit(project: Workspace, script: string) {
+  const real = project.env.PATH.split(':').find((folder) => existsSync(`${folder}/git`));
+  project.write({ '../bin/git': `#!/bin/sh\n${script}\nexec ${real}/git "$@"\n` });
+  chmodSync(project.path('../bin/git'), 0o755);
+  return { PATH: `${project.path('../bin')}:${project.env.PATH}` };
 }
