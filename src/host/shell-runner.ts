@@ -11,10 +11,12 @@ import { Waits } from './waits.ts';
 /** With a pager, the model would get only the pages that were looked at. */
 const NO_PAGER: Env = { PAGER: 'cat', GIT_PAGER: 'cat', MANPAGER: 'cat' };
 
-/** Nobody is there to page, edit or type a password. Git keeps its prepared message; any other editor fails at once. */
+/**
+ * Nobody is there to page, edit or type a password. Git keeps its prepared message; any other editor fails at once.
+ * `NO_COLOR` is not set: it makes some projects' tests fail, and colour codes are removed from the output anyway.
+ */
 export const UNATTENDED: Env = {
   TERM: 'dumb',
-  NO_COLOR: '1',
   ...NO_PAGER,
   GIT_TERMINAL_PROMPT: '0',
   EDITOR: 'false',
