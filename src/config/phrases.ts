@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../i18n/index.ts';
+import { phraseMaker } from '../i18n/index.ts';
 import { shared } from '../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'cli.badValue': {
     en: '{name} cannot be "{value}". Expected: {expected}.',
     zh: '{name} 不能是“{value}”。应为：{expected}。',
@@ -92,6 +93,4 @@ export const messages = {
     ja: '{path} のファイルが {limit} 個を超えるため、変更を追跡できません。減らすか、実行のたびに --trust を付けてください。',
     pt: '{path} tem mais de {limit} arquivos, demais para acompanhar mudanças. Retire alguns ou acrescente --trust a cada execução.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

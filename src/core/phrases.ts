@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../i18n/index.ts';
+import { phraseMaker } from '../i18n/index.ts';
 import { shared } from '../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'app.busy': {
     en: 'The agent is still working. Wait, or interrupt it first.',
     zh: '智能体仍在工作。请等待，或先中断它。',
@@ -194,6 +195,4 @@ export const messages = {
     ja: 'モデルの応答が空だったため、もう一度尋ねます。',
     pt: 'O modelo enviou uma resposta vazia e será consultado de novo.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../i18n/index.ts';
+import { phraseMaker } from '../i18n/index.ts';
 import { shared } from '../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'extension.timeout': {
     en: 'No answer within {seconds} s.',
     zh: '{seconds} 秒内没有响应。',
@@ -110,6 +111,4 @@ export const messages = {
     ja: 'git が失敗しました: {detail}',
     pt: 'O git falhou: {detail}',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

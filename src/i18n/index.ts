@@ -26,9 +26,24 @@ export type PhraseMaker<Messages extends Catalogue> = <Code extends keyof Messag
   ...params: Params<Messages[Code]['en']>
 ) => Phrase;
 
-/** Returns the function that makes phrases of these messages. It takes exactly the parameters that a message names. */
-export function phraseMaker<Messages extends Catalogue>(messages: Messages): PhraseMaker<Messages> {
-  return (code, ...[params]) => ({ code, params, template: (language) => messages[code]?.[language] ?? code });
+/**
+ * Returns the function that makes phrases of these messages. It takes exactly the parameters that a message names.
+ * The messages are built when the first of them is shown, because building all of weft's would slow every start.
+ */
+export function phraseMaker<const Messages extends Catalogue>(
+  build: () => Messages,
+): PhraseMaker<Messages> & { messages(): Messages } {
+  let built: Messages | undefined;
+  const messages = (): Messages => {
+    built ??= build();
+    return built;
+  };
+  const make: PhraseMaker<Messages> = (code, ...[params]) => ({
+    code,
+    params,
+    template: (language) => messages()[code]?.[language] ?? code,
+  });
+  return Object.assign(make, { messages });
 }
 
 export function translate(message: Phrase | string, language: Language): string {

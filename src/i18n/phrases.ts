@@ -142,4 +142,4 @@ export const shared = {
   },
 } as const satisfies Catalogue;
 
-export const phrase = phraseMaker(shared);
+export const phrase = phraseMaker(() => shared);

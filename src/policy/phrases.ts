@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../i18n/index.ts';
+import { phraseMaker } from '../i18n/index.ts';
 import { shared } from '../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'gate.outside': {
     en: '{path} is outside the project.',
     zh: '{path} 位于项目之外。',
@@ -98,6 +99,4 @@ export const messages = {
     ja: 'この検索は拒否ルール {rule} の対象に入ります。grep ツールなら除外されます。',
     pt: 'Esta busca entraria no que a regra de negação {rule} cobre. A ferramenta grep deixa isso de fora.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../i18n/index.ts';
+import { phraseMaker } from '../i18n/index.ts';
 import { shared } from '../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'provider.auth': {
     en: '{provider} refused the key: {detail}\nSet a valid one with `weft login {provider}`.',
     zh: '{provider} 拒绝了密钥：{detail}\n请用 `weft login {provider}` 设置有效的密钥。',
@@ -86,6 +87,4 @@ export const messages = {
     ja: '{provider} にはアカウントのアドレスが必要です。{variable} を設定するか、`weft login {provider}` を実行してください。',
     pt: '{provider} precisa do endereço da sua conta. Defina {variable} ou execute `weft login {provider}`.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../i18n/index.ts';
+import { phraseMaker } from '../i18n/index.ts';
 import { shared } from '../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'app.unknownCommand': {
     en: 'There is no /{name} command. /help lists them.',
     zh: '没有 /{name} 命令。输入 /help 查看列表。',
@@ -38,6 +39,4 @@ export const messages = {
     ja: '/{name} は使用済みのため、{path} は使われません。使うには名前を変えてください。',
     pt: '{path} não é usado, pois /{name} já existe. Renomeie-o para usá-lo.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

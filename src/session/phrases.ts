@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../i18n/index.ts';
+import { phraseMaker } from '../i18n/index.ts';
 import { shared } from '../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'session.unwritable': {
     en: 'The session cannot be saved to {path}: {detail}. Free some space, or point WEFT_HOME at a writable folder.',
     zh: '无法将会话保存到 {path}：{detail}。请释放空间，或将 WEFT_HOME 指向可写目录。',
@@ -38,6 +39,4 @@ export const messages = {
     ja: 'セッション {id} は実行中の weft が使用しています。先に終了してください。',
     pt: 'A sessão {id} está aberta em um weft em execução. Encerre-o primeiro.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

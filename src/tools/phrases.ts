@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../i18n/index.ts';
+import { phraseMaker } from '../i18n/index.ts';
 import { shared } from '../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'brief.lines': {
     en: 'lines: {count}',
     zh: '{count} 行',
@@ -50,6 +51,4 @@ export const messages = {
     ja: 'ジョブ {id} として実行中',
     pt: 'em execução como tarefa {id}',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
 import type { Catalogue } from '../../src/i18n/index.ts';
 
-const files = import.meta.glob<{ messages?: Catalogue; shared?: Catalogue }>('../../src/**/phrases.ts', {
-  eager: true,
-});
-const all = Object.values(files).flatMap(({ messages, shared }) => Object.entries(messages ?? shared!));
+import { shared } from '../../src/i18n/phrases.ts';
+
+const files = import.meta.glob<{ phrase: { messages(): Catalogue } }>('../../src/**/phrases.ts', { eager: true });
+const own = Object.values(files).flatMap(({ phrase }) => Object.entries(phrase.messages()));
+const all = [...Object.entries(shared), ...own.filter(([code, texts]) => (shared as Catalogue)[code] !== texts)];
 
 test('every translation uses the placeholders of its English text', () => {
   const names = (text: string) => [...new Set(text.match(/\{\w+\}/g))].sort();

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'app.notAttached': {
     en: '{path} was not attached: {detail}',
     zh: '未能附加 {path}：{detail}',
@@ -14,6 +15,4 @@ export const messages = {
     ja: '長いテキストの途中にあるため添付されませんでした: {paths}。先頭か末尾に書いてください。',
     pt: 'Não anexado, pois a menção está no meio de um texto longo: {paths}. Coloque-a no início ou no fim.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

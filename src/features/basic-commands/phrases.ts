@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'slash.help': {
     en: 'List the commands',
     zh: '列出命令',
@@ -44,6 +45,4 @@ export const messages = {
     ja: 'ファイルを添付|自分でコマンドを実行|改行|中断|巻き戻してそのメッセージを編集|画像を貼り付け|実行中のコマンドをバックグラウンドへ|モードを切り替える|モデルを選ぶ|入力履歴を検索|エディターで書く|結果と推論を展開|終了',
     pt: 'Anexar um arquivo|Executar você mesmo um comando|Nova linha|Interromper|Voltar atrás e editar aquela mensagem|Colar uma imagem|Mandar o comando em execução para o segundo plano|Alternar o modo|Escolher o modelo|Buscar entradas anteriores|Escrever no seu editor|Expandir resultados e raciocínio|Sair',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'context.command': {
     en: 'Show what fills the window, or set its size',
     zh: '查看上下文窗口的占用，或设置其大小',
@@ -104,6 +105,4 @@ export const messages = {
     ja: '{window} トークンのコンテキストは小さすぎます: プロンプト、指示、ツールに約 {tokens} 必要です。--context か /context で広げるか、指示ファイルを短くしてください。',
     pt: 'Uma janela de contexto de {window} tokens é pequena demais: prompt, instruções e ferramentas precisam de cerca de {tokens}. Aumente-a com --context ou /context, ou encurte os arquivos de instruções.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'cost.saved': {
     en: 'Clearing old results saved {tokens} input tokens',
     zh: '清除旧结果节省了 {tokens} 个输入 token',
@@ -56,6 +57,4 @@ export const messages = {
     ja: '料金不明（{cost} 以上）',
     pt: 'custo desconhecido, no mínimo {cost}',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

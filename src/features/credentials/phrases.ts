@@ -1,6 +1,6 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
   'keyCommand.failed': {
     en: 'The key could not be fetched with {program}: {detail}\nRun the command yourself to see why.',
     zh: '无法通过 {program} 获取密钥：{detail}\n请手动运行该命令查看原因。',
@@ -67,6 +67,4 @@ export const messages = {
     ja: 'この ChatGPT アカウントはプランの使用を許可していません。もう一度サインインして許可してください。Plus か Pro が必要です。',
     pt: 'Esta conta do ChatGPT não autorizou o uso do plano. Entre de novo e autorize; é preciso ter Plus ou Pro.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker(messages);
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'diagnostics.found': {
     en: 'New errors after the edits: {count}. The model has been told.',
     zh: '编辑后出现 {count} 个新错误，已告知模型。',
@@ -26,6 +27,4 @@ export const messages = {
     ja: '{name} の言語サーバーが停止したため、型は検査されません: {cause} 直してから /reload するか、languageServers.{name} を false にしてください。',
     pt: 'O servidor de linguagem {name} parou, então os tipos não são verificados: {cause} Corrija-o e use /reload, ou defina languageServers.{name} como false.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'help.doctor': {
     en: 'Check this machine and the settings',
     zh: '检查本机和设置',
@@ -164,6 +165,4 @@ export const messages = {
     ja: '{tokens} トークン、{cost} ドル',
     pt: '{tokens} tokens, US$ {cost}',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,6 +1,6 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
   'fallback.heading': {
     en: 'Fallback',
     zh: '备用模型',
@@ -25,6 +25,4 @@ export const messages = {
     ja: 'フォールバック {entry} は使用できません: {cause}',
     pt: 'O modelo de reserva {entry} não pode ser usado: {cause}',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker(messages);
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'hook.unknownEvent': {
     en: 'hooks.{key} must be a function named one of {events}.',
     zh: 'hooks.{key} 必须是函数，且名称为 {events} 之一。',
@@ -86,6 +87,4 @@ export const messages = {
     ja: 'フック',
     pt: 'Hooks',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

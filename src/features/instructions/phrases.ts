@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'instructions.command': {
     en: 'Draft an AGENTS.md for this project',
     zh: '为此项目起草 AGENTS.md',
@@ -56,6 +57,4 @@ export const messages = {
     ja: '{path} 以降を読み込みませんでした: 指示ファイルは 1 フォルダーにつき {limit} 個までです。',
     pt: '{path} e os arquivos seguintes foram ignorados: uma pasta pode trazer {limit} arquivos de instruções.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'jobs.summary': {
     en: 'List, read or stop background jobs',
     zh: '列出、查看或停止后台任务',
@@ -68,6 +69,4 @@ export const messages = {
     ja: '`{line}` が「{prompt}」と尋ねています。入力はそのプログラムにだけ渡され、モデルには送られません。',
     pt: '`{line}` pergunta "{prompt}" Sua resposta vai para esse programa, não para o modelo.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'local.noTools': {
     en: '{model} cannot use tools, so it can chat but cannot read or edit files or run commands. Choose a model with tool support (llama.cpp needs --jinja).',
     zh: '{model} 不支持工具，因此只能对话，无法读取或编辑文件，也无法运行命令。请选择支持工具的模型（llama.cpp 需要 --jinja）。',
@@ -20,6 +21,4 @@ export const messages = {
     ja: 'Ollama のメモリがそのウィンドウには足りないため、{window} トークンで試します。最初からその値にするには providers.ollama.contextWindow を設定してください。',
     pt: 'O Ollama não tem memória para essa janela; tentando {window} tokens. Defina providers.ollama.contextWindow para começar assim.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'loop.noGoal': {
     en: 'There is no goal, and no loop to resume. Give a goal with --until CMD, or --spec FILE.',
     zh: '没有目标，也没有可恢复的循环。请提供目标和 --until 命令，或使用 --spec 文件。',
@@ -272,6 +273,4 @@ export const messages = {
     ja: '次のワークツリーを残しました。weft worktrees diff、apply、remove に名前を渡せます。weft loop --worktree=NAME -c で続行できます:',
     pt: 'Estas worktrees foram mantidas. weft worktrees diff, apply ou remove aceita seus nomes, e weft loop --worktree=NAME -c continua em uma:',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'command.noText': {
     en: 'It has no text. Write the prompt in it.',
     zh: '文件没有正文。请在其中写入提示词。',
@@ -20,6 +21,4 @@ export const messages = {
     ja: '次のヘッダー項目は weft では効果がありません: {fields} ({names})',
     pt: 'Estes campos de cabeçalho não têm efeito no weft: {fields} (em {names})',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'mcp.none': {
     en: "No MCP server is in use. Add one with `weft mcp add`; a project's own need `weft trust`.",
     zh: '没有正在使用的 MCP 服务器。可用 `weft mcp add` 添加；项目自带的服务器需要先运行 `weft trust`。',
@@ -212,6 +213,4 @@ export const messages = {
     ja: 'MCP サーバー {name} の質問に既定値で回答しました: {question}',
     pt: 'Uma pergunta do servidor MCP {name} foi respondida com os padrões dele: {question}',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'help.memory': {
     en: 'Manage memories',
     zh: '管理记忆',
@@ -86,6 +87,4 @@ export const messages = {
     ja: 'メモリー',
     pt: 'Memórias',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

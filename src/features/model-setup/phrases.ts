@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'help.login': {
     en: 'Set up a provider',
     zh: '配置服务商',
@@ -314,6 +315,4 @@ export const messages = {
     ja: 'アドレスなし: {variable} を設定してください',
     pt: 'sem endereço: defina {variable}',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

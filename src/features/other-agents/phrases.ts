@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'others.status': {
     en: 'Rules from Claude Code',
     zh: '来自 Claude Code 的规则',
@@ -146,6 +147,4 @@ export const messages = {
     ja: 'ホームで次のものが見つかりました。ログイン情報は決して取り込みません。',
     pt: 'Encontrado na sua pasta pessoal. Os logins nunca são levados.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'permissions.summary': {
     en: 'List, add or remove permission rules',
     zh: '列出、添加或删除权限规则',
@@ -134,6 +135,4 @@ export const messages = {
     ja: '確認もサンドボックスもありません',
     pt: 'nunca pergunta e não usa sandbox',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'persona.unknown': {
     en: 'There is no persona "{name}". Use one of: {known}.',
     zh: '没有名为“{name}”的角色。可用：{known}。',
@@ -26,6 +27,4 @@ export const messages = {
     ja: 'ペルソナ',
     pt: 'Persona',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

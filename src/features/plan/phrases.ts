@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'plan.summary': {
     en: 'Plan without changing anything',
     zh: '只做计划，不做任何更改',
@@ -80,6 +81,4 @@ export const messages = {
     ja: '計画は承認されませんでした',
     pt: 'Plano não aprovado',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'plugin.needsNewerNode': {
     en: 'This Node cannot run TypeScript. Use Node 22.18 or later, or a .js file.',
     zh: '此版本的 Node 无法运行 TypeScript。请使用 Node 22.18 或更高版本，或改用 .js 文件。',
@@ -38,6 +39,4 @@ export const messages = {
     ja: 'プラグインは process.exit で weft を終了できません。値を返すか、例外を投げてください。',
     pt: 'Um plugin não pode encerrar o weft com process.exit. Retorne ou lance um erro.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,6 +1,6 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
   'recovery.done': {
     en: '{provider} refused the request ({detail}), and accepted it without {what}. The session log keeps everything.',
     zh: '{provider} 拒绝了请求（{detail}），去掉{what}后已接受。会话日志保留了全部内容。',
@@ -79,6 +79,4 @@ export const messages = {
     ja: '{provider} がリクエストを拒否しました: {detail}\nそれまでのリクエストは受け付けられています。もう一度メッセージを送ると、拒否される部分を weft が除きます。/model や /rewind も使えます。',
     pt: '{provider} rejeitou o pedido: {detail}\nOs anteriores foram aceitos. Envie outra mensagem, e o weft omite o que ainda for recusado; ou use /model ou /rewind.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker(messages);
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'help.review': {
     en: 'Review the uncommitted changes, or those since BASE',
     zh: '审查未提交的更改，或自 BASE 以来的更改',
@@ -104,6 +105,4 @@ export const messages = {
     ja: 'テキストでないか大きすぎるため未レビュー: {paths}',
     pt: 'Sem revisão, porque não são texto ou são grandes demais: {paths}',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

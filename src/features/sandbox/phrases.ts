@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'sandbox.unsupported': {
     en: 'weft has a sandbox only on Linux and macOS. On Windows, use WSL 2.',
     zh: 'weft 的沙箱仅支持 Linux 和 macOS。在 Windows 上请使用 WSL 2。',
@@ -62,6 +63,4 @@ export const messages = {
     ja: '{host} への接続を拒否しました。許可するには {flag} を使ってください',
     pt: 'Uma conexão com {host} foi recusada. Para permiti-la, use {flag}',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

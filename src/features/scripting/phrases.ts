@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'schema.missed': {
     en: 'The answer does not fit the output schema. {problem} Loosen the schema, or say more in the task.',
     zh: '回答不符合输出 schema。{problem} 请放宽 schema，或在任务中说明得更具体。',
@@ -14,6 +15,4 @@ export const messages = {
     ja: '--output-schema には JSON Schema のファイルが必要ですが、{path} は違います ({detail})。',
     pt: '--output-schema exige um arquivo com um JSON Schema, e {path} não é um ({detail}).',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

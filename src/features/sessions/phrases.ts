@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'help.sessions': {
     en: 'Manage stored sessions',
     zh: '管理已保存的会话',
@@ -158,6 +159,4 @@ export const messages = {
     ja: 'セッション名',
     pt: 'Nome da sessão',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

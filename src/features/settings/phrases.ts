@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'help.config': {
     en: 'Show or change settings',
     zh: '查看或修改设置',
@@ -26,6 +27,4 @@ export const messages = {
     ja: '{key} を削除しました。',
     pt: '{key} foi removido.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

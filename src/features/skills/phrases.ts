@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'skill.noDescription': {
     en: 'Its header needs a description, which tells the model when to use it.',
     zh: '文件头需要 description，用来告诉模型何时使用它。',
@@ -14,6 +15,4 @@ export const messages = {
     ja: 'スキル',
     pt: 'Skills',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

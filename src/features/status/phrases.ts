@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'status.command': {
     en: 'Show what is loaded, and from where',
     zh: '显示已加载的内容及其来源',
@@ -50,6 +51,4 @@ export const messages = {
     ja: '{parts}: 信頼されていません。weft trust で有効になります。',
     pt: '{parts}: sem confiança. weft trust libera o uso.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

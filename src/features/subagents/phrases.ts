@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'agent.readOnly': {
     en: 'This sub-agent may only read.',
     zh: '此子代理只能读取。',
@@ -122,6 +123,4 @@ export const messages = {
     ja: '{name} の作業はワークツリー {worktree} にあります（{work}）。weft worktrees diff {worktree} で確認し、apply でマージできます。',
     pt: 'O trabalho de {name} está na worktree {worktree} ({work}). Veja-o com weft worktrees diff {worktree} e mescle-o com apply.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

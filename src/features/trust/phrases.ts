@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'help.trust': {
     en: "Trust this project's own settings",
     zh: '信任此项目自带的设置',
@@ -128,6 +129,4 @@ export const messages = {
     ja: 'このプロジェクトを信頼した後に追加または変更されたため無視しました: {parts}。`weft trust` を実行するか、今回だけなら --trust を付けてください。',
     pt: 'Ignorado, pois é novo ou mudou desde que você confiou neste projeto: {parts}. Execute `weft trust` ou use --trust em uma execução.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

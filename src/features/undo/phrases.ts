@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'help.undo': {
     en: "Take back the latest turn's changes",
     zh: '撤销上一轮的文件更改',
@@ -440,6 +441,4 @@ export const messages = {
     ja: '{path} を取り戻しました。この操作も元に戻せます。',
     pt: '{path} recuperado. Desfazer reverte isto.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'web.read': {
     en: '{count} of {total} characters',
     zh: '{count}/{total} 个字符',
@@ -15,6 +16,4 @@ export const messages = {
     ja: '次の検索を {service}（{address}）に送信します: {query}',
     pt: 'Enviar esta busca para {service} ({address}): {query}',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

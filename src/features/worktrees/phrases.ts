@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'help.worktrees': {
     en: "List, compare, apply or remove the project's copies",
     zh: '列出、比较、应用或删除项目的副本',
@@ -248,6 +249,4 @@ export const messages = {
     ja: 'いいえ',
     pt: 'Não',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'acp.once': {
     en: 'Allow once',
     zh: '允许一次',
@@ -104,6 +105,4 @@ export const messages = {
     ja: 'ターミナルで weft login を実行してください。',
     pt: 'Execute weft login em um terminal.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'cli.unknownFlag': {
     en: 'Unknown option {flag}. `weft --help` lists the options; put -- before a task that starts with a dash.',
     zh: '未知选项 {flag}。`weft --help` 可列出所有选项；任务以短横线开头时请在前面加 --。',
@@ -218,6 +219,4 @@ export const messages = {
     ja: 'セッションに名前を付ける、または保存しない',
     pt: 'Dar nome à sessão, ou não salvá-la',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

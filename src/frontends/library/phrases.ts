@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'library.closed': {
     en: 'This agent is closed. Create another, with resume to go on.',
     zh: '此智能体已关闭。请新建一个，如需继续请使用 resume。',
@@ -20,6 +21,4 @@ export const messages = {
     ja: 'command() には /status などのスラッシュコマンドを渡してください。メッセージには run() を使います。',
     pt: 'command() recebe um comando com barra, como /status. Use run() para uma mensagem.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

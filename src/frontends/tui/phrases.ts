@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../i18n/index.ts';
+import { phraseMaker } from '../../i18n/index.ts';
 import { shared } from '../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'input.paste': {
     en: '[pasted lines: {lines}, {size}]',
     zh: '[已粘贴 {lines} 行，{size}]',
@@ -236,6 +237,4 @@ export const messages = {
     ja: 'Vim キーを無効にしました。',
     pt: 'Teclas do Vim desativadas.',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));

@@ -1,6 +1,6 @@
-import { type Catalogue, phraseMaker } from '../../../i18n/index.ts';
+import { phraseMaker } from '../../../i18n/index.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
   'approval.run': {
     en: 'Run this command?',
     zh: '运行此命令？',
@@ -133,6 +133,4 @@ export const messages = {
     ja: 'Space で選択 · Ctrl+G で修正 · Enter で許可 · ← 戻る',
     pt: 'Espaço marca · Ctrl+G ajusta · Enter aceita · ← volta',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker(messages);
+}));

@@ -1,7 +1,8 @@
-import { type Catalogue, phraseMaker } from '../../../i18n/index.ts';
+import { phraseMaker } from '../../../i18n/index.ts';
 import { shared } from '../../../i18n/phrases.ts';
 
-export const messages = {
+export const phrase = phraseMaker(() => ({
+  ...shared,
   'approval.cut': {
     en: 'Too long to show at once. Lines not shown: {count}. Ctrl+O shows them.',
     zh: '内容过长，还有 {count} 行未显示。按 Ctrl+O 显示。',
@@ -98,6 +99,4 @@ export const messages = {
     ja: '{count} ファイル',
     pt: '{count} arquivos',
   },
-} as const satisfies Catalogue;
-
-export const phrase = phraseMaker({ ...shared, ...messages });
+}));
