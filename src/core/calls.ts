@@ -105,7 +105,7 @@ async function execute(scope: Scope, review: Review, original: ToolCall, asked: 
     const wrapped = agent
       .hooksWith('aroundRun')
       .reduceRight((inner, hooks) => () => hooks.aroundRun(scope, permit, inner), run);
-    return await wrapped();
+    return await (permit.action.locked?.(wrapped, turn.signal) ?? wrapped());
   } catch (error) {
     return failure(scope, error);
   } finally {

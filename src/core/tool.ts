@@ -60,6 +60,8 @@ export interface Action {
   preview?(planned?: PlannedFiles): Awaitable<View>;
   /** The action that gives the previewed file this text instead, and the tool's arguments that describe that change. */
   amend?(text: string): { action: Action; args: JsonObject };
+  /** Keeps other wefts off the call's file during `task`, which is the run with all that wraps it, such as its checkpoint. */
+  locked?<T>(task: () => Promise<T>, signal: AbortSignal): Promise<T>;
   run(confinement: Confinement): Awaitable<ToolOutput>;
 }
 

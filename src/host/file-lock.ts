@@ -7,10 +7,16 @@ const PATIENCE_S = 30;
 const LONGEST_PAUSE_MS = 20;
 
 /** Runs the task while no other weft with this `home` changes the file, under any of its names. */
-export async function withFileLock<T>(home: string, path: string, task: () => Promise<T>): Promise<T> {
+export async function withFileLock<T>(
+  home: string,
+  path: string,
+  task: () => Promise<T>,
+  signal: AbortSignal,
+): Promise<T> {
   const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
   const id = `file-${fingerprint(stats?.ino ? `${stats.dev}:${stats.ino}` : path)}`;
   for (const deadline = process.uptime() + PATIENCE_S; process.uptime() < deadline; ) {
+    signal.throwIfAborted();
     const release = claim(home, id);
     try {
       if (countClaims(home, id) === 1) return await task();

@@ -161,18 +161,18 @@ export function changeAction(
         args: { path: written, ...argsFor(previewed?.before ?? '', text) },
       };
     },
-    run: () =>
-      withFileLock(places.home, target.path, async (): Promise<ToolOutput> => {
-        const [file, outcome, view] = await compute();
-        if (locate(places, written).path !== target.path || (previewed && previewed.before !== view.before)) {
-          throw new CallError(
-            'stale',
-            `${target.shown} changed after this call was approved, so nothing was written. Read it again.`,
-          );
-        }
-        if (!file) createFile(target.path, outcome.bytes);
-        else if (differs(file, outcome)) overwriteFile(target.path, outcome.bytes, outcome.kept);
-        return { text: outcome.saved(), view };
-      }),
+    locked: (task, signal) => withFileLock(places.home, target.path, task, signal),
+    async run(): Promise<ToolOutput> {
+      const [file, outcome, view] = await compute();
+      if (locate(places, written).path !== target.path || (previewed && previewed.before !== view.before)) {
+        throw new CallError(
+          'stale',
+          `${target.shown} changed after this call was approved, so nothing was written. Read it again.`,
+        );
+      }
+      if (!file) createFile(target.path, outcome.bytes);
+      else if (differs(file, outcome)) overwriteFile(target.path, outcome.bytes, outcome.kept);
+      return { text: outcome.saved(), view };
+    },
   };
 }

@@ -1,5 +1,7 @@
 /** Changes that may be the user's or another weft's. */
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { Journal } from '../../../src/features/undo/checkpoints/journal.ts';
+import { findPlaces } from '../../../src/host/paths.ts';
 import { openEditor } from '../../support/editor.ts';
 import { model, workspace } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
@@ -114,4 +116,29 @@ test('what a second weft names stays, also when that weft records it last', asyn
   await other;
   await editor.prompt(sessionId, '/undo --yes');
   expect([project.read('a.js'), project.read('b.js')]).toEqual(['old', 'new']);
+});
+
+test("when two wefts edit one file at once, each edit's record holds that edit alone", async () => {
+  const project = workspace({ a: `top 0\n${'some filler text\n'.repeat(50_000)}bottom 0\n` });
+  let waiting = 0;
+  await Promise.all(
+    ['top', 'bottom'].map((end) =>
+      turn(project, [
+        async () => {
+          waiting++;
+          await vi.waitUntil(() => waiting === 2, { timeout: 30_000, interval: 5 });
+          return {
+            calls: Array.from({ length: 12 }, (_, n) =>
+              edit('a', `${end} ${n}\n`, `${end} ${n + 1} \n${end} ${n + 1}\n`),
+            ),
+          };
+        },
+      ]),
+    ),
+  );
+  const changes = new Journal(findPlaces(project.cwd, project.env)).changesSince(0);
+  expect(changes).toHaveLength(24);
+  expect(changes.slice(1).map(({ before }) => before?.content)).toEqual(
+    changes.slice(0, -1).map(({ after }) => after?.content),
+  );
 });
