@@ -3,7 +3,6 @@
 import { join } from 'node:path';
 import { requestApproval } from '../../core/approval.ts';
 import { WeftError } from '../../core/errors.ts';
-import type { TurnResult } from '../../core/events.ts';
 import type { ApprovalItem } from '../../core/gate.ts';
 import { fenced } from '../../core/printable.ts';
 import type { Action, Effect, FileChange } from '../../core/tool.ts';
@@ -16,9 +15,8 @@ import { type Copy, cwdIn, findCopy, holdCopy } from './copies.ts';
 import { type Merge, patchOf, planMerge } from './merge.ts';
 import { phrase } from './phrases.ts';
 import { toText, withFolders } from './raw-paths.ts';
-import type { Change, Side } from './snapshots.ts';
+import type { Change } from './snapshots.ts';
 import { changedPaths, namePaths, removeIfEmpty } from './status.ts';
-import { startIn } from './workplaces.ts';
 import { writeMerge } from './write.ts';
 
 type Write = Effect & { kind: 'write' };
@@ -31,13 +29,14 @@ function writesOf(folder: string, changes: Change[]): Write[] {
   });
 }
 
-/** The folders are recorded too, because git removes those that a merge leaves empty. */
-async function writeAsTurn(context: FeatureContext, merge: Merge, side: Side): Promise<void> {
-  const { snapshots, trees } = merge;
-  const changes = side === 'project' ? merge.changes : await snapshots.changes(trees.copy, trees.merged);
-  const folder = realPath(snapshots.folderOf(side));
-  const paths = withFolders(changes.map(({ path }) => path)).map((path) => join(folder, toText(path)));
-  await recordAsTurn(context, paths, () => writeMerge(merge, side));
+/** Records `write` as one turn of undo. The folders of the raw `paths` are recorded too, as git removes emptied ones. */
+export function asTurn(context: FeatureContext, paths: string[], write: () => Promise<void>): Promise<void> {
+  const root = realPath(context.places.project);
+  return recordAsTurn(
+    context,
+    withFolders(paths).map((path) => join(root, toText(path))),
+    write,
+  );
 }
 
 export function conflictMessage({ conflicts, snapshots: { copy } }: Merge): Phrase {
@@ -103,7 +102,8 @@ export function applyMerge(context: FeatureContext, merge: Merge, review?: Abort
       if (!answer || answer.choice === 'no') return false;
       await refuseIfDenied();
     }
-    await writeAsTurn(project, merge, 'project');
+    const paths = merge.changes.map(({ path }) => path);
+    await asTurn(project, paths, () => writeMerge(merge, 'project'));
     return true;
   });
 }
@@ -134,28 +134,4 @@ export async function applyAction(context: FeatureContext, name: string): Promis
       return { text: `Applied. Changed: ${paths}`, brief: phrase('worktree.applied', { name, paths }) };
     },
   };
-}
-
-/** Brings the project's changes into the copy, with conflict markers, and has the model resolve them there. */
-export async function resolveConflicts(context: FeatureContext, merge: Merge): Promise<TurnResult> {
-  const { snapshots, conflicts } = merge;
-  const task = `This folder is a copy of a project. The project's later changes were just merged into it, and these files conflict: ${conflicts.join(', ')}. Resolve each so that the intent of both sides survives, and remove every conflict marker. Where one side deleted or renamed a file, decide which version stays. Change nothing else.`;
-  async function work(inCopy: FeatureContext): Promise<TurnResult> {
-    await writeAsTurn(inCopy, merge, 'copy');
-    return inCopy.send(task);
-  }
-  if (context.places.project === snapshots.copy.files) return work(context);
-  return context.agent.work(async ({ signal }) => {
-    const inCopy = await startIn(context, snapshots.copy);
-    inCopy.subscribe((event) => event.type === 'notice' && context.emit(event));
-    signal.addEventListener('abort', () => inCopy.agent.interrupt());
-    context.emit({ type: 'activity', phrase: phrase('worktree.resolving', { name: snapshots.copy.name }) });
-    try {
-      signal.throwIfAborted();
-      return await work(inCopy);
-    } finally {
-      context.emit({ type: 'activity' });
-      await inCopy.close();
-    }
-  });
 }

@@ -52,8 +52,10 @@ interface CopyRecord {
   /** When the copy was complete, and its branches and HEAD at that time. */
   created: number;
   refs?: string;
+  /** The folders in it that are submodules or other repositories. */
+  repositories?: string[];
   merges: Merged[];
-  /** Files that were given conflict markers. */
+  /** The conflicting files, once the project's changes have been brought into the copy. */
   marked?: string[];
   links?: Redirected;
 }

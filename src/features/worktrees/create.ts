@@ -117,12 +117,6 @@ async function forgetWorkTree({ platform, places }: Host, repository: string): P
   }
 }
 
-/** The branches, tags, stash and HEAD of the copy's repository. What a fetch brings is left out. */
-export async function refsOf(snapshots: Snapshots): Promise<string> {
-  const listed = await snapshots.ask(snapshots.copy.files, ['show-ref', '--head'], [1]);
-  return listed.toString().replace(/^\w+ refs\/remotes\/.*\n/gm, '');
-}
-
 async function takeBase(snapshots: Snapshots): Promise<string> {
   const { files, folder, record } = snapshots.copy;
   const [base, head] = await Promise.all([
@@ -167,6 +161,7 @@ export async function createCopy(
     for (const { folder, entries } of survey.repository) await copyEntries(folder, repository, entries, signal);
     const inRepository = survey.repository.flatMap(({ entries }) => linksIn(entries).map((path) => `.git/${path}`));
     copy.record.links = redirectLinks(copy, [...linksIn(survey.files), ...inRepository]);
+    copy.record.repositories = survey.files.flatMap(({ path }) => /^(.+)\/\.git$/s.exec(toText(path))?.[1] ?? []);
     await forgetWorkTree(host, repository);
     for (const folder of pointingFolders(survey.files).map(toText)) {
       const inner = join(copy.files, innerRepository(project, folder) ?? '.git');
@@ -177,7 +172,7 @@ export async function createCopy(
     borrowObjects(copy);
     const snapshots = new Snapshots(host, copy);
     const created = Date.now();
-    const [base, refs] = await Promise.all([takeBase(snapshots), refsOf(snapshots)]);
+    const [base, refs] = await Promise.all([takeBase(snapshots), snapshots.refs()]);
     // A copy that was given no trust still works, and says what it does without.
     await carryTrust(host, copy).catch(() => {});
     updateRecord(copy, { base, refs, created });

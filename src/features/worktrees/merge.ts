@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { attempt, WeftError } from '../../core/errors.ts';
 import { fieldsOf } from '../../host/git-command.ts';
 import { type Copy, type Host, isComplete, writtenByTools } from './copies.ts';
-import { refsOf } from './create.ts';
 import { listFolder } from './folders.ts';
 import { phrase } from './phrases.ts';
 import { statRaw, toRaw, toText } from './raw-paths.ts';
@@ -14,6 +13,9 @@ import { type Change, type Side, Snapshots } from './snapshots.ts';
 /** Ignored files and folders that builds and package managers fill and refill by themselves. */
 const REGENERATED =
   /(^|\/)(node_modules|\.?venv|target|dist|build|out|coverage|\.next|\.nuxt|\.turbo|\.gradle|\.tox|[\w.-]*cache_*)\/$|\.(pyc|log|tsbuildinfo|coverage|eslintcache|egg-info\/|DS_Store)$/;
+
+/** Ends the name under which a copy keeps its own version of a conflicting file that can hold no markers. */
+export const SET_ASIDE = '~copy';
 
 export interface Merge {
   snapshots: Snapshots;
@@ -37,9 +39,12 @@ async function commonBase(snapshots: Snapshots, first: string, now: Record<Side,
   return first;
 }
 
+/** The conflicts that were brought into the copy and are not resolved yet. */
 function stillMarked({ files, record }: Copy): string[] {
   const textOf = (path: string): string => attempt(() => readFileSync(join(files, path), 'latin1')) ?? '';
-  return (record.marked ?? []).filter((path) => /^(<{7} project|>{7} copy)\b/m.test(textOf(path)));
+  return (record.marked ?? []).filter(
+    (path) => statRaw(toRaw(join(files, path + SET_ASIDE))) || /^(<{7} project|>{7} copy)\b/m.test(textOf(path)),
+  );
 }
 
 async function mergeTrees(
@@ -98,7 +103,7 @@ export async function leftBehind({ snapshots, trees }: Merge): Promise<{ commits
   const { files, record } = snapshots.copy;
   const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
   const [refs, answer, merged] = await Promise.all([
-    refsOf(snapshots),
+    snapshots.refs(),
     snapshots.ask(files, listing),
     snapshots.paths(trees.copy),
   ]);

@@ -2,10 +2,11 @@ import { fenced } from '../../core/printable.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { splitWords } from '../../runtime/extensions.ts';
 import { ACTIONS, appliedMessage, askYesOrNo, chooseCopy, parseAction, removeAsked } from './actions.ts';
-import { applyMerge, conflictMessage, resolveConflicts } from './apply.ts';
+import { applyMerge, conflictMessage } from './apply.ts';
 import { type Copy, listCopies } from './copies.ts';
 import { patchOf, planMerge } from './merge.ts';
 import { phrase } from './phrases.ts';
+import { resolveConflicts } from './resolve.ts';
 import { copiesTable } from './status.ts';
 
 export function completions({ places }: FeatureContext): string[] {

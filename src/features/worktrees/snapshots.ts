@@ -19,6 +19,9 @@ import { bytesOf, foldersOf, statRaw, toRaw, toText } from './raw-paths.ts';
 const AS_THEY_ARE = '* -text -eol -ident -filter -working-tree-encoding\n';
 const MAX_SHOWN_BYTES = 4_000_000;
 const AUTHOR = '[user]\nname = weft\nemail = weft@localhost\n';
+/** Exit codes of `git show-ref`. */
+const NO_REFS = 1;
+const NO_REPOSITORY = 128;
 
 export type Side = 'project' | 'copy';
 
@@ -88,6 +91,16 @@ export class Snapshots {
   ask(folder: string, args: string[], tolerated?: number[]): Promise<Buffer> {
     const env = { GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder };
     return runGit(this.#host.platform, args, { cwd: folder, env, tolerated });
+  }
+
+  /** The branches, tags, stash and HEAD of each repository in the copy. What a fetch brings is left out. */
+  async refs(): Promise<string> {
+    const { files, record } = this.copy;
+    const folders = ['', ...(record.repositories ?? [])].map((folder) => join(files, folder));
+    let listed = '';
+    for (const folder of folders.filter((one) => existsSync(join(one, '.git'))))
+      listed += await this.ask(folder, ['show-ref', '--head'], [NO_REFS, NO_REPOSITORY]);
+    return listed.replace(/^\w+ refs\/remotes\/.*\n/gm, '');
   }
 
   async commit(tree: string, parent?: string): Promise<string> {

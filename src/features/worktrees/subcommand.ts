@@ -4,9 +4,10 @@ import type { Phrase } from '../../i18n/index.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { EXIT, type Invocation } from '../../runtime/subcommand.ts';
 import { appliedMessage, askYesOrNo, chooseCopy, parseAction, removeAsked } from './actions.ts';
-import { applyMerge, conflictMessage, resolveConflicts } from './apply.ts';
+import { applyMerge, conflictMessage } from './apply.ts';
 import { type Merge, patchOf, planMerge } from './merge.ts';
 import { phrase } from './phrases.ts';
+import { resolveConflicts } from './resolve.ts';
 import { copiesTable } from './status.ts';
 
 const saidYes = ({ has }: Invocation): boolean => has('yes') || has('force');

@@ -158,3 +158,16 @@ test('attempts inside a worktree are applied to that worktree', async () => {
   expect([run.code, project.exists('b')]).toEqual([0, false]);
   expect(await listed(project)).toMatch(/^w .*files to apply: 1\n$/);
 });
+
+test('a conflict in a file that is not text keeps both versions until one is chosen', async () => {
+  const project = repository({ image: '\0base' });
+  const { at, write } = await copyOf(project);
+  write({ image: '\0theirs' });
+  project.write({ image: '\0ours' });
+  const scripted = await model(['I leave it', call('shell', { command: 'mv image~copy image' })]);
+  const resolve = () => worktrees(project, 'resolve', 'w', ...scripted.flags(), '--mode', 'full');
+  expect([(await resolve()).code, project.read(at('image'))]).toEqual([1, '\0ours']);
+  await resolve();
+  await worktrees(project, 'apply', 'w');
+  expect([project.read('image'), project.exists('image~copy')]).toEqual(['\0theirs', false]);
+});

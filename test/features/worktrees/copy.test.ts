@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { planMerge } from '../../../src/features/worktrees/merge.ts';
+import { unappliedWork } from '../../../src/features/worktrees/status.ts';
 import { writeMerge } from '../../../src/features/worktrees/write.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import { copyNames, copyOf, inWorktree, repository } from './support.ts';
@@ -79,6 +80,15 @@ test('changes inside a submodule are merged, and its git stays in the copy', asy
   expect(output).toContain('M  lib.c');
   await project.run(['worktrees', 'apply', 'w']);
   expect([project.read('lib/lib.c'), project.git('-C', 'lib', 'status', '--short')]).toEqual(['new', ' M lib.c\n']);
+});
+
+test('a branch that was made in a submodule counts as work', async () => {
+  const [library, project] = [repository(), repository()];
+  project.git('-c', 'protocol.file.allow=always', 'submodule', 'add', library.cwd, 'lib');
+  const { host, copy, at } = await copyOf(project);
+  expect(await unappliedWork(host, copy)).toEqual([]);
+  project.git('-C', at('lib'), 'branch', 'side');
+  expect(await unappliedWork(host, copy)).toHaveLength(1);
 });
 
 test('a copy of a git worktree has its branch, and one within the project is left out', async () => {
