@@ -57,6 +57,17 @@ function vetName(url: URL, lookup: NonNullable<HttpRequest['lookup']>): Promise<
   });
 }
 
+const requestFunctions = new Map<string, typeof import('node:http').request>();
+
+/** Loads `node:http` or `node:https` on first use. An import copies the module's exports each time, so it is done once. */
+async function requestFunction({ protocol }: URL): Promise<typeof import('node:http').request> {
+  const request =
+    requestFunctions.get(protocol) ??
+    (await (protocol === 'https:' ? import('node:https') : import('node:http'))).default.request;
+  requestFunctions.set(protocol, request);
+  return request;
+}
+
 export function createHttpClient({ env, caFile }: NetworkSettings): HttpClient {
   const hasProxy = Object.keys(env).some((name) => /^(https?|all)_proxy$/i.test(name));
   const contexts = new Map<string | undefined, SecureContext>();
@@ -91,8 +102,7 @@ export function createHttpClient({ env, caFile }: NetworkSettings): HttpClient {
   async function send(asked: HttpRequest): Promise<IncomingMessage> {
     const { url: address, method = 'GET', headers, body = [], signal, lookup, repeatable = method === 'GET' } = asked;
     const url = new URL(address);
-    const { request } =
-      url.protocol === 'https:' ? (await import('node:https')).default : (await import('node:http')).default;
+    const request = await requestFunction(url);
     const { options, proxy } = await passage(url, lookup);
     const length = body.reduce((total, part) => total + part.length, 0);
     const allHeaders = { 'user-agent': 'weft', ...(body.length > 0 && { 'content-length': length }), ...headers };

@@ -86,7 +86,11 @@ function createInstructions(context: FeatureContext): Feature {
     const { cwd, project } = places;
     if (!isInside(project, path)) return [];
     const above = ancestors(path).filter(
-      (folder) => !isInside(folder, cwd) && folder !== places.home && !NOT_THE_USERS.test(folder.slice(project.length)),
+      (folder) =>
+        folder.length > project.length &&
+        !isInside(folder, cwd) &&
+        folder !== places.home &&
+        !NOT_THE_USERS.test(folder.slice(project.length)),
     );
     // With a separator at its end, the path of a file does not exist.
     return above.filter((folder) => folder !== path || existsSync(folder + sep)).reverse();
