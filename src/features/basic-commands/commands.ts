@@ -57,12 +57,18 @@ function clear(context: FeatureContext): void {
 
 export function commandsOf(context: FeatureContext): SlashCommand[] {
   const { terminal } = context;
+  const quit = terminal && { summary: phrase('slash.quit'), whileBusy: true, run: () => terminal.quit() };
   return [
     { name: 'help', summary: phrase('slash.help'), whileBusy: true, run: () => showHelp(context) },
 
     { name: 'reload', summary: phrase('slash.reload'), run: () => reload(context) },
     { name: 'new', givesWay: true, summary: phrase('slash.clear'), run: () => clear(context) },
     { name: 'clear', summary: phrase('slash.clear'), run: () => clear(context) },
-    ...(terminal ? [{ name: 'quit', summary: phrase('slash.quit'), whileBusy: true, run: () => terminal.quit() }] : []),
+    ...(quit
+      ? [
+          { name: 'quit', ...quit },
+          { name: 'exit', givesWay: true as const, ...quit },
+        ]
+      : []),
   ];
 }

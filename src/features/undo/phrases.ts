@@ -10,10 +10,10 @@ export const phrase = phraseMaker(() => ({
     pt: 'Desfaz as alterações do último turno',
   },
   'help.redo': {
-    en: 'Put them back',
+    en: 'Bring back what undo took back',
     zh: '恢复被撤销的更改',
     ja: '取り消した変更を戻す',
-    pt: 'Refaz essas alterações',
+    pt: 'Refaz o que foi desfeito',
   },
   'undo.summary.undo': {
     en: 'Take back the file changes of the latest turn',

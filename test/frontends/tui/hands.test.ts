@@ -126,6 +126,12 @@ test('/add-dir lets the model read another folder unasked', async () => {
   expect(model.results()[0]).toContain('over here');
 });
 
+test('/exit leaves, as /quit does', async () => {
+  const { terminal } = await session();
+  terminal.send('/exit');
+  expect(await terminal.exited).toBe(0);
+});
+
 test('/theme plain and /vim take effect and are kept', async () => {
   const { terminal, project } = await session();
   terminal.send('/theme plain');

@@ -1,5 +1,6 @@
 /** Shows one prompt at a time, and keeps keys that were meant for the draft from answering it. */
 
+import { uptimeMs } from '../../../core/clock.ts';
 import type { Phrase } from '../../../i18n/index.ts';
 import type { Draft } from '../input/draft.ts';
 import type { Look } from '../input/draft-layout.ts';
@@ -13,9 +14,6 @@ import { wrap } from '../text.ts';
 export const QUIET_MS = 750;
 /** A letter that more text follows within this time began a word. */
 const WORD_MS = 400;
-
-/** `performance` would load its modules before the first key is echoed. */
-export const now = (): number => process.uptime() * 1000;
 
 export interface Prompt {
   /** Prints what the person must see first. */
@@ -54,7 +52,7 @@ export class PromptQueue {
 
   /** Since the last key came or the last prompt opened. */
   get quietMs(): number {
-    return now() - this.#quietSince;
+    return uptimeMs() - this.#quietSince;
   }
 
   get current(): Prompt | undefined {
@@ -101,7 +99,7 @@ export class PromptQueue {
       return true;
     }
     const quiet = this.quietMs >= QUIET_MS;
-    this.#quietSince = now();
+    this.#quietSince = uptimeMs();
     this.#release();
     this.#answering = false;
     const prompt = this.current;
@@ -149,7 +147,7 @@ export class PromptQueue {
     this.#terminal.draw();
     if (!prompt) return;
     if (prompt.openedByAgent && !this.#focused) this.#terminal.ring();
-    this.#quietSince = now();
+    this.#quietSince = uptimeMs();
     prompt.shown?.();
   }
 }

@@ -1,11 +1,11 @@
 /** The requests for approval that are open: the one in the panel, and those that wait in the background. */
 
 import { basename } from 'node:path';
+import { uptimeMs } from '../../../core/clock.ts';
 import { phraseOf } from '../../../core/errors.ts';
 import type { Approval, ApprovalRequest } from '../../../core/gate.ts';
 import type { App } from '../../../runtime/app.ts';
 import { editExternally } from '../input/external-editor.ts';
-import { now } from '../prompts/queue.ts';
 import { yellow } from '../style.ts';
 import { clip, oneLine, widthOf } from '../text.ts';
 import type { Transcript } from '../transcript/transcript.ts';
@@ -61,7 +61,7 @@ export class Approvals {
         signal.removeEventListener('abort', decline);
         if (approval.choice !== 'again') this.#closePreviews(request, approval);
         if (!open.show) {
-          this.#closedAt = now();
+          this.#closedAt = uptimeMs();
           this.#askedInTurn = this.#app.agent.busy;
           if (answerLetter(draft.text)) draft.take();
         }
@@ -119,7 +119,7 @@ export class Approvals {
 
   /** Whether the line is an answer that came too soon for the next panel, or too late for the last. It is no message. */
   isStrayAnswer(line: string): boolean {
-    return answerLetter(line) !== undefined && (this.#askedInTurn || now() - this.#closedAt < STRAY_MS);
+    return answerLetter(line) !== undefined && (this.#askedInTurn || uptimeMs() - this.#closedAt < STRAY_MS);
   }
 
   /** A result need not repeat what the scrollback shows already, unless something else was applied. */

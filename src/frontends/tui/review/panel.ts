@@ -4,11 +4,12 @@
  * the scrollback, whole.
  */
 
+import { uptimeMs } from '../../../core/clock.ts';
 import type { Approval, ApprovalRequest } from '../../../core/gate.ts';
 import type { Phrase } from '../../../i18n/index.ts';
 import { looksLikeCommand } from '../../../runtime/line-queue.ts';
 import type { Look } from '../input/draft-layout.ts';
-import { now, type Prompt, QUIET_MS } from '../prompts/queue.ts';
+import { type Prompt, QUIET_MS } from '../prompts/queue.ts';
 import type { Key } from '../screen/keyboard.ts';
 import { bold, DUMB, dim, yellow } from '../style.ts';
 import { oneLine, widthOf } from '../text.ts';
@@ -85,7 +86,7 @@ export class Panel implements Prompt {
   }
 
   shown(): void {
-    this.#armedAt = now() + QUIET_MS;
+    this.#armedAt = uptimeMs() + QUIET_MS;
   }
 
   hint(): Phrase {
@@ -149,7 +150,7 @@ export class Panel implements Prompt {
   #enter(): (() => void) | undefined {
     const { draft } = this.#ui;
     const line = draft.value.trim();
-    const early = now() < this.#armedAt;
+    const early = uptimeMs() < this.#armedAt;
     // Enter pressed twice, or held, must not answer either.
     this.shown();
     if ((this.#isMessage && line) || (/^[/／]/.test(line) && looksLikeCommand(`/${line.slice(1)}`))) return undefined;
