@@ -6,7 +6,7 @@ import { createWorkspace } from '../test/support/workspace.ts';
 import type { Benchmark, Measurement } from './harness.ts';
 
 const COMMANDS = 41;
-/** The sandbox lists a folder again for each command while it has changed this recently. */
+/** Where the system reports no changes, the sandbox lists a folder for each command while it has changed this recently. */
 const SETTLE_MS = 2100;
 
 async function terminalOutput(lines: number): Promise<Measurement> {

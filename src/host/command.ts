@@ -104,6 +104,9 @@ export class Command {
         windowsHide: true,
         windowsVerbatimArguments: verbatim,
       });
+    } catch (error) {
+      release?.();
+      throw error;
     } finally {
       if (pipe) closeSync(pipe.writer);
     }

@@ -1,5 +1,5 @@
 /** Facts about a repository, read from its files: starting git could run programs that the repository names. */
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { attempt } from '../core/errors.ts';
 
@@ -17,7 +17,9 @@ export function readGitFile(path: string, limit = 4096): string {
 export function gitFolder(project: string): string | undefined {
   const marker = join(project, '.git');
   const stats = statSync(marker, { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory()) return stats && marker;
+  if (!stats) return undefined;
+  // An empty one, such as the sandbox's stand-in, is no repository to git either.
+  if (stats.isDirectory()) return attempt(() => readdirSync(marker).length) === 0 ? undefined : marker;
   const target = readGitFile(marker).match(/^gitdir: (.+)/)?.[1];
   return target && resolve(project, target);
 }

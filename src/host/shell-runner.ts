@@ -47,14 +47,19 @@ function modelTerminalVariables(env: Env): Env {
   };
 }
 
+/** What the sandbox needs to know of a launch. */
+export interface Purpose {
+  /** Its command, if the gate has judged one. The secret files that it names stay in sight. */
+  line?: string;
+  /** It is meant to outlive its call. */
+  isJob?: boolean;
+}
+
 export interface Sandbox {
   /** Why commands cannot be confined, with a remedy. Nothing if they can. */
   problem(confinement: Exclude<Confinement, 'none'>): Promise<Phrase | undefined>;
-  /**
-   * The same launch, confined. Throws rather than return one that would run bare. `line` is its command, if the gate has
-   * judged one: the secret files that it names stay in sight.
-   */
-  wrap(launch: Launch, confinement: Exclude<Confinement, 'none'>, line?: string): Promise<Launch>;
+  /** The same launch, confined. Throws rather than return one that would run bare. */
+  wrap(launch: Launch, confinement: Exclude<Confinement, 'none'>, purpose?: Purpose): Promise<Launch>;
   /** For the model, when a confined command's output suggests that the sandbox stopped it. */
   explain(
     result: { line: string; output: string; failed: boolean },
@@ -112,18 +117,18 @@ export class ShellRunner {
   async start(
     line: string,
     confinement: Confinement,
-    extra: Pick<CommandOptions, 'input' | 'typist'> & { env?: Env } = {},
+    extra: Pick<CommandOptions, 'input' | 'typist'> & Pick<Purpose, 'isJob'> & { env?: Env } = {},
   ): Promise<Command> {
     const { cwd, platform, shell, outputs, sandbox } = this.host;
     const { Command } = await import('./command.ts');
-    const { input, typist } = extra;
+    const { input, typist, isJob } = extra;
     const script = typist && findScript(platform);
     const ownSize = typist === 'weft' ? MODEL_TERMINAL : undefined;
     const size = ownSize ?? (typist && { rows: process.stdout.rows || 24, columns: process.stdout.columns || 80 });
     const screen = script && size ? new (await import('./terminal-screen.ts')).TerminalScreen(size) : undefined;
     let launch = shell.launch(line);
     if (script) launch = onTerminal(launch, script, platform, ownSize);
-    if (confinement !== 'none') launch = await sandbox.wrap(launch, confinement, line);
+    if (confinement !== 'none') launch = await sandbox.wrap(launch, confinement, { line, isJob });
     // Leaves room for the lines that tools add about how the command ended.
     const spool = new Spool({ ...outputs, limit: () => outputs.limit() - Math.min(800, outputs.limit() / 4) });
     const temporary = platform.termux && { TMPDIR: tempFolder(platform) };

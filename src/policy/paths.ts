@@ -11,7 +11,7 @@ import type { Phrase } from '../i18n/index.ts';
 import type { Need, PolicyContext } from './context.ts';
 import { phrase } from './phrases.ts';
 import { namesTool, type Rule } from './rules.ts';
-import { isControlFile, isSecretFile } from './sensitive.ts';
+import { CONTROL_NAMES, isControlFile, isSecretFile } from './sensitive.ts';
 
 export type Access = 'read' | 'write';
 
@@ -106,7 +106,7 @@ export function isSecret(context: PolicyContext, { path, named }: Target): boole
 
 export function isProtected(context: PolicyContext, { path, named }: Target): boolean {
   const { project } = context.places;
-  const linked = ['.git', '.weft', '.mcp.json'].some((name) => holds(context, realPath(join(project, name)), path));
+  const linked = CONTROL_NAMES.some((name) => holds(context, realPath(join(project, name)), path));
   return linked || isWefts(context, path) || [path, named].some((one) => isControlFile(fromRoot(context, one) ?? one));
 }
 

@@ -45,12 +45,12 @@ async function run(
   const { cwd, sandbox } = shell.host;
   const seconds = Math.min(args.timeout || DEFAULT_TIMEOUT_S, LONGEST_TIMEOUT_S);
   const typist = onRealTerminal ? 'user' : args.tty ? 'weft' : undefined;
-  const command = await shell.start(args.command, confinement, { typist }).catch((error: unknown) => {
+  const isJob = args.background || args.tty;
+  const command = await shell.start(args.command, confinement, { typist, isJob }).catch((error: unknown) => {
     const tooLong = codeOf(error) === 'E2BIG' || codeOf(error) === 'ENAMETOOLONG';
     throw tooLong ? new Error('Not run: the command is too long. Write it to a script file, and run that.') : error;
   });
-  const asJob = args.background || args.tty;
-  if (asJob) command.limitSaving();
+  if (isJob) command.limitSaving();
   const unwatch = command.watch(progress);
   onRealTerminal?.(command);
   const ending = await shell.waits
@@ -69,7 +69,7 @@ async function run(
       );
     })
     .finally(unwatch);
-  const timedOut = ending === 'timeout' && !asJob;
+  const timedOut = ending === 'timeout' && !isJob;
   if (timedOut || ending === 'interrupted') await command.stop();
 
   // A command that ends while its output is gathered still becomes a job, so that its last words are not lost.

@@ -9,11 +9,14 @@ import { titleOf } from './reports.ts';
 
 const PASSWORD_PROMPT =
   /(\bpass ?(word|phrase|code)\b|\bPIN\b|密码|密碼|口令|パスワード|パスフレーズ|\bsenha\b).{0,200}[:：?›] *$/i;
+/** These words count only at the end of a prompt, since `Token name:` asks for nothing secret. */
+const TOKEN_PROMPT = /\b(token|secret|(api|access|secret)[ _]key|OTP) *([[(][^\])]{0,80}[\])])? *[:：?›] *$/i;
 /** A line that is still being printed may look like a prompt for a moment. */
 const QUIET_MS = 100;
 
 export function showsPasswordPrompt({ screen, running, typedLine }: Command): boolean {
-  return running && !typedLine && screen?.isFullScreen === false && PASSWORD_PROMPT.test(screen.prompt);
+  if (!running || typedLine || screen?.isFullScreen !== false) return false;
+  return [PASSWORD_PROMPT, TOKEN_PROMPT].some((pattern) => pattern.test(screen.prompt));
 }
 
 export function answerPasswordPrompts(context: FeatureContext, line: string, command: Command): void {

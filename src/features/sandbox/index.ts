@@ -42,12 +42,12 @@ function createSandbox(context: FeatureContext): Feature {
       if ('problem' in confiner) return confiner.problem;
       return confinement === 'project' ? linkProblem(context) : undefined;
     },
-    async wrap(launch, confinement, line) {
+    async wrap(launch, confinement, purpose) {
       const problem = await sandbox.problem(confinement);
       if (problem) throw new WeftError(problem);
       const [confiner, { SandboxSession }] = await Promise.all([probed(), import('./session.ts')]);
       session ??= new SandboxSession(context, host, confiner as Confiner, reporter);
-      return session.wrap(launch, confinement === 'project', line);
+      return session.wrap(launch, confinement === 'project', purpose);
     },
     explain: (result, confinement) => session?.hint(result, confinement === 'project'),
   };

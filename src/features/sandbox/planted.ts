@@ -1,7 +1,8 @@
 /**
- * Bubblewrap can only protect a path that exists, and stand-ins for an absent `.git`, `.weft`, `.claude` or `.mcp.json`
- * would break ordinary commands. So one that appears while a command runs is moved out of the project the moment it
- * does. The system does not say who made it, but if every sandboxed process was asleep, it is the user's and stays.
+ * Bubblewrap can only protect a path that exists, and stand-ins for an absent `.weft`, `.claude` or `.mcp.json` would
+ * break `git clean` and other ordinary commands. So one that appears while a command runs is moved out of the project
+ * the moment it does, and so is a `.git` that had no stand-in. The system does not say who made it, but if every
+ * sandboxed process was asleep, it is the user's and stays.
  */
 
 import { chmodSync, type FSWatcher, lstatSync, readlinkSync, renameSync, statSync, symlinkSync, watch } from 'node:fs';
@@ -11,6 +12,7 @@ import type { Effect } from '../../core/tool.ts';
 import { isInside, type Places } from '../../host/paths.ts';
 import { makePrivateFolder, newId } from '../../host/private-files.ts';
 import { CONTROL_NAMES } from '../../policy/sensitive.ts';
+import { placeGitStandIn } from './git-stand-in.ts';
 import { phrase } from './phrases.ts';
 import type { Reporter } from './reporter.ts';
 
@@ -40,6 +42,7 @@ export class PlantGuard {
   /** The names that the user has been told about since the guard began to watch. */
   readonly #told = new Set<string>();
   #watcher: FSWatcher | undefined;
+  #removeStandIn: (() => void) | undefined;
   #removals = 0;
   /** The writers' activity at the last look, and whether it was the same at the look before. */
   #lastLook: { activity: string | undefined; isAsleep: boolean } | undefined;
@@ -51,9 +54,11 @@ export class PlantGuard {
   }
 
   /** Call before each command. */
-  watch(): void {
+  watch(isJob: boolean): void {
     const { project } = this.#places;
     this.sweep();
+    // A stand-in would be writable for the commands that started without one.
+    if (isJob && !this.#absent.has('.git')) this.#removeStandIn ??= placeGitStandIn(join(project, '.git'));
     this.#lastLook = undefined;
     for (const name of CONTROL_NAMES) {
       if (this.#absent.has(name) || this.#links.has(name)) continue;
@@ -109,6 +114,8 @@ export class PlantGuard {
 
   sweep(): void {
     const pathOf = (name: string): string => join(this.#places.project, name);
+    // Removing the stand-in from outside also takes its mount away.
+    if (this.#removeStandIn && !exists(pathOf('.git'))) this.#absent.add('.git');
     const changed = [
       ...[...this.#absent].filter((name) => exists(pathOf(name))),
       ...[...this.#links].filter(([name, target]) => linkAt(pathOf(name)) !== target).map(([name]) => name),
@@ -124,6 +131,8 @@ export class PlantGuard {
   }
 
   #forget(): void {
+    this.#removeStandIn?.();
+    this.#removeStandIn = undefined;
     this.#watcher?.close();
     this.#watcher = undefined;
     this.#absent.clear();

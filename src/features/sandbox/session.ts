@@ -9,7 +9,7 @@ import type { Effect } from '../../core/tool.ts';
 import { displayPath, realPath } from '../../host/paths.ts';
 import { quoted } from '../../host/pseudo-terminal.ts';
 import type { Launch } from '../../host/shell.ts';
-import type { Job } from '../../host/shell-runner.ts';
+import type { Job, Purpose } from '../../host/shell-runner.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { bubblewrapMounts, ISOLATION, JOINED_ISOLATION } from './bubblewrap.ts';
 import { cacheVariables, seedCaches, toolHomes } from './caches.ts';
@@ -68,19 +68,21 @@ export class SandboxSession {
     process.on('exit', this.close);
   }
 
-  wrap(launch: Launch, writable: boolean, line: string | undefined): Promise<Launch> {
+  wrap(launch: Launch, writable: boolean, { line, isJob = false }: Purpose = {}): Promise<Launch> {
     return this.#inOrder(async () => {
-      const folders = this.#ownFolders();
-      const areas = await this.#areas(folders, writable, line);
-      const network = writable ? await this.#openNetwork(folders) : undefined;
-      const mac = this.#host.platform.os === 'darwin';
-      const confined = mac
-        ? this.#inSeatbelt(launch, areas, folders, writable)
-        : this.#inBubblewrap(launch, areas, folders, writable);
-      if (!writable) return confined;
-      const admitted = await network?.admit(line ?? '');
-      this.#lastStart = Date.now();
-      return { ...confined, env: { ...confined.env, ...admitted?.env }, release: this.#track(admitted?.release) };
+      if (!writable) return this.#confine(launch, false, line);
+      // The guard goes first, so that each name is either watched or there to be mounted.
+      const untrack = this.#track(isJob);
+      try {
+        const confined = await this.#confine(launch, true, line);
+        const admitted = await this.#network?.admit(line ?? '');
+        this.#lastStart = Date.now();
+        const release = (): void => untrack(admitted?.release);
+        return { ...confined, env: { ...confined.env, ...admitted?.env }, release };
+      } catch (error) {
+        untrack();
+        throw error;
+      }
     });
   }
 
@@ -124,6 +126,15 @@ export class SandboxSession {
     attempt(() => this.#folders && rmSync(this.#folders.root, { recursive: true, force: true }));
     await this.#network?.close();
   };
+
+  async #confine(launch: Launch, writable: boolean, line: string | undefined): Promise<Launch> {
+    const folders = this.#ownFolders();
+    const areas = await this.#areas(folders, writable, line);
+    if (writable) await this.#openNetwork(folders);
+    return this.#host.platform.os === 'darwin'
+      ? this.#inSeatbelt(launch, areas, folders, writable)
+      : this.#inBubblewrap(launch, areas, folders, writable);
+  }
 
   async #areas({ root, covers }: Folders, writable: boolean, line: string | undefined): Promise<Area[]> {
     // What a job has just planted must not be taken for something to protect.
@@ -180,7 +191,7 @@ export class SandboxSession {
     };
   }
 
-  async #openNetwork({ root }: Folders): Promise<Network | undefined> {
+  async #openNetwork({ root }: Folders): Promise<void> {
     const host = this.#host;
     if (host.platform.os === 'linux' && !this.#offline && !this.#space?.isOpen) {
       await this.#network?.close();
@@ -194,20 +205,19 @@ export class SandboxSession {
       if (this.#offline) this.#context.notify(phrase('sandbox.offline'), 'warning');
     }
     if (!this.#offline) this.#network ??= new Network(this.#context, host, this.#reporter, this.#space);
-    return this.#network;
   }
 
   /** Returns the function to call when the command has ended. */
-  #track(onEnd: (() => void) | undefined): () => void {
+  #track(isJob: boolean): (onEnd?: () => void) => void {
     // The macOS profile forbids creating these paths in the first place.
-    if (this.#host.platform.os === 'linux') this.#guard.watch();
+    if (this.#host.platform.os === 'linux') this.#guard.watch(isJob);
     this.#ticker ??= setInterval(() => {
       this.#guard.noteActivity();
       void this.settle(false);
     }, LOOK_MS).unref();
     this.#running++;
     let released = false;
-    return () => {
+    return (onEnd) => {
       if (released) return;
       released = true;
       this.#running--;

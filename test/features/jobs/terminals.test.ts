@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { showsPasswordPrompt } from '../../../src/features/jobs/passwords.ts';
 import { except, gateOf, hasSandbox, runIn, shell } from '../../support/gate.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
@@ -32,6 +33,18 @@ test('until takes (?i) for "ignore case"', async () => {
     'Done.',
   ]);
   expect(results[1]).toContain('READY\n[Job 1 is running.]');
+});
+
+test('a prompt for a token or key is one for a password, and a prompt for its name is not', () => {
+  const asks = (prompt: string) =>
+    showsPasswordPrompt({ running: true, screen: { isFullScreen: false, prompt } } as any);
+  const prompts = [
+    '? Paste your authentication token: ',
+    'AWS Secret Access Key [None]: ',
+    'Token name: ',
+    'Sort key: ',
+  ];
+  expect(prompts.map(asks)).toEqual([true, true, false, false]);
 });
 
 test('without a pseudo-terminal the program has pipes, and the model is told', async () => {

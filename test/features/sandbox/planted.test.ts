@@ -1,8 +1,8 @@
-import { readlinkSync, symlinkSync } from 'node:fs';
+import { readdirSync, readlinkSync, symlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { hasSandbox, runIn, shell } from '../../support/gate.ts';
-import { call, workspace } from '../../support/index.ts';
+import { call, model, workspace } from '../../support/index.ts';
 
 const AUTO = ['--mode', 'auto'];
 /** weft looks at the sandbox's processes ten times a second, and needs two looks to know that they are asleep. */
@@ -30,14 +30,52 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
     const project = workspace();
     const create = async () => {
       await sleep(FALL_ASLEEP_MS);
-      project.git('init');
-      project.write({ '.mcp.json': '{}' });
-      return shell('touch .git/x .mcp.json');
+      project.write({ '.mcp.json': '{}', '.weft/notes': '' });
+      return shell('touch .weft/x .mcp.json');
     };
     const { run, results } = await runIn(project, [shell('sleep 60', { background: true }), create], AUTO);
     expect(run.stderr).toContain('jobs were stopped');
     expect(results[1]).toMatch(/Read-only.*Read-only/s);
-    expect([project.git('status', '--short'), project.read('.mcp.json')]).toEqual(['?? .mcp.json\n', '{}']);
+    expect(readdirSync(project.cwd)).toEqual(['.mcp.json', '.weft']);
+  });
+
+  test('a busy job cannot make a .git, nor change the one that the user makes, and runs on', async () => {
+    const project = workspace();
+    const tries = 'while :; do mkdir -p .git; touch .git/planted; sleep 0.01; done 2>/dev/null';
+    const create = () => {
+      project.git('init');
+      return call('job', { id: '1', action: 'wait', timeout: 0.3 });
+    };
+    const { run, results } = await runIn(project, [shell(tries, { background: true }), create], AUTO);
+    expect([results[1], run.stderr]).toEqual([
+      expect.stringContaining('is running'),
+      expect.not.stringContaining('moved'),
+    ]);
+    expect([project.exists('.git/HEAD'), project.exists('.git/planted')]).toEqual([true, false]);
+  });
+
+  test.each(['SIGTERM', 'SIGKILL'] as const)("a job's stand-in for .git is gone after %s", async (signal) => {
+    const project = workspace();
+    const scripted = await model([shell('sleep 60', { background: true }), { fault: 'hang' }]);
+    const { child } = project.start(['-p', 'task', ...scripted.flags(), ...AUTO], { env: { TMPDIR: project.root } });
+    await expect.poll(() => scripted.requests.length, { timeout: 10_000 }).toBe(2);
+    expect(readdirSync(project.cwd)).toEqual(['.git']);
+    child.kill(signal);
+    await expect.poll(() => readdirSync(project.cwd), { timeout: 10_000 }).toEqual([]);
+  });
+
+  test('a command that could not start leaves nothing watching', async () => {
+    const project = workspace();
+    const create = () => {
+      project.write({ '.mcp.json': '{}' });
+      return shell('cat .mcp.json');
+    };
+    const { results } = await runIn(
+      project,
+      [shell(`: ${'x'.repeat(140_000)}`), create],
+      [...AUTO, '--context', '900000'],
+    );
+    expect(results).toEqual([expect.stringContaining('too long'), '{}']);
   });
 
   test('what a job plants after a sleep is set aside', async () => {

@@ -128,7 +128,7 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
   test('a repository that the user approves stays, and the jobs that could change it are stopped', async () => {
     const project = workspace();
     const script = [
-      shell('sleep 30', { background: true }),
+      shell('sleep 30 >/dev/null 2>&1 &'),
       shell('git init -q', { unsandboxed: true }),
       shell('touch .git/x'),
     ];

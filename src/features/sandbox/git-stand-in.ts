@@ -1,0 +1,22 @@
+/**
+ * Git obeys a `.git` at once and asks for no trust, so a job, which may run unwatched for hours, must be unable to make
+ * one. An empty folder of that name can be mounted read-only. Git takes it for no repository, and the user's own
+ * `git init` fills it.
+ */
+
+import { mkdirSync, rmdirSync } from 'node:fs';
+import { attempt } from '../../core/errors.ts';
+import { spawnSurvivor } from '../../host/process-tree.ts';
+
+/** If weft is killed, this clears up, once the kernel has had time to end the jobs. */
+const CLEANER = 'read -r _ || { sleep 0.1; rmdir "$1"; }';
+
+/** Returns the function that removes it, unless it has been filled. Nothing if the path is taken. */
+export function placeGitStandIn(path: string): (() => void) | undefined {
+  if (!attempt(() => mkdirSync(path) ?? true)) return undefined;
+  const cleaner = spawnSurvivor(CLEANER, path);
+  return () => {
+    attempt(() => rmdirSync(path));
+    cleaner.stdin?.end('\n');
+  };
+}
