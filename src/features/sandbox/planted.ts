@@ -42,6 +42,7 @@ export class PlantGuard {
   /** The names that the user has been told about since the guard began to watch. */
   readonly #told = new Set<string>();
   #watcher: FSWatcher | undefined;
+  #isWatching = false;
   #removeStandIn: (() => void) | undefined;
   #removals = 0;
   /** The writers' activity at the last look, and whether it was the same at the look before. */
@@ -59,6 +60,7 @@ export class PlantGuard {
     this.sweep();
     // A stand-in would be writable for the commands that started without one.
     if (isJob && !this.#absent.has('.git')) this.#removeStandIn ??= placeGitStandIn(join(project, '.git'));
+    this.#isWatching = true;
     this.#lastLook = undefined;
     for (const name of CONTROL_NAMES) {
       if (this.#absent.has(name) || this.#links.has(name)) continue;
@@ -114,8 +116,8 @@ export class PlantGuard {
 
   sweep(): void {
     const pathOf = (name: string): string => join(this.#places.project, name);
-    // Removing the stand-in from outside also takes its mount away.
-    if (this.#removeStandIn && !exists(pathOf('.git'))) this.#absent.add('.git');
+    // Removing a `.git` from outside, as another weft does with its stand-in, also takes its mount away.
+    if (this.#isWatching && !exists(pathOf('.git'))) this.#absent.add('.git');
     const changed = [
       ...[...this.#absent].filter((name) => exists(pathOf(name))),
       ...[...this.#links].filter(([name, target]) => linkAt(pathOf(name)) !== target).map(([name]) => name),
@@ -131,6 +133,7 @@ export class PlantGuard {
   }
 
   #forget(): void {
+    this.#isWatching = false;
     this.#removeStandIn?.();
     this.#removeStandIn = undefined;
     this.#watcher?.close();

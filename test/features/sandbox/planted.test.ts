@@ -1,4 +1,4 @@
-import { readdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import { readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { hasSandbox, runIn, shell } from '../../support/gate.ts';
@@ -52,6 +52,23 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
       expect.not.stringContaining('moved'),
     ]);
     expect([project.exists('.git/HEAD'), project.exists('.git/planted')]).toEqual([true, false]);
+  });
+
+  test('a job cannot make a .git after the one that it started with has been removed', async () => {
+    const project = workspace();
+    project.commit();
+    const plant = 'until [ -e go ]; do sleep 0.05; done; mkdir .git; echo tried; sleep 60';
+    const remove = () => {
+      rmSync(project.path('.git'), { recursive: true });
+      return shell('touch go');
+    };
+    const script = [
+      shell(plant, { background: true }),
+      remove,
+      call('job', { id: '1', action: 'wait', until: 'tried' }),
+    ];
+    const { run } = await runIn(project, script, AUTO);
+    expect([run.stderr, project.exists('.git')]).toEqual([expect.stringContaining('.git appeared'), false]);
   });
 
   test.each(['SIGTERM', 'SIGKILL'] as const)("a job's stand-in for .git is gone after %s", async (signal) => {
