@@ -57,7 +57,8 @@ export async function runHeadless(
   if (json) printEvent(resultEvent(result, app.ledger.total, lang));
   else if (result.text.trim())
     process.stdout.write(`${(process.stdout.isTTY ? printable(result.text) : result.text).replace(/\n$/, '')}\n`);
-  const ending = result.status === 'interrupted' ? phrase('cli.interrupted') : result.error;
+  const command = app.places.origin ? 'weft -w -c' : 'weft -c';
+  const ending = result.status === 'interrupted' ? phrase('cli.interrupted', { command }) : result.error;
   if (ending) printError(translate(ending, lang));
   return EXIT[result.status];
 }

@@ -46,10 +46,10 @@ export const phrase = phraseMaker(() => ({
     pt: 'Não foi possível gravar a saída: {detail}. Libere espaço ou envie-a para outro lugar.',
   },
   'cli.interrupted': {
-    en: 'Interrupted. Continue with weft -c.',
-    zh: '已中断。可用 weft -c 继续。',
-    ja: '中断しました。weft -c で続行できます。',
-    pt: 'Interrompido. Continue com weft -c.',
+    en: 'Interrupted. Continue with {command}.',
+    zh: '已中断。可用 {command} 继续。',
+    ja: '中断しました。{command} で続行できます。',
+    pt: 'Interrompido. Continue com {command}.',
   },
   'help.title': {
     en: 'weft: a coding agent for the terminal, on any model',

@@ -25,7 +25,7 @@ function withChild(child: Answer): Answer {
   return (request) => {
     if (isChild(request)) return child(request);
     if (request.results.length === 0) return background;
-    return /the answer/.test(request.raw) ? 'Parent got the answer.' : 'Parent goes on.';
+    return /child-answer/.test(request.raw) ? 'Parent got the answer.' : 'Parent goes on.';
   };
 }
 
@@ -43,7 +43,7 @@ test('the ninth sub-agent starts as soon as any of the first eight has ended', a
 
 test('a headless parent goes on, then waits for the answer from the background', async () => {
   const wentOn = latch();
-  const script = withChild(() => wentOn.opened.then(() => 'the answer'));
+  const script = withChild(() => wentOn.opened.then(() => 'child-answer'));
   const scripted = await model((request) => {
     if (!isChild(request) && request.results.length > 0) wentOn.open();
     return script(request);
@@ -127,7 +127,7 @@ async function inTerminal(child: Answer) {
 test('a background sub-agent has a live row, can be steered, and wakes the parent', async () => {
   const steered = latch();
   const { terminal } = await inTerminal(({ raw }) =>
-    raw.includes('look left') ? 'the answer' : steered.opened.then(() => 'not yet'),
+    raw.includes('look left') ? 'child-answer' : steered.opened.then(() => 'not yet'),
   );
   await terminal.waitFor('1 agent · working · step 1', 'screen');
   terminal.send('/agents steer 1 look left');
@@ -148,7 +148,7 @@ test('/agents stop ends one, and starts no turn', async () => {
 
 test("a background sub-agent's approval is named, and leaves the keyboard to the user", async () => {
   const { terminal, project, scripted } = await inTerminal(({ results }) =>
-    results.length > 0 ? 'the answer' : call('write', { path: 'f', content: 'x' }),
+    results.length > 0 ? 'child-answer' : call('write', { path: 'f', content: 'x' }),
   );
   await terminal.waitFor(/agent 1.*Tab/, 'screen');
   await terminal.answer('y\r');
