@@ -29,7 +29,7 @@ import { recoverCutCalls } from './recovery.ts';
 import { Repository } from './repository.ts';
 import { Scanner } from './scan.ts';
 import { Snapshot } from './snapshot.ts';
-import { type Change, childPath, inspect, movedPath, movedStates, type RawPath, rawPath, sameState } from './state.ts';
+import { type Change, inspect, movedPath, movedStates, type RawPath, rawPath, sameState } from './state.ts';
 import { Store } from './store.ts';
 import { noteUnscanned } from './unscanned.ts';
 
@@ -57,7 +57,6 @@ export class Checkpoints {
   #unverified: Activity | undefined;
   /** When the first activity since the last `verify` began. */
   #activeSince: number | undefined;
-  #lastNamed = emptyScan();
   #snapshot: Snapshot;
   #pending: Pending | undefined;
 
@@ -87,15 +86,7 @@ export class Checkpoints {
    * that may run while another does. A failure is ignored, because `prepare` meets it again and reports it.
    */
   warmUp(): Promise<void> {
-    const snapshot = this.#snapshot;
-    const warm = async (): Promise<void> => {
-      await snapshot.scanner.update();
-      if (!snapshot.scanner.isLarge || snapshot.scanner.isClosed) return;
-      await snapshot.leaveToGit();
-      if (!snapshot.scanner.isClosed) snapshot.log(this.open());
-    };
-    snapshot.warming ??= warm().catch(() => {});
-    return snapshot.warming;
+    return this.#snapshot.warmUp(() => this.open());
   }
 
   /** Saves the files for a call that writes these and nothing else, wherever they are. */
@@ -110,27 +101,19 @@ export class Checkpoints {
     const { foldsCase } = this.#host.platform;
     this.open();
     await this.#look();
-    const snapshot = this.#snapshot;
-    const { scanner } = snapshot;
-    const ownRepository = childPath(scanner.root, '.git');
-    await scanner.applyRules();
-    snapshot.stopRelyingOnGit();
-    await snapshot.leaveToGit();
     const named = await this.#namesIn(activity);
-    const names = namesOf(named.all, foldsCase);
-    activity.ignored = await scanNamed(scanner, names, this.#lastNamed, signal);
-    if (activity.ignored.states.size > 0) this.#lastNamed = activity.ignored;
-    if (namesOf(named.removed, foldsCase).covers(ownRepository)) snapshot.stopRelyingOnGit(true);
-    const lost = await snapshot.save(names, activity.ignored.states, signal);
-    return commandCoverage(scanner, activity.ignored, named, lost, foldsCase);
+    const { ignored, lost } = await this.#snapshot.saveFor(named, foldsCase, signal);
+    activity.ignored = ignored;
+    return commandCoverage(this.#snapshot.scanner, ignored, named, lost, foldsCase);
   }
 
   /** Call it right after the preparation. If it throws, nothing may run. */
   async begin(work: Activity | Write): Promise<void> {
     await this.#records.flush(this.#activities.size > 0);
-    if ('line' in work) this.#activeSince ??= Date.now();
-    if ('line' in work) this.#activities.add(work);
-    else this.#writes.add(work);
+    if ('line' in work) {
+      this.#activeSince ??= Date.now();
+      this.#activities.add(work);
+    } else this.#writes.add(work);
     try {
       this.#logRunning();
     } catch (error) {
@@ -182,7 +165,6 @@ export class Checkpoints {
     this.#unverified = undefined;
     // What was known of the files may point at copies that have just gone.
     this.#snapshot = this.#newSnapshot();
-    this.#lastNamed = emptyScan();
   }
 
   close(): void {

@@ -1,29 +1,62 @@
 /** Keeps a saved copy of every file that a scan covers, as far as the budget goes. */
 
 import { dirname, resolve } from 'node:path';
-import type { Names } from './names.ts';
+import type { NamedPaths } from '../../../shell/footprint.ts';
+import { emptyScan, type NamedScan, scanNamed } from './named-scan.ts';
+import { type Names, namesOf } from './names.ts';
 import type { Pending } from './pending.ts';
 import type { Scanner } from './scan.ts';
-import { isUnsaved, type PathState, type RawPath } from './state.ts';
+import { childPath, isUnsaved, type PathState, type RawPath } from './state.ts';
 import type { FileEntry, Store } from './store.ts';
 
 export class Snapshot {
   /** The targets of links that are named like a secret file. They are secret too. */
   readonly secretTargets = new Set<RawPath>();
   readonly scanner: Scanner;
-  /** The first scan, once it has begun. */
-  warming: Promise<void> | undefined;
   readonly #store: Store;
   readonly #isSecret: (path: string) => boolean;
   /** Files that did not fit the budget. They are tried again only when a command names them. */
   readonly #overBudget = new WeakSet<PathState>();
   /** The files that had no copy when the scanner's `touched` was last cleared. */
   #unsaved: RawPath[] = [];
+  /** The ignored paths that a command named last, so that the next need not copy them again. */
+  #lastNamed = emptyScan();
+  #warming: Promise<void> | undefined;
 
   constructor(scanner: Scanner, store: Store, isSecret: (path: string) => boolean) {
     this.scanner = scanner;
     this.#store = store;
     this.#isSecret = isSecret;
+  }
+
+  /** The first scan, which never fails. That of a large project is also written to the pending file that `open` gives. */
+  warmUp(open: () => Pending): Promise<void> {
+    const { scanner } = this;
+    const warm = async (): Promise<void> => {
+      await scanner.update();
+      if (!scanner.isLarge || scanner.isClosed) return;
+      await this.leaveToGit();
+      if (!scanner.isClosed) this.log(open());
+    };
+    this.#warming ??= warm().catch(() => {});
+    return this.#warming;
+  }
+
+  /** Saves what the scan covers, and the `ignored` paths that the command names. The `lost` files did not fit. */
+  async saveFor(
+    named: NamedPaths,
+    foldsCase: boolean,
+    signal?: AbortSignal,
+  ): Promise<{ ignored: NamedScan; lost: RawPath[] }> {
+    const { scanner } = this;
+    await scanner.applyRules();
+    this.#stopRelyingOnGit(false);
+    await this.leaveToGit();
+    const names = namesOf(named.all, foldsCase);
+    const ignored = await scanNamed(scanner, names, this.#lastNamed, signal);
+    if (ignored.states.size > 0) this.#lastNamed = ignored;
+    if (namesOf(named.removed, foldsCase).covers(childPath(scanner.root, '.git'))) this.#stopRelyingOnGit(true);
+    return { ignored, lost: await this.#save(names, ignored.states, signal) };
   }
 
   /** Marks the files that git already holds as saved. */
@@ -41,7 +74,7 @@ export class Snapshot {
   }
 
   /** Stops counting on git for the files that its index no longer lists or, with `all`, for any. */
-  stopRelyingOnGit(all = false): void {
+  #stopRelyingOnGit(all: boolean): void {
     for (const path of this.#store.stopRelyingOnGit(this.scanner.states, all)) this.scanner.touched.add(path);
   }
 
@@ -53,7 +86,7 @@ export class Snapshot {
    * Copies the named files first and then the smallest, so that the budget covers as many as it can. `ignored` are
    * further files to copy. Resolves with the paths that did not fit.
    */
-  async save(names: Names, ignored: Iterable<FileEntry> = [], signal?: AbortSignal): Promise<RawPath[]> {
+  async #save(names: Names, ignored: Iterable<FileEntry>, signal?: AbortSignal): Promise<RawPath[]> {
     const files = [...this.#withoutCopy(this.scanner.touched), ...[...ignored].filter(([, state]) => isUnsaved(state))];
     files.sort(([, a], [, b]) => a.size - b.size);
     const named = files.filter(([path]) => names.covers(path));
