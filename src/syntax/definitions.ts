@@ -9,7 +9,7 @@ const WRAPPER =
   /^(export_statement|expression_statement|decorated_definition|(lexical|variable|ambient|template|type|const|var)_declaration)$/;
 /** Nodes whose children are still at the top level of a file. */
 const TRANSPARENT =
-  /^(preproc_(if|else|elif)\w*|(const|var|lexical|variable)_declaration|var_spec_list|export_statement|declaration_list|namespace_definition|linkage_specification)$/;
+  /^((const|var|lexical|variable)_declaration|var_spec_list|export_statement|declaration_list|namespace_definition|linkage_specification)$/;
 const PREAMBLE = /comment$|^(attribute_item|decorator)$/;
 
 /** A node may end just after its last line break. */

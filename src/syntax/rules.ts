@@ -55,7 +55,18 @@ function testCall(node: Node): Naming | undefined {
 function declared(node: Node): Naming | undefined {
   let at = node.childForFieldName('declarator');
   while (at?.type.endsWith('_declarator')) at = at.childForFieldName('declarator') ?? at.lastNamedChild;
-  return at ? { at, name: at.text.replace(/(?<!operator\W*)<.*>/s, '').replaceAll('::', '.') } : undefined;
+  // A template's arguments are no part of the name, nor is a macro around the parameters, as in `name OF((int))`.
+  const name = at?.text.replace(/(?<!operator\W*)<.*>|(?<!operator)\s+[A-Z_]+$/s, '').replaceAll('::', '.');
+  return at ? { at, name } : undefined;
+}
+
+/** A macro with a block after it looks like a function without a type: a test, as in `TEST(Suite, Name)`, or a loop. */
+function cFunction(node: Node): Naming | undefined {
+  const naming = declared(node);
+  if (!naming || node.childForFieldName('type')) return naming;
+  const titles = /^[A-Z_]*TEST[A-Z_]*$/.test(naming.at.text) ? naming.at.nextNamedSibling : undefined;
+  if (titles) return { at: titles, name: titles.namedChildren.map(({ text }) => text).join('.') };
+  return node.parent?.type === 'compound_statement' ? undefined : naming;
 }
 
 function typeName(node: Node | null): string | undefined {
@@ -80,14 +91,17 @@ const SCRIPT: Record<string, Rule> = {
 };
 
 const C: Record<string, Rule> = {
-  ...each('function_definition type_definition', declared),
+  function_definition: cFunction,
+  type_definition: declared,
   ...each('preproc_def preproc_function_def namespace_definition alias_declaration concept_definition', named),
   ...each('struct_specifier union_specifier enum_specifier class_specifier', (node) =>
     node.childForFieldName('body') ? named(node) : undefined,
   ),
   declaration(node) {
     const naming = declared(node);
-    return naming && { ...naming, topLevelOnly: true };
+    // In a class, it declares a constructor, a destructor or a template.
+    const isMember = [node.parent, node.parent?.parent].some((above) => above?.type === 'field_declaration_list');
+    return naming && { ...naming, topLevelOnly: !isMember || node.parent?.type === 'friend_declaration' };
   },
   field_declaration: (node) =>
     node.childForFieldName('declarator')?.descendantsOfType('function_declarator').length ? declared(node) : undefined,
@@ -127,6 +141,11 @@ export const RULES: Record<Exclude<Language, 'markdown'>, Record<string, Rule>> 
     ...each('namespace_declaration struct_declaration delegate_declaration property_declaration', named),
     ...each('destructor_declaration local_function_statement event_declaration', named),
     operator_declaration: field('operator'),
+    conversion_operator_declaration: field('type'),
+    indexer_declaration(node) {
+      const at = node.children.find(({ type }) => type === 'this');
+      return at && { at };
+    },
   },
   php: { ...CLASSES, ...each('function_definition trait_declaration', named) },
   ruby: {

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
+import { withoutMacros } from '../../src/syntax/c-macros.ts';
 import { languageOf } from '../../src/syntax/languages.ts';
 import { SAMPLES } from './samples.ts';
 
@@ -24,4 +26,35 @@ test('a syntax error has its place, and the definitions around it are still foun
   const text = 'package a\nfunc one() {\n\tprint(1\n}\nfunc two() {}\n';
   expect(await ask('errors', 'a.go', text)).toMatchObject([{ line: 3 }]);
   expect(await ask('definitions', 'a.go', text)).toMatchObject([{ name: 'one' }, { name: 'two' }]);
+});
+
+test('taking the macros out of C moves no character and no line break', () => {
+  const pieces = [
+    'API_X',
+    '__x',
+    '__wur',
+    'int',
+    'f',
+    '(',
+    ')',
+    ';',
+    '{',
+    '}',
+    ' ',
+    ' ',
+    '\n',
+    '\r\n',
+    '/*',
+    '*/',
+    '"',
+    '𠮷',
+  ];
+  const piece = fc.constantFrom(...pieces, 'class ', 'f() ', '\n#if A\n', '\n#else\n', '\n#endif\n');
+  const shape = (text: string) => text.replace(/[^\n]/g, 'x');
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 40, size: 'max' }), (parts) => {
+      expect(shape(withoutMacros(parts.join('')))).toBe(shape(parts.join('')));
+    }),
+    { numRuns: 2000 },
+  );
 });

@@ -1,5 +1,27 @@
 /** A small file in each language, and its definitions as `name first-last`. */
 export const SAMPLES: Record<string, [source: string, definitions: string[]]> = {
+  'macros.cc': [
+    `class LIB_EXPORT Store : public Base {
+  Q_OBJECT
+ public:
+  ~Store();
+  // Counts.
+  LIB_NODISCARD
+  size_t size() const LIB_NOEXCEPT;
+};
+int WINAPI open(int a) {
+#ifdef OLD
+  if (a) {
+#else
+  if (!a) {
+#endif
+  }
+}
+TEST_F(StoreTest, Empty) {
+}
+`,
+    ['Store 1-8', 'Store.~Store 4-4', 'Store.size 5-7', 'open 9-16', 'StoreTest.Empty 17-18'],
+  ],
   'a.ts': [
     `import x from 'x';
 /** Parses 𠮷. */

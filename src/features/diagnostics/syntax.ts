@@ -54,13 +54,30 @@ async function jsonErrors(path: string, text: string): Promise<Problem[]> {
     .map(({ error, offset }) => ({ line: countLines(text, offset) + 1, message: printParseErrorCode(error) }));
 }
 
+/** The grammars of C and C++ reject too much valid code, so only their brackets are checked. */
+async function bracketErrors(text: string): Promise<Problem[]> {
+  const { code } = (await import('../../syntax/c-macros.ts')).preprocessed(text);
+  const unmatched = (at: number): Problem[] => [{ line: countLines(code, at) + 1, message: `unmatched ${code[at]}` }];
+  const open: number[] = [];
+  for (const { 0: bracket, index } of code.matchAll(/[()[\]{}]/g)) {
+    if ('([{'.includes(bracket)) {
+      open.push(index);
+      continue;
+    }
+    const opener = open.pop();
+    if (opener === undefined || !'() [] {}'.includes(code[opener] + bracket))
+      return unmatched(opener !== undefined && bracket === '}' ? opener : index);
+  }
+  return open.slice(-1).flatMap(unmatched);
+}
+
 async function errorsIn(context: Surroundings, path: string, text: string): Promise<Problem[]> {
   if (/\.[cm]?js$/i.test(path) && isPlainlyValid(text)) return [];
   if (/\.([cm]?[jt]s|[jt]sx)$/i.test(path)) return (await import('./script-syntax.bundle.ts')).scriptErrors(path, text);
   if (/\.jsonc?$/i.test(path)) return jsonErrors(path, text);
   const language = languageOf(path);
-  // The grammars of C and C++ reject too much valid code, and Markdown has no errors.
-  if (!language || ['c', 'cpp', 'markdown'].includes(language)) return [];
+  if (!language || language === 'markdown') return [];
+  if (language === 'c' || language === 'cpp') return bracketErrors(text);
   const fromPython = language === 'python' ? await pythonErrors(context, text) : undefined;
   return fromPython ?? (await (await import('../../syntax/parser.ts')).syntaxErrors(text, language)) ?? [];
 }

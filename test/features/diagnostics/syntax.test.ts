@@ -27,6 +27,7 @@ test.each([
     /a\.py:3: unexpected indent\n {2}return a/,
   ],
   ['a.go', 'package a\n\nfunc f() {\n\tg(1)\n}\n', 'g(1)', 'g(1', /a\.go:4: /],
+  ['a.c', 'char c = \'{\'; // (\nint f() {\n  g("]");\n}\n', '");', '";', /a\.c:3: unmatched \(/],
   ['package.json', '{\n"a": 1\n}', '1', '1,', /package\.json:3/],
 ])('an edit that breaks %s is reported with its line', async (path, text, old, fresh, expected) => {
   expect(await told({ [path]: text }, edit(path, old, fresh))).toMatch(expected);
