@@ -3,6 +3,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { type Codec, codecNamed, detectCodec, UTF8 } from './text.ts';
 
 const LONGEST_HELD_BYTES = 64 * 1024;
+/** Some progress bars start each frame with this instead of a carriage return. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: It matches an escape sequence.
+const TO_FIRST_COLUMN = /(?<=[^\n])\x1b\[[01]?G/g;
 
 /** Where to cut so that no line, word or character is split, as far as the bytes allow. */
 function safeEnd(bytes: Buffer): number {
@@ -54,7 +57,7 @@ export class OutputDecoder {
     const text = narrowed(
       isUtf8(bytes) ? bytes.toString() : await this.#decodeMixed(bytes).catch(() => bytes.toString()),
     );
-    return text.includes('\x1b') ? stripVTControlCharacters(text) : text;
+    return text.includes('\x1b') ? stripVTControlCharacters(text.replace(TO_FIRST_COLUMN, '\r')) : text;
   }
 
   async #decodeMixed(bytes: Buffer): Promise<string> {

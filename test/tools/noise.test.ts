@@ -39,6 +39,12 @@ test.each([
   ['sed -n 1,90p a.log', true],
   ['git -C sub show HEAD:a', true],
   ['make && head -n 5 < a.log', true],
+  ['cat 2024', true],
+  [`python3 -c "print(open('a').read())"`, true],
+  ['unzip -p a.zip b', true],
+  ['while read l; do echo "$l"; done < a', true],
+  ['curl -o a localhost/a', false],
+  ['python3 -m pytest', false],
   ['npm test 2>&1 | tail -n 200', false],
   ['pytest | grep -v skipped', false],
   ['sed -i s/a/b/ a.py && pytest', false],
@@ -55,6 +61,8 @@ const NOISE: Record<string, (n: number) => string> = {
   cargo: (n) => `test parser::case_${n} ... ok`,
   tap: (n) => `# Subtest: case\nok ${n} - case\n  ---\n  duration_ms: 0.4\n  ...`,
   googletest: (n) => `[ RUN      ] A.b${n}\n[       OK ] A.b${n} (0 ms)`,
+  ctest: (n) => `    Start ${n}: t${n}\n${n}/30 Test #${n}: t${n} ......   Passed    0.01 sec`,
+  xdist: (n) => `[gw${n % 2}] [ ${n}%] PASSED a.py::t${n}`,
   rules: () => `${'='.repeat(60)}\n\n`,
 };
 
@@ -76,6 +84,7 @@ test('a repeated line is sent once, with its count', () => {
 
 test.each([
   String,
+  (n: number) => `Checking account ${n}: balance ${n * 7}`,
   (n: number) => `2027/01/${n} 12:00:${n} GET /a 200`,
   (n: number) => `cpu${n} ${n >> 3}%`,
   (n: number) => `row ${n}: ${n * n}`,
@@ -111,4 +120,22 @@ test('no failure, warning or total is ever dropped, wherever it stands', () => {
       expect(pieces.filter((piece) => important.includes(piece) && !text.includes(piece))).toEqual([]);
     }),
   );
+});
+
+test('what a failure quotes stays exact among dropped passes', () => {
+  const quoted = [`E   - ${'-'.repeat(20)}`, `      ${'='.repeat(20)}`, 'PASS 1 of the compiler', '....'].join('\n');
+  expect(withoutNoise([...times(30, (n) => `a.py::t${n} PASSED`), quoted].join('\n')).text).toBe(quoted);
+});
+
+test('the start of the test that prints, crashes or hangs stays', () => {
+  const { text } = withoutNoise([...times(30, NOISE.go!), '=== RUN   TestLast', 'panic: nil'].join('\n'));
+  expect(text).toBe('=== RUN   TestLast\npanic: nil');
+});
+
+test('one long line of dots keeps its failures', () => {
+  expect(withoutNoise(`${'.'.repeat(3000)}F${'.'.repeat(200)}`).text).toBe('[3000 dots]F[200 dots]');
+});
+
+test.each(['\b'.repeat(9), '\x1b[2K\x1b[1G'])('frames parted by %j are dropped too', async (separator) => {
+  expect(await printed(times(300, (n) => `item ${1000 + n}`).join(separator))).toMatch(/^item 1299\n\[Left out/);
 });

@@ -16,6 +16,8 @@ const NAMES: Record<Noise, string> = {
 const LONGEST_NOISE = 1000;
 /** Fewer lines of progress or of passes may each be a result. */
 const LEAST_OF_A_KIND = 10;
+/** A runner marks all its passes alike, so a mark that is rarer than this was printed by something else. */
+const LEAST_OF_A_MARK = 3;
 const LEAST_REPEATS = 3;
 
 const TROUBLE =
@@ -23,29 +25,45 @@ const TROUBLE =
 /** A passing test may well have "error" in its name, so on its line only these count. */
 const TROUBLE_IN_PASS = /\bwarning|deprecated|\bFAIL|\bERROR|\d+ (failed|errors?)|# (TODO|SKIP)/;
 const TOTAL =
-  /\b\d+ (\w+ )?(passed|passing|failed|failing|skipped|total|completed?)\b|\b(passed|total|tests|examples):? +\d|\bin [\d.]+ ?m?s\b|successful/i;
-/** How the usual runners mark one passing test, or one that is starting. */
-const PASS = new RegExp(
-  [
-    /^\s*([✓✔√✅]|PASS(ED)?\b:?|--- PASS:|=== (RUN|PAUSE|CONT)\b|\[ *(OK|RUN|PASS(ED)?) *\]|ok \d+\b|# Subtest:|Passed )/,
-    / (\.{3,} ?(ok|passed)|PASSED)\b( +\[ *\d+%\]| +[\d.]+ sec)?\s*$/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-);
+  /\b\d+ (\w+ )?(passed|passing|failed|failing|skipped|total|completed?)\b|\b(passed|total|tests|examples):? +\d+(?!\.?\d)|\bin [\d.]+ ?m?s\b|successful/i;
+/** How the usual runners mark a test that is starting. */
+const START = /^\s*(=== (RUN|PAUSE|CONT|NAME)\b|\[ *RUN *\]|# Subtest:|Start +\d+: )/;
+/** How they mark one that has passed, before its name or after it. */
+const PASS_BEFORE =
+  /^\s*(\[gw\d+\] \[ *\d+%\] )?([✓✔√✅]|PASS(ED)?\b:?|--- PASS:|\[ *(OK|PASS(ED)?) *\]|ok \d+\b|Passed )/;
+const PASS_AFTER = / (\.{3,} *(ok|[Pp]assed)|PASSED)\b(?=( +\[ *\d+%\]| +[\d.]+ sec)?\s*$)/;
 /** A dot for each passing test, with perhaps the file before it and the share that is done after it. */
 const DOTS = /^(\S+\.\w+ \.+|[.·]{4,}|\.+(?= ))( +(\[ *\d+%\]|\d+ \/ \d+ \( *\d+%\)))?\s*$/;
+/** Some runners put the marks of all tests on one line, with a letter for each that did not pass. */
+const MARKS = /^[.EFSXsux]+$/;
+const MANY_DOTS = /\.{100,}/g;
 /** The block of timings that TAP puts under a test. */
 const TAP_DETAIL = /^\s+(---|\.\.\.|duration_ms: [\d.]+|type: '\w+')$/;
 const COUNTED_STEP = /^\s*[[(]\s*\d+ ?(\/ ?\d+|%)\s*[\])]/;
 const BAR = /[█▉▊▋▌▍▎▏░▒▓━╸]{3}|\[[=#>. -]{8,}\]/;
 const TRANSFER =
-  /^\s*(Compiling|Checking|Download(ing|ed)( from \w+:)?|Collecting|Fetching|Unpacking|Preparing to unpack|Setting up|Selecting previously|Using cached|Requirement already satisfied:|Get:\d+|go: downloading|Progress( \(\d+\))?:) \S/;
+  /^\s*(\[INFO\] )?(Download(ing|ed)( from \w+:)?|Preparing to unpack|Selecting previously|Using cached|Requirement already satisfied:|Get:\d+|go: downloading|Progress( \(\d+\))?:) \S/;
+/** These words also start ordinary sentences, so they count only before one name, with perhaps its version. */
+const WORK_ON_ONE =
+  /^\s*(Compiling|Checking|Collecting|Fetching|Unpacking|Setting up) \S+( v?\d+\.\d\S*)?( \(.*\))?( ?\.{3})?$/;
 /** A percentage, or a count such as `3/9` that is not part of a date or a path. */
 const SHARE = /(?<![\d./])(\d+(?:\.\d+)?) ?(?:%|(?:\/|of) ?(\d+)(?![\d/]))/;
-const RULE = /^\s*([=_*#─━═⎯-])\1{9,}\s*$/;
-const PADDING = /^([=_*─━═⎯-])\1{9,}|([=_*─━═⎯-])\2{9,}$/g;
-const SCRIPT_BANNER = /^> \S+@\d\S* \S+$/;
+/** An indented rule may underline code, or be part of a value that a failure quotes. */
+const RULE = /^(\[INFO\] )?([=_*#─━═⎯-])\2{9,}\s*$/;
+const PADDED_TITLE = /^(([=_*─━═⎯-])\2\2)\2{7,}(?!\2)(.*?)\2{10,}$/;
+const BANNER = /^(> \S+@\d\S* \S+$|platform \S+ -- Python |(cachedir|plugins): |TAP version \d)/;
+
+/** A backspace lets the next character overwrite the last. The line stays as it is if that would hide trouble. */
+function overwritten(line: string): string {
+  const cells: string[] = [];
+  let column = 0;
+  for (const character of line) {
+    if (character === '\b') column = Math.max(0, column - 1);
+    else cells[column++] = character;
+  }
+  const visible = cells.join('');
+  return TROUBLE.test(line) && !TROUBLE.test(visible) ? line : visible;
+}
 
 /** A terminal shows only the last of the frames that carriage returns part. An earlier one stays if it reports trouble. */
 function visibleFrames(line: string): string[] {
@@ -75,43 +93,71 @@ function countingLines(lines: string[]): Set<number> {
   return counting;
 }
 
-function kindOf(lines: string[], index: number, above: Noise | undefined, counting: Set<number>): Noise | undefined {
-  const line = lines[index] ?? '';
+/** The mark of a passing or a starting test, without the numbers and spaces that differ from line to line. */
+function passMark(line: string): string | undefined {
   if (line.length > LONGEST_NOISE) return undefined;
-  if (PASS.test(line) || DOTS.test(line)) return TROUBLE_IN_PASS.test(line) || TOTAL.test(line) ? undefined : 'passing';
-  if (above === 'passing' && TAP_DETAIL.test(line)) return 'passing';
-  if (RULE.test(line) || SCRIPT_BANNER.test(line) || (line === '' && !lines[index - 1])) return 'decoration';
-  const inProgress =
-    COUNTED_STEP.test(line) || TRANSFER.test(line) || (BAR.test(line) && SHARE.test(line)) || counting.has(index);
-  return inProgress && !TROUBLE.test(line) && !TOTAL.test(line) ? 'progress' : undefined;
+  if (DOTS.test(line)) return 'dots';
+  return (START.exec(line) ?? PASS_BEFORE.exec(line) ?? PASS_AFTER.exec(line))?.[0].replace(/[\d\s.]/g, '');
 }
 
-/** The noise in each line. The last line of each stretch of progress stays, since it tells how far the work got. */
+function passingLines(lines: string[]): Set<number> {
+  const byMark = new Map<string, number[]>();
+  for (const [index, line] of lines.entries()) {
+    const mark = passMark(line);
+    if (mark && !TROUBLE_IN_PASS.test(line) && !TOTAL.test(line))
+      byMark.get(mark)?.push(index) ?? byMark.set(mark, [index]);
+  }
+  return new Set([...byMark.values()].filter((alike) => alike.length >= LEAST_OF_A_MARK).flat());
+}
+
+function isProgress(line: string): boolean {
+  return [COUNTED_STEP, TRANSFER, WORK_ON_ONE].some((form) => form.test(line)) || (BAR.test(line) && SHARE.test(line));
+}
+
+/** The noise in each line. */
 function classify(lines: string[]): (Noise | undefined)[] {
   const kinds: (Noise | undefined)[] = [];
-  const counting = countingLines(lines);
-  for (const index of lines.keys()) kinds.push(kindOf(lines, index, kinds.at(-1), counting));
+  const [passing, counting] = [passingLines(lines), countingLines(lines)];
+  function kindOf(line: string, index: number): Noise | undefined {
+    if (line.length > LONGEST_NOISE) return undefined;
+    if (passing.has(index) || (kinds.at(-1) === 'passing' && TAP_DETAIL.test(line))) return 'passing';
+    if (RULE.test(line) || BANNER.test(line) || (line === '' && !lines[index - 1])) return 'decoration';
+    return (counting.has(index) || isProgress(line)) && !TROUBLE.test(line) && !TOTAL.test(line)
+      ? 'progress'
+      : undefined;
+  }
+  for (const [index, line] of lines.entries()) kinds.push(kindOf(line, index));
   const isRare = (kind: Noise): boolean => kinds.filter((other) => other === kind).length < LEAST_OF_A_KIND;
   const rare = (['progress', 'passing'] as const).filter(isRare);
 
-  return kinds.map((kind, index) =>
-    rare.some((one) => one === kind) || (kind === 'progress' && kinds[index + 1] !== kind) ? undefined : kind,
-  );
+  return kinds.map((kind, index) => {
+    // The last line of progress tells how far the work got, and the last start which test prints, crashes or hangs.
+    const isTelling = kinds[index + 1] !== kind && (kind === 'progress' || START.test(lines[index] ?? ''));
+    return isTelling || rare.some((one) => one === kind) ? undefined : kind;
+  });
+}
+
+function shortened(line: string): string {
+  if (MARKS.test(line)) return line.replace(MANY_DOTS, (dots) => `[${dots.length} dots]`);
+  return line.length > LONGEST_NOISE ? line : line.replace(PADDED_TITLE, '$1$3$1');
 }
 
 /** `leftOut` says what was dropped, such as `progress, 120 lines of passing tests`. */
 export function withoutNoise(output: string): { text: string; leftOut: string } {
   const whole = output.replace(/\r+\n/g, '\n').replace(/\n$/, '');
-  const lines = whole.split('\n').flatMap((line) => (line.includes('\r') ? visibleFrames(line) : line));
+  const lines = whole
+    .split('\n')
+    .flatMap((line) => (line.includes('\r') ? visibleFrames(line) : line))
+    .map((line) => (line.includes('\b') ? overwritten(line) : line));
   const kinds = classify(lines);
-  const dropped = new Set<Noise>(whole.includes('\r') ? ['progress'] : []);
+  const dropped = new Set<Noise>(/[\r\b]/.test(whole) ? ['progress'] : []);
   const kept: string[] = [];
   for (let index = 0; index < lines.length; index++) {
     const [line = '', kind] = [lines[index], kinds[index]];
     if (kind) dropped.add(kind);
     // Dropped lines leave their blank neighbours side by side.
     if (kind || (line === '' && !kept.at(-1))) continue;
-    const bare = line.length > LONGEST_NOISE ? line : line.replace(PADDING, (rule) => rule.slice(0, 3));
+    const bare = shortened(line);
     if (bare !== line) dropped.add('decoration');
     kept.push(bare);
     let repeats = 0;
