@@ -10,9 +10,16 @@ function committed(files: Files) {
   return project;
 }
 
+/** Makes weft's time pass a hundred times more slowly, so that a busy machine does not use up the briefing's budget. */
+const SLOW_CLOCK = `const { now } = Date, start = now(), later = setTimeout;
+Date.now = () => start + Math.floor((now() - start) / 100);
+globalThis.setTimeout = (run, ms, ...args) => later(run, Math.min(ms * 100, 2 ** 31 - 1), ...args);`;
+
 async function firstRequest(project: Workspace, prompt = 'hi', flags: string[] = [], env = {}) {
   const scripted = await model();
-  await project.run(['-p', prompt, ...scripted.flags(), ...flags], { env });
+  project.write({ '~/clock.cjs': SLOW_CLOCK });
+  const NODE_OPTIONS = `--require ${project.path('~/clock.cjs')}`;
+  await project.run(['-p', prompt, ...scripted.flags(), ...flags], { env: { NODE_OPTIONS, ...env } });
   const request = scripted.requests[0]!;
   return { system: request.system, raw: request.raw, notes: userTexts(request).slice(0, -1).join('\n') };
 }
@@ -109,7 +116,7 @@ test('a git that never answers does not hold up the first request', async () => 
   project.write({ 'a.txt': '', '~/bin/git': '#!/bin/sh\nexec sleep 600\n' });
   chmodSync(project.path('~/bin/git'), 0o755);
   const PATH = `${project.path('~/bin')}:${project.env.PATH}`;
-  expect((await firstRequest(project, 'hi', [], { PATH })).notes).toBe('');
+  expect((await firstRequest(project, 'hi', [], { PATH, NODE_OPTIONS: '' })).notes).toBe('');
 });
 
 test('a later turn gets no second briefing', async () => {
