@@ -9,7 +9,7 @@ import { displayPath } from '../host/paths.ts';
 import { type Codec, detectCodec, UTF8 } from '../host/text.ts';
 import { languageOf } from '../syntax/languages.ts';
 import { FOOTER_ROOM, type LineWindow, OVERHANG, takeLines } from './files/line-window.ts';
-import { listing, numbered, type OpenFile } from './files/listing.ts';
+import { listing, numbered, type OpenFile, viewOnce } from './files/listing.ts';
 import { fromOldMac } from './files/match.ts';
 import { locateAsMeant, missingFile } from './files/missing.ts';
 import type { FileHost } from './host.ts';
@@ -28,6 +28,8 @@ const DEFAULT_LINES = 2000;
 const WHOLE_FILE_BYTES = 4_000_000;
 /** Code with more lines is answered with its outline, unless a part of it is asked for. */
 const LONG_FILE_LINES = 300;
+/** Viewers accept a PDF whose signature comes this late, as it does after a stray line from a web server. */
+const PDF_HEADER_BYTES = 1024;
 
 function firstLines(path: string): Buffer {
   const start = readStart(path, Buffer.alloc(WHOLE_FILE_BYTES / 16));
@@ -77,10 +79,12 @@ async function readByStructure(
   const { definitionsOf, outline, readSymbols } = await import('./files/structure.ts');
   const definitions = await definitionsOf(host, file, context.turn.signal);
   if (!definitions?.length) return undefined;
-  if (symbols.length === 0) return outline(file, definitions, asked);
-  const overview = asked ? outline(file, definitions, asked)?.text : undefined;
+  const overview = asked || symbols.length === 0 ? outline(file, definitions, asked) : undefined;
+  if (overview)
+    overview.text = viewOnce(host, context, file.path, 'Outline (offset=1 gives the text)', overview.text).text;
+  if (symbols.length === 0) return overview;
   const output = await readSymbols(host, context, file, definitions, symbols);
-  return overview ? { ...output, text: `${overview}\n${output.text}` } : output;
+  return overview ? { ...output, text: `${overview.text}\n${output.text}` } : output;
 }
 
 /** Masks first, since a secret that has been cut would no longer be recognised. */
@@ -107,7 +111,7 @@ async function read(
   if (mediaType) return readImage(path, stats.size, mediaType, shown, context);
   const first = Math.max(1, args.offset ?? 1);
   const count = args.limit || DEFAULT_LINES;
-  const isPdf = bytes.toString('latin1', 0, 5) === '%PDF-';
+  const isPdf = bytes.subarray(0, /\.pdf$/i.test(path) ? PDF_HEADER_BYTES : 5).includes('%PDF-');
   if (isPdf || path.toLowerCase().endsWith('.ipynb')) {
     const { readNotebook, readPdf } = await import('./documents/read.ts');
     const output = await (isPdf ? readPdf : readNotebook)(host, context, { path, shown, first, count });

@@ -81,6 +81,12 @@ test('cells that are not edited keep their JSON, whatever their text', () => {
   );
 });
 
+test('a PDF may have stray text before its signature, and its pages are sent once', async () => {
+  const read = call('read', { path: 'a.pdf' });
+  const { results } = await play({ 'a.pdf': `\r\n${pdf(...Array(30).fill('Some words'))}` }, [read, read]);
+  expect(results).toEqual([expect.stringContaining('[page 30]\nSome words'), '[These pages: unchanged, shown above.]']);
+});
+
 test('a PDF is read as text by page, and a damaged one is named as such', async () => {
   const { results } = await play({ 'a.pdf': pdf('First words', '', 'Last words'), 'b.pdf': '%PDF-1.4 broken' }, [
     call('read', { path: 'a.pdf', limit: 2 }),

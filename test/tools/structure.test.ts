@@ -146,3 +146,20 @@ test('whatever counts as in view after a change was shown before, in the same or
     { numRuns: 500 },
   );
 });
+
+test('a name may have its package before it and its parameters after it', async () => {
+  const { results } = await play({ 'a.py': LONG }, [read('a.py', { symbols: ['lib.a.Parser.parse(text)'] })]);
+  expect(results[0]).toMatch(/^\[Parser\.parse 3-43\]/);
+});
+
+test('an outline that the model has is not sent again', async () => {
+  const code = Array.from({ length: 40 }, (_, n) => `def function_${n}():\n${body('a', 9)}`).join('');
+  const { results } = await play({ 'a.py': code, 'b.py': code }, [read('a.py'), read('a.py'), read('b.py')]);
+  expect(results[1]).toMatch(/^\[Outline.*shown above\.\]$/);
+  expect(results[2]).toBe(results[0]);
+});
+
+test('a name that only looks like the one asked for is spelt out', async () => {
+  const edit = call('edit', { path: '9 AM.txt', old_string: 'a', new_string: 'b' });
+  expect((await play({ '9\u202fAM.txt': 'a' }, [edit])).results[0]).toContain('has 9\\u202fAM.txt');
+});

@@ -27,4 +27,8 @@ async function extract({ bytes, first, count, chars }: PdfJob): Promise<PdfPages
   return { pages, total: pdf.numPages };
 }
 
-void extract(workerData).then((result) => parentPort?.postMessage(result));
+// The library's errors are not real ones, and would lose their message on the way out of the thread.
+void extract(workerData).then(
+  (result) => parentPort?.postMessage(result),
+  ({ message }: { message: string }) => Promise.reject(new Error(message)),
+);

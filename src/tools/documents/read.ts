@@ -11,7 +11,8 @@ import { fitImage } from '../../host/images.ts';
 import { decodeText } from '../../host/text.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
 import { FOOTER_ROOM } from '../files/line-window.ts';
-import { resultWith, seenBy } from '../files/seen.ts';
+import { viewOnce } from '../files/listing.ts';
+import { seenBy } from '../files/seen.ts';
 import type { FileHost } from '../host.ts';
 import { type Cell, cellsOf, cellText, joined } from './notebook.ts';
 import type { PdfJob, PdfPages } from './pdf-worker.bundle.ts';
@@ -91,11 +92,10 @@ export async function readNotebook(
     return [cellText(cell, first - 1 + index), ...outputs].join('\n');
   });
   const rows = fitted(host, job, 'Cells', parts, cells.length);
-  const text = [...rows, ...(first === 1 ? [EDITING_HINT] : [])].join('\n');
-  if (parts.length === cells.length && rows.at(-1) === parts.at(-1)) {
-    const evidence = resultWith(call.id, text, host.outputs.mask);
+  const view = [...rows, ...(first === 1 ? [EDITING_HINT] : [])].join('\n');
+  const { text, evidence } = viewOnce(host, call, path, 'These cells', view);
+  if (parts.length === cells.length && rows.at(-1) === parts.at(-1))
     seenBy(call.agent.transcript).showAll(path, json, evidence);
-  }
   const only = count === 1 && call.agent.model.info.images ? cells[first - 1] : undefined;
   return { text, images: only && (await plotsOf(only)) };
 }
@@ -118,5 +118,6 @@ export async function readPdf(host: FileHost, call: CallContext, job: DocumentRe
     .finally(() => void worker.terminate())) as [PdfPages];
   const noText = '(No text could be taken from this page. It may be a scan: make an image of it with a command.)';
   const parts = pages.map((text, index) => `[page ${first + index}]\n${text.trim() || noText}`);
-  return { text: fitted(host, job, 'Pages', parts, total).join('\n') };
+  const view = fitted(host, job, 'Pages', parts, total).join('\n');
+  return { text: viewOnce(host, call, path, 'These pages', view).text };
 }

@@ -2,7 +2,7 @@
 import type { CallContext } from '../../core/tool.ts';
 import { languageOf } from '../../syntax/languages.ts';
 import type { FileHost } from '../host.ts';
-import { type Range, resultWith, seenBy } from './seen.ts';
+import { type Evidence, type Range, resultWith, seenBy } from './seen.ts';
 
 /** A file that is held in memory as a whole. */
 export interface OpenFile {
@@ -21,6 +21,19 @@ const MIN_OMITTED_CHARS = 400;
 /** Whether a result leaves out lines that an earlier one holds. */
 export function reliesOnEarlierResult(output: string): boolean {
   return output.includes(SHOWN_ABOVE);
+}
+
+/** An outline, pages or cells, or a note in their place if the model has them already. `what` starts that note. */
+export function viewOnce(
+  host: FileHost,
+  call: CallContext,
+  path: string,
+  what: string,
+  text: string,
+): { text: string; evidence: Evidence } {
+  const fresh = resultWith(call.id, text, host.outputs.mask);
+  const evidence = text.length < MIN_OMITTED_CHARS ? fresh : seenBy(call.agent.transcript).showView(path, text, fresh);
+  return { text: evidence === fresh ? text : `[${what}${SHOWN_ABOVE}`, evidence };
 }
 
 /** Code has a number on its first line and on every tenth, unless one of its own lines looks like a numbered one. */

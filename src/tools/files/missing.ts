@@ -23,9 +23,18 @@ export function locateAsMeant(places: Places, written: string): Target {
   return twin && !another ? locate(places, join(folder, twin)) : target;
 }
 
+/** Spells out the characters that could be taken for others, such as a space that is not the usual one. */
+function unmistakable(name: string): string {
+  return name.replace(
+    /(?! )\p{Zs}|[\u0300-\u036f]/gu,
+    (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
 /** Names neighbours that differ only in letter case or extension, which is the usual slip. */
 export function missingFile(path: string, shown: string): Error {
   const similar = namesIn(dirname(path)).filter((name) => stem(name) === stem(basename(path)));
-  const hint = similar.length > 0 ? `Its folder has ${similar.slice(0, 3).join(', ')}.` : 'Use glob to find it.';
+  const hint =
+    similar.length > 0 ? `Its folder has ${similar.slice(0, 3).map(unmistakable).join(', ')}.` : 'Use glob to find it.';
   return new CallError('missing', `${shown} does not exist. ${hint}`);
 }

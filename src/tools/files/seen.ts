@@ -73,6 +73,8 @@ function charsOf(sighting: Sighting | undefined): number {
 
 export class Seen {
   readonly #files = new Map<string, Sighting>();
+  /** The latest outline, pages or cells that were shown of each file. */
+  readonly #views = new Map<string, { text: string; evidence: Evidence }>();
   readonly #transcript: Transcript;
   #chars = 0;
 
@@ -91,6 +93,14 @@ export class Seen {
   /** The lines of this version of the file that earlier results hold. */
   linesInView(path: string, text: string): Range[] {
     return merged(this.#inView(this.#sighting(path, text).showings).flatMap(({ ranges }) => ranges));
+  }
+
+  /** Where the model finds this outline, or these pages or cells: in an earlier result, or else in the `fresh` one. */
+  showView(path: string, text: string, fresh: Evidence): Evidence {
+    const earlier = this.#views.get(path);
+    if (earlier?.text === text && this.#transcript.messages.findLast(earlier.evidence)) return earlier.evidence;
+    this.#views.set(path, { text, evidence: fresh });
+    return fresh;
   }
 
   edited(path: string, before: string, after: string): void {

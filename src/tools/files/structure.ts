@@ -78,14 +78,16 @@ export function outline(file: OpenFile, definitions: Definition[], asked: boolea
 function named(definitions: Definition[], symbol: string): Definition[] {
   const dotted = symbol
     .trim()
-    .replace(/^#+ |\(\)$|\.prototype\b/g, '')
+    .replace(/^#+ |(?<=\w)\([^()]*\)$|\.prototype\b/g, '')
     .replace(/^\(\*?(\w+)\)/, '$1')
-    .replace(/::|->|(?<=\w)#/g, '.');
+    .replace(/::|->|\\|(?<=\w)#/g, '.');
   const [outermost, own] = [dotted.split('.')[0], dotted.split('.').at(-1)];
   const tests: ((definition: Definition) => boolean)[] = [
     ({ name, label }) => name === symbol || name === dotted || label === symbol,
     ({ name }) => name.endsWith(`.${symbol}`) || name.endsWith(`.${dotted}`),
     ({ name }) => `.${name}`.includes(`.${outermost}.`) && name.endsWith(`.${own}`),
+    // A package or a module may come before the name.
+    ({ name }) => dotted.endsWith(`.${name}`),
     ({ name }) => `.${name}`.toLowerCase().endsWith(`.${dotted.toLowerCase()}`),
   ];
   // A bare name means every definition of that name, however deep it lies.
