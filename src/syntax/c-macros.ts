@@ -25,7 +25,7 @@ const ATTRIBUTES = [
   // int WINAPI name(
   String.raw`(?=[A-Z_])(?<=\b(?!${SPECIFIER}\b)[a-z]\w*\s+|\*\s*)${MACRO}(?=\s+[A-Za-z_]\w*(?: [A-Z]+)? ?\()`,
   // name() const NOTHROW;
-  String.raw`(?=[A-Z_])(?<=\w ?\([^()]{0,500}\)(?:\s+(?:const|noexcept|override))*\s+)(?:(?:${MACRO}|__\w{2,}\b${ARGUMENTS})\s*){1,6}(?=[;{=])`,
+  String.raw`(?=[A-Z_])(?<=(?:\w|operator\S{1,3}) ?\([^()]{0,500}\)(?:\s+(?:const|noexcept|override))*\s+)(?:(?:${MACRO}|__\w{2,}\b${ARGUMENTS})\s*){1,6}(?=[;{=]|:\s)`,
 ].map((source) => new RegExp(source, 'g'));
 
 type Stretch = [start: number, end: number];
