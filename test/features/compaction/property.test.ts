@@ -50,7 +50,7 @@ test('any compaction fits, keeps calls with their results, and ends the user mes
           },
         };
         const hooks = [{ carryOver: () => 'CARRIED', facts: () => ({ mode: 'FACT' }) }];
-        const agent = { transcript, hooks, emit() {} } as unknown as Agent;
+        const agent = { transcript, hooksWith: () => hooks, emit() {} } as unknown as Agent;
         const scope = { agent, turn: { signal: new AbortController().signal } } as Scope;
 
         expect(await compact(scope, { threshold, model, window: threshold, save: () => '/saved/copy.txt' })).toBe(true);
