@@ -57,6 +57,9 @@ function vetName(url: URL, lookup: NonNullable<HttpRequest['lookup']>): Promise<
   });
 }
 
+/** The parts of a body up to this size are joined, which is quicker than writing each. Larger copies would raise the peak memory. */
+const JOINED_BYTES = 100_000;
+
 const requestFunctions = new Map<string, typeof import('node:http').request>();
 
 /** Loads `node:http` or `node:https` on first use. An import copies the module's exports each time, so it is done once. */
@@ -127,10 +130,10 @@ export function createHttpClient({ env, caFile }: NetworkSettings): HttpClient {
       });
       if (proxy && url.protocol === 'https:')
         outgoing.on('proxyConnect', ({ statusCode }) => statusCode === 200 || refuse(proxy, statusCode));
-      // Corked, the parts leave in one system call without being copied together first.
+      // Corked, the parts leave in one system call.
       outgoing.once('socket', () => {
         outgoing.cork();
-        for (const part of body) outgoing.write(part);
+        for (const part of length <= JOINED_BYTES ? [Buffer.concat(body, length)] : body) outgoing.write(part);
         outgoing.end();
       });
     });

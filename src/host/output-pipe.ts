@@ -8,7 +8,7 @@ import { attempt } from '../core/errors.ts';
 import { type Platform, tempFolder } from './platform.ts';
 import { newId } from './private-files.ts';
 
-const PIPES_PER_BATCH = 32;
+const PIPES_PER_BATCH = 16;
 const READING = constants.O_RDONLY | constants.O_NONBLOCK;
 
 export interface OutputPipe {

@@ -6,6 +6,9 @@ export type Group = UserMessage | AssistantMessage | { role: 'results'; results:
 
 /** Lone surrogates come from slicing strings, and services answer them with 400. */
 function serialise(value: unknown): string {
+  const json = JSON.stringify(value);
+  // Only a lone surrogate is written with this escape, and a replacer is slow.
+  if (!json.includes('\\ud')) return json;
   return JSON.stringify(value, (_key, item) => (typeof item === 'string' ? item.toWellFormed() : item));
 }
 
