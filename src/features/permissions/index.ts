@@ -1,7 +1,8 @@
 /** Gives the agent its gate, tells the model the mode, and widens a question's rules to all edits or all reading. */
 
+import { resolve } from 'node:path';
 import type { Mode, Verdict } from '../../core/gate.ts';
-import type { Effect } from '../../core/tool.ts';
+import type { Effect, ToolOutput } from '../../core/tool.ts';
 import type { PolicyContext } from '../../policy/context.ts';
 import { decide } from '../../policy/gate.ts';
 import { denyingRule, isSecret } from '../../policy/paths.ts';
@@ -69,6 +70,17 @@ function createPermissions(context: FeatureContext): Feature {
     return { ...verdict, advice, allEdits, preset: offers ? missing : undefined };
   }
 
+  const isDenied = (path: string): boolean => denyingRule(policy, 'read', { path, named: path }) !== undefined;
+
+  async function withoutDenied(effects: Effect[], output: ToolOutput): Promise<ToolOutput> {
+    const command = effects.find((effect) => effect.kind === 'command')?.command ?? '';
+    if (!command.includes('git') || !rulebook.rules().deny.some(({ kind }) => kind === 'read')) return output;
+    const { withoutDeniedFiles } = await import('./denied-output.ts');
+    const { project, cwd } = context.places;
+    const isDeniedName = (name: string): boolean => [project, cwd].some((folder) => isDenied(resolve(folder, name)));
+    return { ...output, text: withoutDeniedFiles(output.text, command, isDeniedName) };
+  }
+
   return {
     provides: {
       gate: {
@@ -77,13 +89,12 @@ function createPermissions(context: FeatureContext): Feature {
         grant: (rules, scope) =>
           rulebook.grants.add(rules.some((rule) => context.mask(rule) !== rule) ? 'session' : scope, 'allow', rules),
       },
-      isHidden: (path) =>
-        isSecret(policy, { path, named: path }) || denyingRule(policy, 'read', { path, named: path }) !== undefined,
+      isHidden: (path) => isSecret(policy, { path, named: path }) || isDenied(path),
     },
     facts: () => ({ mode: `Permission mode: ${context.mode} (${MEANINGS[context.mode]}).` }),
     commands: async () => (await import('./commands.ts')).permissionCommands(context),
     async aroundRun(_scope, { action, confinement }, run) {
-      const output = await run();
+      const output = await withoutDenied(action.effects, await run());
       // A sandboxed command sees only the sandbox's processes, which may be why it failed to kill one.
       if (confinement === 'none' || output.ok || !runs(action.effects, KILLS)) return output;
       return { ...output, text: `${output.text}\n[${jobAdvice(context)}]` };

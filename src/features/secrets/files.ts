@@ -15,6 +15,8 @@ const MAX_WORD_CHARS = 1024;
 /** How many of the files that a call names or prints are searched for the secret that a stray value may be. */
 const MAX_HOLDERS = 40;
 const SHOWN_SECRET = /(?:KEY|TOKEN|SECRET|PASSWORD) ?= ?[^\s[]{8}/;
+/** A file's name at the start of a line, as search programs print it. */
+const PRINTED_PATH = /^[\w./-]{0,200}\.\w{1,12}(?=[:\n-])/gm;
 const LONG_WORD = /[A-Za-z\d+/]{16,}/g;
 /** Names that suggest secrets less surely than those which make weft ask. A folder of this name counts with its files. */
 const SUGGESTIVE =
@@ -88,11 +90,12 @@ export class SecretFiles {
     const touched = effects.flatMap((effect) => ('path' in effect ? [effect.path, effect.named] : []));
     const pathsOf = (names: string[]): string[] =>
       names.flatMap((name) => Object.values(locate(this.#places, name.replace(/^\$\{?HOME\}?/, '~'))));
-    await this.#read([...pathsOf(mentioned), ...touched].filter(mayHoldSecrets));
+    const printed = [...new Set(output.match(PRINTED_PATH))];
+    const sources = [...mentioned, ...printed.filter(mayHoldSecrets)];
+    await this.#read([...pathsOf(sources), ...touched].filter(mayHoldSecrets));
     for (const [path, reader] of this.#watched) await this.#read([path], reader);
     if (!output.match(LONG_WORD)?.some(looksRandom)) return;
     // A value without its name, or a line of a private key, has no shape of its own. The file that it came from tells.
-    const printed = output.match(/^[\w./-]{1,200}\.\w{1,8}(?=[:\n-])/gm) ?? [];
     const holders = [...new Set([...words, ...printed])].slice(0, MAX_HOLDERS);
     const others = [...touched, ...pathsOf(holders)].filter((path) => !mayHoldSecrets(path));
     await this.#read(others, (_path, text) => {

@@ -15,6 +15,8 @@ const PIECES = /.{1,1000}(?:.{1,11}$)?/gs;
 const MIN_SHAPE_CHARS = 12;
 /** Past this many values, one that is found by its shape is masked where it has that shape, but not remembered. */
 const MAX_REMEMBERED = 20_000;
+const MAX_CLEAN_TEXTS = 64;
+const MAX_CLEAN_CHARS = 50_000;
 
 /** The tag tells apart values of one name, and is the same in every run, so a resumed session's masks still hold. */
 const tagOf = (value: string): string => fingerprint(value, 32).slice(0, 4);
@@ -28,6 +30,10 @@ export class Masker {
   readonly #learned = new Set<string>();
   readonly #given = new Map<string, string>();
   readonly #ordinary = new Set<string>();
+  /** Recent results, since one text is masked for the model, the log and the screen in turn. */
+  readonly #clean = new Set<string>();
+  /** How many values were known when those were masked. */
+  #cleanFor = 0;
 
   learn(secrets: Secret[]): void {
     for (const [name, whole] of secrets) {
@@ -66,6 +72,16 @@ export class Masker {
 
   /** `before` is what came just before the text in the same stream, where a secret may have begun. */
   mask(text: string, before = ''): string {
+    if (before) return this.#replace(text, before);
+    if (this.#cleanFor === this.#known.size && this.#clean.has(text)) return text;
+    const masked = this.#replace(text, '');
+    if (this.#cleanFor !== this.#known.size || this.#clean.size >= MAX_CLEAN_TEXTS) this.#clean.clear();
+    this.#cleanFor = this.#known.size;
+    if (masked.length <= MAX_CLEAN_CHARS) this.#clean.add(masked);
+    return masked;
+  }
+
+  #replace(text: string, before: string): string {
     const whole = before + text;
     let masked = '';
     let at = before.length;

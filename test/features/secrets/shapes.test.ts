@@ -75,6 +75,13 @@ test('an identifier in .env is no secret, whatever its name', () => {
   expect(secretsInFile('.env', 'RESET_TOKEN=reset_password_token\nAPP_KEY=my_app_settings', true)).toEqual([]);
 });
 
+test('a text that was clean is masked once its value is known', () => {
+  const masker = new Masker();
+  masker.mask('use Hunter22');
+  masker.learn([['PASSWORD', 'Hunter22']]);
+  expect(masker.mask('use Hunter22')).not.toContain('Hunter22');
+});
+
 test('two values with one name and one tag get different masks', () => {
   const values = Array.from({ length: 2000 }, () => random(40));
   const text = values.map((value) => `token: ${value}`).join('\n');

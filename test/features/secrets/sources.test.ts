@@ -51,3 +51,8 @@ test('secrets that a session has stored unmasked are not sent again', async () =
   const { results } = await runIn(project, [], ['-c']);
   expect(results[0]).toMatch(/\[secret:TOKEN:\w+\] and \[secret:DB_PASSWORD:\w+\]/);
 });
+
+test('a secret file that the search for them passes over is read when a command prints its name', async () => {
+  const { results } = await play({ 'node_modules/a/secrets.yaml': 'password: Hunter22' }, [shell('grep -r : .')]);
+  expect(results[0]).toContain('password: [secret:');
+});
