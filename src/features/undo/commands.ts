@@ -63,7 +63,10 @@ async function chooseMark(
   const options = marks.map((mark, index) => ({
     label: `${index + 1}. ${mark.request}`,
     detail: briefList(
-      fileChanges(turns.filter(({ id }) => id === mark.id)).map(({ path }) => shownPath(context, path)),
+      fileChanges(
+        context,
+        turns.filter(({ id }) => id === mark.id),
+      ).map(({ path }) => shownPath(context, path)),
       3,
     ),
     value: mark,
@@ -112,7 +115,7 @@ async function rewind(context: FeatureContext, checkpoints: Checkpoints, argumen
   const prompt = promptOf(context, mark);
   context.session.rewindTo(mark.entry);
   context.useSession(context.session);
-  const left = part === 'conversation' ? fileChanges(later) : [];
+  const left = part === 'conversation' ? fileChanges(context, later) : [];
   const paths = briefList(left.map(({ path }) => shownPath(context, path)));
   if (paths) context.agent.inbox.add(note('undo', `Changed since you last saw them: ${paths}.`));
   context.notify(phrase('undo.rewound', { request: mark.request }));

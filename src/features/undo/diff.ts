@@ -48,8 +48,8 @@ export async function countLines(context: FeatureContext, store: Store, changes:
 }
 
 export async function diff(context: FeatureContext, store: Store, argument: string): Promise<void> {
-  const turns = conversationTurns(context).filter((turn) => fileChanges([turn]).length > 0);
-  const changes = fileChanges(argument && parseChoice('/diff', argument, ['last']) ? turns.slice(-1) : turns);
+  const turns = conversationTurns(context).filter((turn) => fileChanges(context, [turn]).length > 0);
+  const changes = fileChanges(context, argument && parseChoice('/diff', argument, ['last']) ? turns.slice(-1) : turns);
   if (changes.length === 0) context.notify(phrase('undo.noChanges'));
   for (const change of changes.slice(0, MAX_DIFFS))
     context.emit({ type: 'view', view: await viewOf(context, store, change) });

@@ -4,7 +4,7 @@ import { note, type UserMessage } from '../../core/messages.ts';
 import { displayPath } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { Journal, type RecordedTurn } from './checkpoints/journal.ts';
-import { type Change, netChanges, type RawPath, textPath } from './checkpoints/state.ts';
+import { type Change, netChanges, type RawPath, rawPath, textPath } from './checkpoints/state.ts';
 
 /** The session's state under `TURN_KEY`, set as each turn of the main agent starts. */
 export interface TurnMark {
@@ -20,9 +20,17 @@ export interface TurnMark {
 
 export const TURN_KEY = 'turn';
 const MAX_NAMED_PATHS = 40;
+const INSIDE_CACHE = /[\\/](__pycache__|\.(pytest|mypy|ruff)_cache)(?=[\\/])/;
 
 export function shownPath(context: FeatureContext, path: RawPath): string {
   return displayPath(context.places.cwd, textPath(path)).replaceAll('\n', '␊');
+}
+
+/** The folder in the project that holds the path, if it is one that Python's tools fill by themselves as they run. */
+export function cacheFolderOf(context: FeatureContext, path: RawPath): RawPath | undefined {
+  const root = rawPath(context.places.project);
+  const match = path.startsWith(root) && INSIDE_CACHE.exec(path.slice(root.length));
+  return match ? path.slice(0, root.length + match.index + match[0].length) : undefined;
 }
 
 export function briefList(names: string[], limit = MAX_NAMED_PATHS): string {
@@ -75,9 +83,11 @@ export function netFileChanges(changes: Change[]): Change[] {
   );
 }
 
-/** What the turns have changed in files, leaving out what is undone. */
-export function fileChanges(turns: RecordedTurn[]): Change[] {
-  return netFileChanges(turns.flatMap(({ toReverse }) => toReverse.undo));
+/** What the turns have changed in files, leaving out caches and what is undone. */
+export function fileChanges(context: FeatureContext, turns: RecordedTurn[]): Change[] {
+  return netFileChanges(turns.flatMap(({ toReverse }) => toReverse.undo)).filter(
+    ({ path }) => !cacheFolderOf(context, path),
+  );
 }
 
 /** For the model: what the user undid or redid since the last turn, in this process or another. */

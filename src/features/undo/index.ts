@@ -44,7 +44,7 @@ const WARM_UP_DELAY_MS = 50;
 /** The files that this conversation's turns have changed since a time, as shown to people. Undone turns do not count. */
 export function changedFiles(context: FeatureContext, since = 0): string[] {
   const turns = conversationTurns(context).filter(({ started }) => started >= since);
-  return fileChanges(turns).map(({ path }) => shownPath(context, path));
+  return fileChanges(context, turns).map(({ path }) => shownPath(context, path));
 }
 
 /** Runs a hook, so that what it changes is undone with the turn. `line` is its command, or else its name. */
@@ -132,7 +132,10 @@ function createUndo(context: FeatureContext): Undo {
       await opened?.endTurn();
       if (!opened || !context.terminal) return;
       const mark = context.session.state<TurnMark>(TURN_KEY);
-      const changes = fileChanges(journal.turns(({ id }) => id === mark?.id));
+      const changes = fileChanges(
+        context,
+        journal.turns(({ id }) => id === mark?.id),
+      );
       if (changes.length === 0) return;
       const { countLines } = await import('./diff.ts');
       agent.emit({ type: 'turn_changes', files: await opened.use(({ store }) => countLines(context, store, changes)) });

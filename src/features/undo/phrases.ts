@@ -129,6 +129,24 @@ export const phrase = phraseMaker(() => ({
     ja: '削除    {path}',
     pt: 'removido    {path}',
   },
+  'undo.planned.restored': {
+    en: 'will be restored   {path}',
+    zh: '将还原  {path}',
+    ja: '復元予定    {path}',
+    pt: 'será restaurado  {path}',
+  },
+  'undo.planned.recreated': {
+    en: 'will be recreated  {path}',
+    zh: '将重建  {path}',
+    ja: '再作成予定  {path}',
+    pt: 'será recriado    {path}',
+  },
+  'undo.planned.removed': {
+    en: 'will be removed    {path}',
+    zh: '将删除  {path}',
+    ja: '削除予定    {path}',
+    pt: 'será removido    {path}',
+  },
   'undo.kept': {
     en: 'kept       {path} (changed since)',
     zh: '已保留  {path}（此后有改动）',

@@ -7,7 +7,7 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { byPath, type Change, inspect, netChanges, type RawPath, sameContent } from './checkpoints/state.ts';
 import type { Store } from './checkpoints/store.ts';
 import { viewOf } from './diff.ts';
-import { shownPath } from './history.ts';
+import { cacheFolderOf, shownPath } from './history.ts';
 import { phrase } from './phrases.ts';
 import { abridged, previewLines } from './report.ts';
 
@@ -25,15 +25,15 @@ function isBack({ path, before }: Change): boolean {
   return now && before ? now.mode === before.mode && sameContent(now, before) : now === before;
 }
 
-/** One change for each path to ask about. A folder is asked about only if nothing in it has changed. */
-export function doubtfulChanges(changes: Change[]): Change[] {
+/** One change for each path to ask about. A folder is asked about only if nothing in it has changed, and a cache never. */
+export function doubtfulChanges(context: FeatureContext, changes: Change[]): Change[] {
   const [histories, net] = [byPath(changes), netChanges(changes)];
   const holders = foldersAbove(net.map(({ path }) => path));
   return net.flatMap((change) => {
     const during = histories.get(change.path)?.findLast((one) => one.during)?.during;
     const isHolder =
       holders.has(change.path) && [change.before, change.after].every((one) => !one || one.type === 'folder');
-    return during && !isHolder && !isBack(change) ? { ...change, during } : [];
+    return during && !isHolder && !cacheFolderOf(context, change.path) && !isBack(change) ? { ...change, during } : [];
   });
 }
 

@@ -101,7 +101,7 @@ export async function askAndReverse(
 ): Promise<Result> {
   const { direction, turns, yes, fromElsewhere, withDialogs } = request;
   const changes = turns.toReversed().flatMap(({ toReverse }) => toReverse[direction]);
-  const doubtful = direction === 'undo' && !yes ? doubtfulChanges(changes) : [];
+  const doubtful = direction === 'undo' && !yes ? doubtfulChanges(context, changes) : [];
   const head = gitHead(context.places.project);
   const remarks = [
     ...(fromElsewhere ? [context.t(phrase('undo.foreign'))] : []),

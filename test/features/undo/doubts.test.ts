@@ -21,7 +21,9 @@ test('with nobody to ask, undo shows them apart with their command, changes noth
   await turn(project, steps);
   expect(await project.run(['undo'])).toMatchObject({
     code: 4,
-    stderr: expect.stringMatching(/restored +a\n.*sh \.\.\/slow\.sh test\n(?=.*notes\.md)(?=.*mine\.js).*--yes/s),
+    stderr: expect.stringMatching(
+      /will be restored +a\n.*sh \.\.\/slow\.sh test\n(?=.*notes\.md)(?=.*mine\.js).*--yes/s,
+    ),
   });
   expect(files()).toEqual(['new', 'two', 'notes']);
 });
@@ -53,6 +55,29 @@ test('in the terminal, Enter keeps them and undoes the rest', async () => {
   await terminal.waitFor('Undid 1');
   expect(files()).toEqual(['old', 'two', 'notes']);
   expect(await project.run(['undo'])).toMatchObject({ code: 0, stdout: 'Nothing to undo.\n' });
+});
+
+const FILLS_CACHE = { '../test.sh': 'mkdir -p src/__pycache__; echo x > src/__pycache__/a.pyc', 'src/a.py': 'old' };
+
+test('a cache that a command fills is undone without a question, in one line', async () => {
+  const project = workspace(FILLS_CACHE);
+  await turn(project, [shell('sh ../test.sh')]);
+  expect(await project.run(['undo'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Undid 1 .*\n +removed +src\/__pycache__\/\n/),
+  });
+  expect(project.exists('src/__pycache__')).toBe(false);
+});
+
+test('/diff leaves a cache out', async () => {
+  const project = workspace(FILLS_CACHE);
+  const scripted = await model([shell('sh ../test.sh'), 'Finished.']);
+  const editor = await openEditor(project, [...scripted.flags(), '--mode', 'full']);
+  const { sessionId } = await editor.newSession();
+  await editor.prompt(sessionId, 'go');
+  await editor.prompt(sessionId, '/diff');
+  expect(project.exists('src/__pycache__/a.pyc')).toBe(true);
+  expect(editor.text()).toContain('No changes in this conversation');
 });
 
 test('in an editor, the user picks by file', async () => {
