@@ -20,6 +20,8 @@ export interface SlashCommand {
   whileBusy?: boolean;
   /** A user's own command of this name wins, since users had such commands before weft did. */
   givesWay?: true;
+  /** A headless run answers it even when no model can be opened. */
+  withoutModel?: boolean;
   /** Values to offer for the argument. */
   complete?(): Awaitable<string[]>;
   /** Makes the command usable in a headless run: gives the prompt that it stands for, or its own answer. */

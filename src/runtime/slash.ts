@@ -27,6 +27,10 @@ export async function runSlashCommand(app: App, line: string): Promise<boolean> 
   return true;
 }
 
+export async function worksWithoutModel(app: App, task: string): Promise<boolean> {
+  return (await parseLine(app, task))?.command?.withoutModel === true;
+}
+
 /** The prompt that a task such as `/review a.ts` stands for; a task that names no command, as it is. */
 export async function expandTask(app: App, task: string): Promise<string | { answer: string }> {
   const parsed = task.startsWith('/') ? await parseLine(app, task) : undefined;

@@ -76,10 +76,10 @@ export const phrase = phraseMaker(() => ({
     pt: 'Outro…',
   },
   'wizard.otherDetail': {
-    en: 'any compatible server',
-    zh: '任何兼容的服务器',
-    ja: '互換性のある任意のサーバー',
-    pt: 'qualquer servidor compatível',
+    en: 'any compatible server, at a custom base URL',
+    zh: '任何兼容的服务器（自定义 URL）',
+    ja: '互換性のある任意のサーバー（カスタム URL）',
+    pt: 'qualquer servidor compatível, com URL personalizada',
   },
   'wizard.name': {
     en: 'A name for it (letters, digits, - and _)',

@@ -13,6 +13,7 @@ export const status: FeatureModule = {
           summary: phrase('status.command'),
           whileBusy: true,
           givesWay: true,
+          withoutModel: true,
           expand: async () => ({ answer: await report() }),
           run: async () => context.show(await report()),
         },

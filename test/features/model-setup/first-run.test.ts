@@ -151,3 +151,11 @@ test('bash completes subcommands, actions, flags and values', async () => {
     'providers\nunset\n--thinking\nfull\n',
   );
 });
+
+test('weft -p /status reports before any provider is set up, and says that none is', async () => {
+  expect(await workspace().run(['-p', '/status'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Mode: ask'),
+    stderr: expect.stringContaining('No provider is set up'),
+  });
+});
