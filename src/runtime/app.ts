@@ -14,7 +14,7 @@ import { runTurn } from '../core/loop.ts';
 import type { UserMessage } from '../core/messages.ts';
 import { mapStrings } from '../core/messages.ts';
 import type { Model } from '../core/model.ts';
-import type { Tool } from '../core/tool.ts';
+import type { Tool, View } from '../core/tool.ts';
 import { environmentFor } from '../host/copy-environment.ts';
 import type { HttpClient } from '../host/http.ts';
 import { createHttpClient } from '../host/http.ts';
@@ -129,7 +129,7 @@ export class App implements FeatureContext {
 
   readonly #publish = (event: NamedEvent): void => {
     // The model never sees a secret, so its own stream needs no mask.
-    const shown = 'delta' in event || this.#listeners.size === 0 ? event : mapStrings(event, this.mask);
+    const shown = 'delta' in event || this.#listeners.size === 0 ? event : maskedEvent(event, this.mask);
     const concernsAll = event.agent === MAIN_AGENT || event.type === 'usage';
     for (const [listener, { allAgents }] of this.#listeners) if (concernsAll || allAgents) listener(shown);
   };
@@ -330,6 +330,20 @@ export class App implements FeatureContext {
     const tools = firstOfEach(await toolsOf(this.#hooks), ({ name }) => name);
     this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
   }
+}
+
+/** A result's view may hold two versions of a whole file, and most listeners never look at it. It is masked when one does. */
+function maskedEvent(event: NamedEvent, mask: (text: string) => string): NamedEvent {
+  if (event.type !== 'tool_result' || !event.view) return mapStrings(event, mask);
+  const { view, ...rest } = event;
+  let masked: View | undefined;
+  return {
+    ...mapStrings(rest, mask),
+    get view(): View {
+      masked ??= mapStrings(view, mask);
+      return masked;
+    },
+  };
 }
 
 /** The person is shown masks in place of secrets. */
