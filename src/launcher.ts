@@ -74,8 +74,11 @@ function load(request: string): unknown {
   return module.exports;
 }
 
-/** Waking V8's optimising compilers costs 10 MB, which pays only for code far hotter than their default asks. */
-function delayOptimisation(): void {
+/**
+ * Waking V8's optimising compilers costs 10 MB, which pays only for code far hotter than their default asks. And its
+ * space for new objects would grow to 64 MB in a long run, without making that run any faster.
+ */
+function limitMemory(): void {
   // Other versions name these flags differently, and would print an error.
   if (!/^1[23]\./.test(process.versions.v8)) return;
   // Node's own code cache holds only under the default flags, so what is needed at once is loaded first.
@@ -86,11 +89,12 @@ function delayOptimisation(): void {
       '--invocation-count-for-maglev=100000',
       '--invocation-count-for-turbofan=300000',
       '--minimum-invocations-before-optimization=100000',
+      '--semi-space-growth-factor=1',
     ].join(' '),
   );
 }
 
-if (use !== 'command') delayOptimisation();
+if (use !== 'command') limitMemory();
 // A session often ends by its window being closed, with no time left to save.
 if (use === 'terminal') setTimeout(saveCaches, SETTLED_AFTER_MS).unref();
 process.on('exit', saveCaches);
