@@ -12,9 +12,8 @@ import type { Approver, Mode } from '../core/gate.ts';
 import { Ledger } from '../core/ledger.ts';
 import { runTurn } from '../core/loop.ts';
 import type { UserMessage } from '../core/messages.ts';
-import { mapStrings } from '../core/messages.ts';
 import type { Model } from '../core/model.ts';
-import type { Tool, View } from '../core/tool.ts';
+import type { Tool } from '../core/tool.ts';
 import { environmentFor } from '../host/copy-environment.ts';
 import type { HttpClient } from '../host/http.ts';
 import { createHttpClient } from '../host/http.ts';
@@ -31,10 +30,11 @@ import type { Phrase, Translator } from '../i18n/index.ts';
 import { translate } from '../i18n/index.ts';
 import { Session } from '../session/session.ts';
 import type { FeatureContext, OpenedContext } from './context.ts';
-import { shadowed } from './extensions.ts';
 import type { Feature, FeatureModule, Loaded, Safeguards, SlashCommand } from './feature.ts';
+import { maskedApprover, maskedEvent } from './masking.ts';
 import type { ModelPair } from './models.ts';
 import { Models } from './models.ts';
+import { commandsOf, toolsOf } from './offerings.ts';
 import { buildPrefix, resultLimit, settlePrefix } from './prompt.ts';
 import type { Rulebook } from './rulebook.ts';
 import { createRulebook } from './rulebook.ts';
@@ -119,7 +119,7 @@ export class App implements FeatureContext {
       maxSteps: () => this.settings.maxSteps,
       hooks: () => this.#hooks,
       gate: this.#safeguards.gate,
-      approve: opener ? opener.app.agent.approve : approve && masking(approve, this.mask),
+      approve: opener ? opener.app.agent.approve : approve && maskedApprover(approve, this.mask),
       publish: this.#publish,
       fit: (output) => fitOutput(this.outputs, output),
       withoutPointers: (output) => withoutSavedPaths(this.outputs, output),
@@ -241,15 +241,8 @@ export class App implements FeatureContext {
     this.emit({ type: 'session_changed' });
   }
 
-  async slashCommands(): Promise<SlashCommand[]> {
-    const offered = [...this.#featuresOf('built-in'), ...this.#featuresOf('extension')];
-    const all = (await Promise.all(offered.map((feature) => feature.commands?.() ?? []))).flat();
-    const ranked = [...all.filter(({ givesWay }) => !givesWay), ...all.filter(({ givesWay }) => givesWay)];
-    const commands = firstOfEach(ranked, ({ name }) => name.toLowerCase());
-    const kept = new Set(commands);
-    for (const { name, path } of all.filter((command) => !kept.has(command)))
-      if (path) this.unused.mention(shadowed(this.places, name, path));
-    return commands;
+  slashCommands(): Promise<SlashCommand[]> {
+    return commandsOf(this, [...this.#featuresOf('built-in'), ...this.#featuresOf('extension')]);
   }
 
   async loaded(): Promise<Loaded[]> {
@@ -325,41 +318,10 @@ export class App implements FeatureContext {
     );
   }
 
-  /** Of two tools with one name, the one from the earlier feature wins. */
   async #gatherTools(): Promise<void> {
-    const tools = firstOfEach(await toolsOf(this.#hooks), ({ name }) => name);
+    const tools = await toolsOf(this.#hooks);
     this.#tools = new Map(tools.map((tool) => [tool.name, tool]));
   }
-}
-
-/** A result's view may hold two versions of a whole file, and most listeners never look at it. It is masked when one does. */
-function maskedEvent(event: NamedEvent, mask: (text: string) => string): NamedEvent {
-  if (event.type !== 'tool_result' || !event.view) return mapStrings(event, mask);
-  const { view, ...rest } = event;
-  let masked: View | undefined;
-  return {
-    ...mapStrings(rest, mask),
-    get view(): View {
-      masked ??= mapStrings(view, mask);
-      return masked;
-    },
-  };
-}
-
-/** The person is shown masks in place of secrets. */
-function masking(approve: Approver, mask: (text: string) => string): Approver {
-  const masked: Approver = (request, signal) => approve(mapStrings(request, mask), signal);
-  masked.oneByOne = approve.oneByOne;
-  return masked;
-}
-
-async function toolsOf(features: Feature[]): Promise<Tool[]> {
-  return (await Promise.all(features.map((feature) => feature.tools?.() ?? []))).flat();
-}
-
-function firstOfEach<T>(items: T[], keyOf: (item: T) => string): T[] {
-  const seen = new Set<string>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }
 
 function createShellRunner(app: App): ShellRunner {

@@ -1,23 +1,14 @@
 import { expect, test } from 'vitest';
-import { call, model, workspace } from '../../support/index.ts';
-import type { Step } from '../../support/model.ts';
-import { openTerminal } from '../../support/terminal.ts';
-import type { Files } from '../../support/workspace.ts';
+import { call } from '../../support/index.ts';
+import { openSession, openTerminal } from '../../support/terminal.ts';
 
 const write = call('write', { path: 'f', content: 'x' });
-
-async function session(script: Step[], flags: string[] = [], files: Files = {}, env = {}) {
-  const [project, scripted] = [workspace(files), await model(script)];
-  const terminal = openTerminal(project, [...scripted.flags(), ...flags], { env, rows: 40 });
-  await terminal.ready();
-  return { project, scripted, terminal };
-}
 
 test('a plan is rejected with a note, then edited and approved', async () => {
   const submit = (plan: string) => call('plan', { action: 'submit', plan });
   const script = [submit('first idea'), submit('second idea'), write, 'built'];
   const editor = { 'editor.sh': 'echo "my idea" > "$1"' };
-  const { project, scripted, terminal } = await session(script, [], editor, { EDITOR: 'sh editor.sh' });
+  const { project, scripted, terminal } = await openSession(script, [], editor, { EDITOR: 'sh editor.sh' });
   terminal.send('/plan');
   await terminal.waitFor('Plan mode is on');
   terminal.send('go');
@@ -37,7 +28,7 @@ test('a plan is rejected with a note, then edited and approved', async () => {
 });
 
 test("a question, a sub-agent's approval, a job and a list that outlives the process", async () => {
-  const { project, scripted, terminal } = await session(
+  const { project, scripted, terminal } = await openSession(
     [
       call('todo', { items: [{ text: 'paint the shed', status: 'in_progress' }] }),
       call('shell', { command: 'sh job.sh', background: true }),
@@ -68,7 +59,7 @@ test("a question, a sub-agent's approval, a job and a list that outlives the pro
 });
 
 test('a sentence typed slowly at the plan question is a note, and approves nothing', async () => {
-  const { scripted, terminal } = await session(
+  const { scripted, terminal } = await openSession(
     [call('plan', { action: 'submit', plan: 'an idea' }), 'Noted.'],
     ['--mode', 'plan'],
   );
