@@ -77,7 +77,7 @@ async function check({ command, env, settings = {}, told, commands, extra = [] }
     assert.match(model.requests[0]?.system ?? '', told);
     for (const [index, [, result]] of steps.entries()) assert.match(model.results()[index] ?? '', result);
     assert.deepEqual(state(), ['new 結果\r\n', true]);
-    assert.match(await weft('undo'), /exit 0$/);
+    assert.match(await weft('undo', '--yes'), /exit 0$/);
     assert.deepEqual(state(), ['old 結果\r\n', false]);
     assert.match(await weft('doctor', ...model.flags()), /✓ shell.*exit 0$/s);
   } finally {
