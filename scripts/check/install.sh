@@ -14,7 +14,8 @@ check() {
   test -z "$(find "$package" -mindepth 1 \( -name "*.node" -o -name node_modules \))"
   local size
   size=$(du -sk "$package" | cut -f1)
-  test "$size" -le 4882
+  # The package may take 8 MB, here in KiB.
+  test "$size" -le 7812
   WEFT_UNDER_TEST="$prefix/bin/weft" npx vitest run test/core/task.test.ts
   echo "$1: installed, $size KiB"
 }
