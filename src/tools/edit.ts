@@ -119,8 +119,7 @@ async function notebookEditor(): Promise<typeof applyAll> {
 export function editTool({ places }: FileHost): Tool {
   return defineTool<EditArgs>({
     name: 'edit',
-    description:
-      'Replace text in a file. old_string must match one place unless replace_all is set. For several changes give edits: applied in order, all or none.',
+    description: 'Replace old_string, which must match once unless replace_all. edits: several, in order, all or none.',
     lean: {
       description: 'Replace the one exact match of old_string.',
       arguments: ['path', 'old_string', 'new_string'],

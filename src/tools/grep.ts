@@ -6,7 +6,7 @@ import { searchScope } from './search/scope.ts';
 export function grepTool(host: FileHost): Tool {
   return defineTool<GrepArgs>({
     name: 'grep',
-    description: 'Search files by regex. show=definitions prints each whole function that has a match.',
+    description: 'Search files by regex. show=definitions prints each matching function whole.',
     lean: { description: 'Search files by regex.', arguments: ['pattern', 'path'] },
     parameters: objectSchema(
       {

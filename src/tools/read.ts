@@ -147,7 +147,7 @@ export function readTool(host: FileHost): Tool {
   return defineTool<ReadArgs>({
     name: 'read',
     description:
-      'Read a file, image or PDF. Long code gives its outline. symbols reads definitions by name, such as ["Parser.parse","main"].',
+      'Read a file, image or PDF. Long code gives its outline. symbols reads definitions, such as ["Parser.parse"].',
     lean: { description: 'Read a file from line offset.', arguments: ['path', 'offset'] },
     parameters: objectSchema(
       {

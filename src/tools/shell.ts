@@ -123,7 +123,7 @@ export function shellTool(shell: ShellRunner, options: ShellToolOptions = {}): T
         timeout: { type: 'number', minimum: 0, description: `Seconds, default ${DEFAULT_TIMEOUT_S}` },
         background: { type: 'boolean', description: 'Keep it running as a job' },
         tty: { type: 'boolean', description: 'A job with a terminal, for input' },
-        unsandboxed: { type: 'boolean', description: 'Ask to run outside the sandbox, after it blocked the command' },
+        unsandboxed: { type: 'boolean', description: 'Ask to leave the sandbox, after it blocked this' },
       },
       ['command'],
     ),

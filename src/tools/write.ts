@@ -32,7 +32,7 @@ function refuseUnseen({ path, shown }: Target, text: string, call: CallContext, 
 export function writeTool({ places, outputs }: FileHost): Tool {
   return defineTool<WriteArgs>({
     name: 'write',
-    description: 'Create a file, with its folders, or replace one that you have read.',
+    description: 'Create a file, or replace one that you have read.',
     lean: { description: 'Create or replace a file.', arguments: ['path', 'content'] },
     parameters: objectSchema({ path: { type: 'string' }, content: { type: 'string' } }, ['path', 'content']),
     prepare: (args, call) =>

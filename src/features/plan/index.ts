@@ -81,7 +81,7 @@ function createPlanning(host: Audience & Permissions): Feature {
   const tool = defineTool<{ action: 'enter' | 'submit'; plan?: string }>({
     name: 'plan',
     description:
-      'enter: go read-only, when the user wants a plan first. submit: give the user a Markdown plan to approve. Only the user ends plan mode.',
+      'enter: go read-only, if the user wants a plan first. submit: a Markdown plan to approve. Only the user ends plan mode.',
     lean: 'omitted',
     parameters: objectSchema({ action: { type: 'string', enum: ['enter', 'submit'] }, plan: { type: 'string' } }, [
       'action',

@@ -15,7 +15,7 @@ export function agentTool(prepare: (args: AgentArgs, call: CallContext) => Promi
   return defineTool<AgentArgs>({
     name: 'agent',
     description:
-      'Hand a task to a sub-agent that sees none of this conversation, and get only its answer. Names: explorer, reviewer. Read-only and isolated (own worktree) ones run in parallel.',
+      'Hand a task to a sub-agent that sees none of this conversation. Names: explorer, reviewer. Read-only and isolated (own worktree) ones run in parallel.',
     lean: 'omitted',
     parameters: objectSchema({
       task: text,

@@ -44,7 +44,7 @@ function describeTodos(transcript: Transcript): string | undefined {
 
 const todoTool: Tool = defineTool<{ items: { text: string; status?: string }[] }>({
   name: 'todo',
-  description: 'Replace the task list that the user sees. For work of three or more steps; keep it current.',
+  description: 'Replace the task list that the user sees. For long work; keep it current.',
   lean: 'omitted',
   parameters: objectSchema(
     {

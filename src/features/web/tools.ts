@@ -11,7 +11,7 @@ import { parseWebUrl } from './url.ts';
 export function fetchTool(host: FetchHost, hops = 0): Tool {
   return defineTool<{ url: string; offset?: number }>({
     name: 'web_fetch',
-    description: 'Read a web page as Markdown. A long one comes in parts.',
+    description: 'Read a web page as Markdown.',
     lean: 'omitted',
     parameters: objectSchema({ url: { type: 'string' }, offset: { type: 'integer', minimum: 0 } }, ['url']),
     prepare({ url, offset = 0 }, context) {
