@@ -28,6 +28,8 @@ export interface TextQuestion {
 
 /** Questions for a person, already translated. `undefined` means cancelled, by the person or the signal. */
 export interface Dialogs {
+  /** Set where `input` can only show its question, and the person answers in their next message. */
+  answersLater?: true;
   show(view: View): void;
   choose<T>(choice: Choice<T>, signal?: AbortSignal): Promise<T | undefined>;
   input(question: TextQuestion, signal?: AbortSignal): Promise<string | undefined>;

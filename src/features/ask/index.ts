@@ -9,9 +9,14 @@ interface AskArgs {
   options?: string[];
 }
 
+const LATER = Symbol('The answer comes in the next message');
+
 /** `otherLabel` names the choice that leads to a free answer. */
 function askTool(dialogs: Dialogs, otherLabel: () => string): Tool {
-  async function answer({ question, options = [] }: AskArgs, signal: AbortSignal): Promise<string | undefined> {
+  async function answer(
+    { question, options = [] }: AskArgs,
+    signal: AbortSignal,
+  ): Promise<string | undefined | typeof LATER> {
     const title = printable(question);
     if (options.length > 0) {
       const choices = [...options, null].map((value, index) => ({
@@ -22,7 +27,8 @@ function askTool(dialogs: Dialogs, otherLabel: () => string): Tool {
       const picked = await dialogs.choose(choice, signal);
       if (picked !== null) return picked;
     }
-    return dialogs.input({ title }, signal);
+    const typed = await dialogs.input({ title }, signal);
+    return dialogs.answersLater ? LATER : typed;
   }
 
   return defineTool<AskArgs>({
@@ -37,8 +43,10 @@ function askTool(dialogs: Dialogs, otherLabel: () => string): Tool {
       effects: [{ kind: 'exclusive' }],
       subject: args.question,
       async run() {
-        const text = (await answer(args, turn.signal))?.trim();
+        const given = await answer(args, turn.signal);
         turn.signal.throwIfAborted();
+        if (given === LATER) return { text: 'The user will answer in their next message. End your turn now.' };
+        const text = given?.trim();
         if (!text) return { text: 'The user gave no answer. Do not ask again; choose, and say what you assumed.' };
         return { text: `The user answered: ${text}`, view: { type: 'text', text } };
       },

@@ -66,6 +66,7 @@ export function editorDialogs({ app, ask, send }: Editor): Dialogs {
     app().notify(phrase('acp.noTyping'));
   }
   return {
+    answersLater: true,
     show,
     async choose({ title, body, options }) {
       const { t, places, mask } = app();

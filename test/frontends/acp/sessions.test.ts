@@ -54,6 +54,14 @@ test('an approved plan changes the mode, and a cancelled question ends the turn'
   expect(ended).toHaveLength(editor.of('tool_call').length);
 });
 
+test('after a question with a free answer, the model is told to wait for the next message', async () => {
+  const scripted = await model([call('ask', { question: 'What name?' }), 'Waiting.']);
+  const editor = await openEditor(workspace(), scripted.flags());
+  await editor.prompt((await editor.newSession()).sessionId, 'go');
+  expect(editor.text()).toContain('What name?');
+  expect(scripted.results()).toEqual(['The user will answer in their next message. End your turn now.']);
+});
+
 test('sessions run side by side, prompts wait their turn, and a thread loads as /clear left it', async () => {
   const project = workspace();
   const scripted = await model(({ raw }) => (raw.includes('linger') ? { text: 'Wait', fault: 'hang' } : 'ok'));
