@@ -3,10 +3,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { WeftError } from '../../core/errors.ts';
+import { mapStrings } from '../../core/messages.ts';
 import type { Tool } from '../../core/tool.ts';
 import { serviceNamed } from '../../providers/services.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { extensionFolders, skipping } from '../../runtime/extensions.ts';
+import { causeOf, extensionFolders, skipping } from '../../runtime/extensions.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { functionHook, hooks } from '../hooks/index.ts';
 import { commandFromPlugin } from './command.ts';
@@ -61,7 +62,9 @@ function createPlugins(context: FeatureContext): Feature {
     loaded = [];
     if (paths.length > 0) {
       const { catchStrayErrors, loadPlugins } = await import('./load.ts');
-      stopCatching = catchStrayErrors(paths, skip);
+      stopCatching = catchStrayErrors(paths, (path, error) =>
+        context.unused.warn(mapStrings(phrase('plugin.strayError', { path, cause: causeOf(error) }), context.mask)),
+      );
       loaded = await loadPlugins(context, paths, skip);
     }
     tools = undefined;

@@ -99,7 +99,7 @@ export async function loadPlugins(context: FeatureContext, paths: string[], skip
 }
 
 /** The sessions that have plugins. One process may hold several, as an editor's does, but has one handler of errors. */
-const catchers = new Set<{ paths: string[]; skip: Skip }>();
+const catchers = new Set<{ paths: string[]; report: Skip }>();
 
 function onStrayError(error: Error): void {
   const stack = String(error?.stack);
@@ -107,7 +107,7 @@ function onStrayError(error: Error): void {
   const culprit =
     origin.getStore() ?? known.find((path) => stack.includes(path) || stack.includes(pathToFileURL(path).href));
   if (culprit) {
-    for (const { paths, skip } of catchers) if (paths.includes(culprit)) skip(culprit, error);
+    for (const { paths, report } of catchers) if (paths.includes(culprit)) report(culprit, error);
     return;
   }
   process.setUncaughtExceptionCaptureCallback(null);
@@ -133,8 +133,8 @@ function refuseExits(): void {
  * Keeps an error from a plugin's timer or forgotten promise from ending the process. The returned function stops the
  * reports. The handler stays, because a timer outlives the session that loaded its plugin.
  */
-export function catchStrayErrors(paths: string[], skip: Skip): () => void {
-  const catcher = { paths, skip };
+export function catchStrayErrors(paths: string[], report: Skip): () => void {
+  const catcher = { paths, report };
   catchers.add(catcher);
   refuseExits();
   if (!process.hasUncaughtExceptionCaptureCallback()) process.setUncaughtExceptionCaptureCallback(onStrayError);

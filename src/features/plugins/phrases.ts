@@ -9,6 +9,12 @@ export const phrase = phraseMaker(() => ({
     ja: 'この Node は TypeScript を実行できません。Node 22.18 以降を使うか、.js ファイルにしてください。',
     pt: 'Este Node não executa TypeScript. Use o Node 22.18 ou posterior, ou um arquivo .js.',
   },
+  'plugin.strayError': {
+    en: 'An error in the plugin {path}: {cause}',
+    zh: '插件 {path} 出错：{cause}',
+    ja: 'プラグイン {path} でエラーが発生しました: {cause}',
+    pt: 'Erro no plugin {path}: {cause}',
+  },
   'plugin.empty': {
     en: 'It exports no tools, commands, hooks or providers. If it is a helper, start its name with _.',
     zh: '它没有导出 tools、commands、hooks 或 providers。如果是辅助文件，请让文件名以 _ 开头。',

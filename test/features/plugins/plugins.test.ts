@@ -46,7 +46,7 @@ test('names each broken plugin and goes on, with nothing but events on stdout', 
     /throws\.js: no licence/,
     /spaces\.js.*name/,
     /usurper\.js.*taken/,
-    /noisy\.js: stray/,
+    /An error in the plugin .*noisy\.js: stray/,
   ])
     expect(run.stderr).toMatch(said);
   expect(results).toEqual(['alive', '1\treal', 'No answer within 0.05 s.']);
