@@ -30,6 +30,7 @@ const WHOLE_FILE_BYTES = 4_000_000;
 const LONG_FILE_LINES = 300;
 /** Viewers accept a PDF whose signature comes this late, as it does after a stray line from a web server. */
 const PDF_HEADER_BYTES = 1024;
+const IMAGE_SIGNATURE_BYTES = 16;
 
 function firstLines(path: string): Buffer {
   const start = readStart(path, Buffer.alloc(WHOLE_FILE_BYTES / 16));
@@ -107,7 +108,7 @@ async function read(
   if (!stats) throw missingFile(path, shown);
   const small = stats.size <= WHOLE_FILE_BYTES;
   const bytes = small ? readFileSync(path) : firstLines(path);
-  const mediaType = imageType(bytes);
+  const mediaType = imageType(small ? bytes : readStart(path, Buffer.alloc(IMAGE_SIGNATURE_BYTES)));
   if (mediaType) return readImage(path, stats.size, mediaType, shown, context);
   const first = Math.max(1, args.offset ?? 1);
   const count = args.limit || DEFAULT_LINES;

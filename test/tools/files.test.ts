@@ -152,3 +152,9 @@ test('a large file is read in pages, and a long line in part', async () => {
   expect(results[2]).toContain('only 500000 lines');
   expect(results[3]).toMatch(/^1\tx{1000,45000}\n\[Line 1 is too long/);
 });
+
+test('a large image whose only line break is in its signature is still known as an image', async () => {
+  const padded = Buffer.concat([Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex')], 51_000_000);
+  const { results } = await play({ 'a.png': padded }, [call('read', { path: 'a.png' })]);
+  expect(results[0]).toMatch(/image\/png.*over the limit/);
+});
