@@ -30,10 +30,9 @@ const WHOLE_FILE_BYTES = 4_000_000;
 const LONG_FILE_LINES = 300;
 /** Viewers accept a PDF whose signature comes this late, as it does after a stray line from a web server. */
 const PDF_HEADER_BYTES = 1024;
-const IMAGE_SIGNATURE_BYTES = 16;
 
-function firstLines(path: string): Buffer {
-  const start = readStart(path, Buffer.alloc(WHOLE_FILE_BYTES / 16));
+/** The start of a file may end in the middle of a character, which would mislead the guess at its encoding. */
+function wholeLines(start: Buffer): Buffer {
   return start.subarray(0, start.lastIndexOf(0x0a) + 1 || undefined);
 }
 
@@ -107,8 +106,8 @@ async function read(
   const stats = statFile(path, shown);
   if (!stats) throw missingFile(path, shown);
   const small = stats.size <= WHOLE_FILE_BYTES;
-  const bytes = small ? readFileSync(path) : firstLines(path);
-  const mediaType = imageType(small ? bytes : readStart(path, Buffer.alloc(IMAGE_SIGNATURE_BYTES)));
+  const bytes = small ? readFileSync(path) : readStart(path, Buffer.alloc(WHOLE_FILE_BYTES / 16));
+  const mediaType = imageType(bytes);
   if (mediaType) return readImage(path, stats.size, mediaType, shown, context);
   const first = Math.max(1, args.offset ?? 1);
   const count = args.limit || DEFAULT_LINES;
@@ -118,7 +117,7 @@ async function read(
     const output = await (isPdf ? readPdf : readNotebook)(host, context, { path, shown, first, count });
     if (output) return output;
   }
-  const codec = await detectCodec(bytes);
+  const codec = await detectCodec(small ? bytes : wholeLines(bytes));
   if (!codec)
     return { text: `${shown} is a binary file of ${formatBytes(stats.size)}. Inspect it with a command instead.` };
 
