@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
+import { uptimeMs } from '../core/clock.ts';
 import { attempt } from '../core/errors.ts';
 import { claim, countClaims } from './claims.ts';
 import { fingerprint } from './fingerprint.ts';
 
-const PATIENCE_S = 30;
+const PATIENCE_MS = 30_000;
 const LONGEST_PAUSE_MS = 20;
 
 /** Runs the task while no other weft with this `home` changes the file, under any of its names. */
@@ -15,7 +16,7 @@ export async function withFileLock<T>(
 ): Promise<T> {
   const stats = attempt(() => statSync(path, { throwIfNoEntry: false }));
   const id = `file-${fingerprint(stats?.ino ? `${stats.dev}:${stats.ino}` : path)}`;
-  for (const deadline = process.uptime() + PATIENCE_S; process.uptime() < deadline; ) {
+  for (const deadline = uptimeMs() + PATIENCE_MS; uptimeMs() < deadline; ) {
     signal.throwIfAborted();
     const release = claim(home, id);
     try {
