@@ -10,10 +10,22 @@ const LINE = /\\[nr]|[A-Za-z\d/][A-Za-z\d+/]*=*/g;
 const LINE_END = /(?<=\n|\\n(?!["', +\r]{0,8}\n))/;
 const LAST_LINE = /([A-Za-z\d+/]{2,80}=*)(?:\\[nr]|["',+ \\\r\n]){1,16}$/;
 const MIN_LINE_CHARS = 16;
+/** A line up to this long that follows a key may well be a word that another program printed. */
+const MAX_WORD_CHARS = 8;
 /** What may lie between two lines of a key: headers, a file's name, a line's number, quotes. */
 const MAX_GAP_CHARS = 400;
 /** More than a key of 8,192 bits takes. */
 const MAX_KEY_CHARS = 16_000;
+
+/** Whether `run` may be a key's last line. `gap` lies between the key's previous line and it, and `after` follows it. */
+function endsKey(run: string, gap: string, after: string): boolean {
+  if (!/^(?:[\r\n"']|\\[nr]|$)/.test(after)) return false;
+  // Base64 comes in fours. A plus sign before the run may be a part of it, or the mark of a diff.
+  const plusSigns = /\+{0,3}$/.exec(gap)?.[0].length ?? 0;
+  if ((run.length + plusSigns) % 4 > plusSigns) return false;
+  const isNextLine = /^\r?\n\+*$/.test(gap);
+  return run.endsWith('=') || looksRandom(run) || (isNextLine && run.length + plusSigns > MAX_WORD_CHARS);
+}
 
 /** Masks line by line from `from` to the next marker, so that the text keeps its lines. Returns where it stopped. */
 function findLines(text: string, from: number, spans: Span[], found = false): number {
@@ -32,8 +44,8 @@ function findLines(text: string, from: number, spans: Span[], found = false): nu
     if (start - last > MAX_GAP_CHARS) return start;
     const isLong = end - start >= MIN_LINE_CHARS && !/[.:_]/.test(text.charAt(end));
     // In a stream, the last line comes before the marker that would show it to be one.
-    const isLast = found && (end - start) % 4 === 0 && /^(?:[\r\n"']|\\[nr]|$)/.test(text.slice(end, end + 2));
-    if (!((isLong || isLast) && looksRandom(line[0])) && !(isLast && line[0].endsWith('='))) continue;
+    const isLast = found && endsKey(line[0], text.slice(last, start), text.slice(end, end + 2));
+    if (!isLast && !(isLong && looksRandom(line[0]))) continue;
     spans.push({ start, end, name: PRIVATE_KEY });
     [last, found] = [end, true];
   }

@@ -1,5 +1,4 @@
 /** Invents secrets as the tests run, so that no file holds one. */
-import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 
 const LOWER = 'abcdefghijklmnopqrstuvwxyz';
@@ -74,11 +73,13 @@ export function inventor(seed = fc.readConfigureGlobal().seed ?? 1) {
     'pem in json': () => key((lines) => JSON.stringify({ pem: lines.join('\n') })),
     'pem in code': () => key((lines) => lines.map((line) => `  "${line}\\n" +`).join('\n')),
   };
-  return { random, shapes };
-}
-
-export function realKey() {
-  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 1024 });
-  const text = String(privateKey.export({ type: 'pkcs8', format: 'pem' }));
-  return { text, lines: text.split('\n').slice(1, -2) };
+  /** Laid out as a real key of that many bytes is. */
+  const pemKey = (bytes = 635) => {
+    const lines = Buffer.from(random(bytes * 2, HEX), 'hex')
+      .toString('base64')
+      .match(/.{1,64}/g)!;
+    const [begin, end] = ['BEGIN', 'END'].map((word) => `-----${word} ${'PRIVATE'} KEY-----`);
+    return { text: [begin, ...lines, end, ''].join('\n'), lines };
+  };
+  return { random, shapes, pemKey };
 }

@@ -7,9 +7,9 @@ import { call, model, workspace } from '../../support/index.ts';
 import type { Request } from '../../support/model.ts';
 import { openTerminal } from '../../support/terminal.ts';
 import type { Workspace } from '../../support/workspace.ts';
-import { inventor, realKey } from './invent.ts';
+import { inventor } from './invent.ts';
 
-const { random, shapes } = inventor();
+const { random, shapes, pemKey } = inventor();
 
 /** All that weft has stored, but for undo's private copies of files. */
 function stored({ home }: Workspace) {
@@ -79,7 +79,7 @@ test('a key typed in the terminal stays out of the request, the session and the 
 
 test.each(hasSandbox ? ['auto', 'full'] : ['full'])('in %s mode a search of secret files sends none', async (mode) => {
   const [a, b, c] = [random(36), random(24), `${random(14)}7`];
-  const key = realKey();
+  const key = pemKey();
   const project = workspace({
     '.npmrc': `//registry.example.org/:_authToken=${a}`,
     'config/credentials.json': { client_secret: b },
@@ -114,7 +114,7 @@ test('ordinary values in .env are masked nowhere', async () => {
 });
 
 test('lines from the middle of a key in an ordinary file are masked', async () => {
-  const { text, lines } = realKey();
+  const { text, lines } = pemKey();
   const project = workspace({ 'values.yaml': `a: 1\n${text}` });
   const { results } = await runIn(project, [call('read', { path: 'values.yaml', offset: 6, limit: 2 })], []);
   expect([results[0]?.match(MASK)?.length, leaked(lines, results)]).toEqual([2, []]);

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { MASK, Masker } from '../../../src/features/secrets/masker.ts';
@@ -7,9 +6,10 @@ import { fingerprint } from '../../../src/host/fingerprint.ts';
 import { Spool } from '../../../src/host/spool.ts';
 import { MemoryTranscript } from '../../../src/session/transcript.ts';
 import { fromRoot } from '../mcp/support.ts';
-import { HEX, inventor, realKey } from './invent.ts';
+import { HEX, inventor } from './invent.ts';
 
-const { random, shapes } = inventor();
+const { random, shapes, pemKey } = inventor();
+const uuid = () => [8, 4, 4, 4, 12].map((length) => random(length, HEX)).join('-');
 
 test.each(Object.entries(shapes))('%s is masked, keeps its lines, and can be had back', (_name, invent) => {
   for (let round = 0; round < 20; round++) {
@@ -36,7 +36,7 @@ test.each([
   'api_key: "your-api-key-goes-here"',
   'postgres://user:password@localhost:5432/app http://localhost:3000/reset?token=abc',
   `cache_key: ${random(40, HEX)}, commit ${random(40, HEX)}`,
-  `key: "${randomUUID()}", token: "${randomUUID()}"`,
+  `key: "${uuid()}", token: "${uuid()}"`,
   `"integrity": "sha512-${random(86)}==", "js-tokens": "sha512-${random(86)}=="`,
   `password_hash = "${random(60)}"; publicKey = "${random(44)}"`,
   `-----BEGIN CERTIFICATE-----\n${random(64)}\n-----END CERTIFICATE-----`,
@@ -57,12 +57,19 @@ test('a value that was found by its name is masked without it too', () => {
 });
 
 test('a key is masked when it arrives line by line, and when only its end is shown', () => {
-  const { text, lines } = realKey();
-  const masker = new Masker();
-  const spool = new Spool({ folder: () => '', limit: () => 9999, mask: (piece, before) => masker.mask(piece, before) });
-  for (const line of text.split(/(?<=\n)/)) spool.write(line);
-  const shown = spool.take() + new Masker().mask(text.split('\n').slice(-6).join('\n'));
-  expect(lines.filter((line) => shown.includes(line.slice(2)) && line.length > 8)).toEqual([]);
+  const keys = Array.from({ length: 96 }, (_, at) => pemKey(288 + at));
+  const ending = (last: string) => {
+    const { text, lines } = pemKey(288);
+    return { text: text.replace(/(?=-----END)/, `${last}\n`), lines: [...lines, last] };
+  };
+  for (const { text, lines } of [...keys, ...['+UVZFYrmvDlC8L4=', '++jC2mx8yw==', 'DYNPAFTO/TU2'].map(ending)]) {
+    const masker = new Masker();
+    const mask = (piece: string, before: string) => masker.mask(piece, before);
+    const spool = new Spool({ folder: () => '', limit: () => 9999, mask });
+    for (const line of text.split(/(?<=\n)/)) spool.write(line);
+    const shown = spool.take() + new Masker().mask(text.split('\n').slice(-6).join('\n'));
+    expect(lines.filter((line) => shown.includes(line.slice(2)) && line.length > 8)).toEqual([]);
+  }
 });
 
 test('a secret that runs into the name of another is not shown in its mask', () => {
