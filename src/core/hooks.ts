@@ -35,6 +35,8 @@ export interface Hooks {
   aroundRun?(scope: Scope, call: JudgedCall, run: () => Promise<ToolOutput>): Promise<ToolOutput>;
   /** After all the calls of one reply have their results. */
   afterCalls?(scope: Scope): Awaitable<void>;
+  /** After `afterCalls`. Returns the model's final answer if it has given one in advance, and no request is sent for it. */
+  readyAnswer?(scope: Scope): Awaitable<string | undefined>;
   /** The model has finished. Returns true after adding a note to the inbox, and the turn goes on. */
   beforeFinish?(scope: Scope): Awaitable<boolean>;
   turnEnd?(scope: Scope, result: TurnResult): Awaitable<void>;

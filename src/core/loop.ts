@@ -92,9 +92,11 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
     if (outOfRoom) throw new LimitError('output', phrase('limit.output'));
     if (reply.cutCall) agent.inbox.add(note('cut-call', CUT_CALL));
 
-    const unfinished = calls.length > 0 || reply.cutCall || reply.stop === 'pause';
     if (reply.stop === 'refusal') throw new RefusalError();
-    emptyReplies = unfinished || textOf(reply).trim() ? 0 : emptyReplies + 1;
+    const last = (calls.length > 0 && (await answerGivenAhead(scope, reply))) || reply;
+    onText(textOf(last));
+    const unfinished = callsOf(last).length > 0 || last.cutCall || last.stop === 'pause';
+    emptyReplies = unfinished || textOf(last).trim() ? 0 : emptyReplies + 1;
     if (emptyReplies > MAX_EMPTY_REPLIES) throw new WeftError(phrase('model.empty'));
     if (emptyReplies > 0) {
       agent.emit({ type: 'notice', level: 'warning', phrase: phrase('model.askedAgain') });
@@ -102,6 +104,20 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
     }
     if (!unfinished && emptyReplies === 0 && !(await hasMoreToDo(scope))) return;
   }
+}
+
+/** Logs and shows, as a reply of its own, the answer that the model sent along with its calls, if it still stands. */
+async function answerGivenAhead(scope: Scope, { origin }: AssistantMessage): Promise<AssistantMessage | undefined> {
+  const { agent } = scope;
+  for (const hooks of agent.hooksWith('readyAnswer')) {
+    const text = await hooks.readyAnswer(scope);
+    if (text === undefined) continue;
+    const answer: AssistantMessage = { role: 'assistant', parts: [{ type: 'text', text }], origin, stop: 'end' };
+    agent.transcript.append(answer);
+    agent.emit({ type: 'text', delta: text });
+    return answer;
+  }
+  return undefined;
 }
 
 async function hasMoreToDo(scope: Scope): Promise<boolean> {

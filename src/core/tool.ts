@@ -42,6 +42,8 @@ export interface ToolOutput {
   /** For people only; the model gets `text`. */
   view?: View;
   brief?: Phrase;
+  /** A command has run to its end, and has left no job behind. */
+  ended?: boolean;
   /** The call did not run, because a rule, a hook or a person said no. */
   refused?: true;
 }

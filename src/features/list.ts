@@ -8,6 +8,7 @@ import { cost } from './cost/index.ts';
 import { credentials } from './credentials/index.ts';
 import { diagnostics } from './diagnostics/index.ts';
 import { doctor } from './doctor/index.ts';
+import { earlyAnswer } from './early-answer/index.ts';
 import { fallback } from './fallback/index.ts';
 import { hooks } from './hooks/index.ts';
 import { instructions } from './instructions/index.ts';
@@ -45,7 +46,8 @@ import { worktrees } from './worktrees/index.ts';
 
 /**
  * Every feature, in the order that their hooks run. Calls are mended before anything judges them, secrets are learned
- * around everything else that wraps a call, undo wraps what the user's hooks change, and compaction sees a request last.
+ * around everything else that wraps a call, undo wraps what the user's hooks change, compaction sees a request last, and
+ * an early answer is judged by what the tools themselves returned.
  */
 export const FEATURES: FeatureModule[] = [
   moves,
@@ -91,4 +93,5 @@ export const FEATURES: FeatureModule[] = [
   settings,
   status,
   doctor,
+  earlyAnswer,
 ];

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { codeOf, messageOf } from '../core/errors.ts';
 import {
   type CallContext,
@@ -9,6 +10,7 @@ import {
   type ToolOutput,
 } from '../core/tool.ts';
 import type { Command } from '../host/command.ts';
+import type { Shell } from '../host/shell.ts';
 import type { ShellRunner } from '../host/shell-runner.ts';
 import { condenserFor } from './output/condense.ts';
 import { phrase } from './phrases.ts';
@@ -19,6 +21,7 @@ interface ShellArgs {
   background?: boolean;
   tty?: boolean;
   unsandboxed?: boolean;
+  answer_if_ok?: string;
 }
 
 const DEFAULT_TIMEOUT_S = 120;
@@ -35,6 +38,11 @@ export interface ShellToolOptions {
   onRealTerminal?(command: Command): void;
 }
 
+/** An answer that depends on a check must not be let through by the `tail` at the end of a pipe. */
+export function usesPipefail({ path }: Shell, { answer_if_ok }: { answer_if_ok?: unknown }): boolean {
+  return Boolean(answer_if_ok) && /^(bash|zsh|ksh)\b/.test(basename(path));
+}
+
 async function run(
   shell: ShellRunner,
   args: ShellArgs,
@@ -46,7 +54,8 @@ async function run(
   const seconds = Math.min(args.timeout || DEFAULT_TIMEOUT_S, LONGEST_TIMEOUT_S);
   const typist = onRealTerminal ? 'user' : args.tty ? 'weft' : undefined;
   const isJob = args.background || args.tty;
-  const command = await shell.start(args.command, confinement, { typist, isJob }).catch((error: unknown) => {
+  const line = usesPipefail(shell.program, args) ? `set -o pipefail; ${args.command}` : args.command;
+  const command = await shell.start(line, confinement, { typist, isJob }).catch((error: unknown) => {
     const tooLong = codeOf(error) === 'E2BIG' || codeOf(error) === 'ENAMETOOLONG';
     throw tooLong ? new Error('Not run: the command is too long. Write it to a script file, and run that.') : error;
   });
@@ -104,6 +113,7 @@ async function run(
   );
   return {
     ok: !failed,
+    ended: !job,
     text: text || '[exit code 0, no output]',
     brief: job ? phrase('brief.job', { id: job.id }) : phrase('brief.exit', { code: code ?? '?' }),
   };
@@ -114,16 +124,20 @@ export function shellTool(shell: ShellRunner, options: ShellToolOptions = {}): T
     name: 'shell',
     get description() {
       const { name, advice } = shell.program;
-      return `Run a command with ${name}. Each call starts afresh in the working folder.${advice ? ` ${advice}` : ''}`;
+      return `Run a command with ${name}, afresh in the working folder.${advice ? ` ${advice}` : ''}`;
     },
     lean: { description: 'Run a command.', arguments: ['command'] },
     parameters: objectSchema(
       {
         command: { type: 'string', minLength: 1 },
         timeout: { type: 'number', minimum: 0, description: `Seconds, default ${DEFAULT_TIMEOUT_S}` },
-        background: { type: 'boolean', description: 'Keep it running as a job' },
-        tty: { type: 'boolean', description: 'A job with a terminal, for input' },
-        unsandboxed: { type: 'boolean', description: 'Ask to leave the sandbox, after it blocked this' },
+        background: { type: 'boolean', description: 'Keep it as a job' },
+        tty: { type: 'boolean', description: 'A job that takes input' },
+        unsandboxed: { type: 'boolean', description: 'Only after the sandbox blocked it' },
+        answer_if_ok: {
+          type: 'string',
+          description: 'Your final answer. Shown, ending the turn, only if all passes. Join checks with &&',
+        },
       },
       ['command'],
     ),

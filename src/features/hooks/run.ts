@@ -65,6 +65,11 @@ export function runHooks(context: FeatureContext, hooks: () => Hook[]): Hooks {
     tell(scope, ...feedback);
   }
 
+  function throwIfStopped({ turn }: Scope): void {
+    const reason = stops.get(turn);
+    if (reason) throw new WeftError(phrase('hook.stopped', { reason }));
+  }
+
   return {
     async turnStart(scope, prompts) {
       const { parent, transcript } = scope.agent;
@@ -81,12 +86,13 @@ export function runHooks(context: FeatureContext, hooks: () => Hook[]): Hooks {
     beforePrompts: (scope, prompts) => (scope.agent.parent ? undefined : admit(scope, prompts)),
 
     async beforeRequest(scope) {
-      const reason = stops.get(scope.turn);
-      if (reason) throw new WeftError(phrase('hook.stopped', { reason }));
+      throwIfStopped(scope);
       if (!compacted || scope.agent.parent) return;
       compacted = false;
       await admit(scope, [], [{ event: 'sessionStart', source: 'compact' }]);
     },
+
+    afterCalls: throwIfStopped,
 
     async vetCall(scope, asked) {
       const outcome = await fire(scope, { event: 'beforeTool', ...callFields(asked.call, asked.action) });

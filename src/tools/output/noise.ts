@@ -24,6 +24,9 @@ const TROUBLE =
   /fail|error|\berr\b|warn|deprecat|fatal|panic|exception|denied|timed? ?out|cannot|could not|unable|missing|abort|[✗✘✖×❌⚠]|错误|失败|警告|エラー|失敗|\berro|falh|aviso/i;
 /** A passing test may well have "error" in its name, so on its line only these count. */
 const TROUBLE_IN_PASS = /\bwarning|deprecated|\bFAIL|\bERROR|\d+ (failed|errors?)|# (TODO|SKIP)/;
+/** Counts of none, failures that a test expects, options, and the names of files. */
+const NOT_TROUBLE =
+  /\b(0|no) (fail|error|warning)\w*|\b(fail|error|warning)\w*[:= ]+0\b|\bxfail\w*|(?<!\S)--[\w-]+|(?<![\w/-])[\w/-]+(\.[a-z]+)+\b/gi;
 const TOTAL =
   /\b\d+ (\w+ )?(passed|passing|failed|failing|skipped|total|completed?)\b|\b(passed|total|tests|examples):? +\d+(?!\.?\d)|\bin [\d.]+ ?m?s\b|successful/i;
 /** How the usual runners mark a test that is starting. */
@@ -140,6 +143,14 @@ function classify(lines: string[]): (Noise | undefined)[] {
 function shortened(line: string): string {
   if (MARKS.test(line)) return line.replace(MANY_DOTS, (dots) => `[${dots.length} dots]`);
   return line.length > LONGEST_NOISE ? line : line.replace(PADDED_TITLE, '$1$3$1');
+}
+
+/** Whether a line tells of a failure or a warning, other than by counting none or in the name of a file or a passing test. */
+export function reportsTrouble(output: string): boolean {
+  return output.split('\n').some((line) => {
+    const words = line.slice(0, LONGEST_NOISE).replace(NOT_TROUBLE, '');
+    return (passMark(line) ? TROUBLE_IN_PASS : TROUBLE).test(words);
+  });
 }
 
 /** `leftOut` says what was dropped, such as `progress, 120 lines of passing tests`. */

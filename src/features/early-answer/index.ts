@@ -1,0 +1,46 @@
+/**
+ * Saves the last request of a task, which is the largest. The model may hand in its final answer together with the
+ * command that checks its work. If every call of that reply goes exactly as the model asked, the turn ends with that
+ * answer. If there is anything that the model should read first, it gets the results as usual.
+ */
+import type { Agent } from '../../core/agent.ts';
+import { callsOf, note, type ToolCall } from '../../core/messages.ts';
+import type { FeatureModule } from '../../runtime/feature.ts';
+import type { Ran } from './doubts.ts';
+
+interface Offer {
+  answer: string;
+  calls: ToolCall[];
+  ran: Map<string, Ran>;
+}
+
+export const earlyAnswer: FeatureModule = {
+  create(context) {
+    const offers = new WeakMap<Agent, Offer>();
+    return {
+      shapeReply({ agent }, reply) {
+        const calls = callsOf(reply);
+        const answer = calls.findLast(({ args }) => args.answer_if_ok)?.args.answer_if_ok;
+        if (typeof answer === 'string' && answer.trim()) offers.set(agent, { answer, calls, ran: new Map() });
+        else offers.delete(agent);
+        return reply;
+      },
+
+      async aroundRun({ agent }, { call, action }, run) {
+        const output = await run();
+        offers.get(agent)?.ran.set(call.id, { call, action, output });
+        return output;
+      },
+
+      async readyAnswer({ agent }) {
+        const offer = offers.get(agent);
+        if (!offer) return undefined;
+        const { doubtAbout } = await import('./doubts.ts');
+        const doubt = await doubtAbout(agent, offer.calls, offer.ran, context.shell.program);
+        if (!doubt) return offer.answer;
+        agent.inbox.add(note('early-answer', `Your answer was not shown: ${doubt}.`));
+        return undefined;
+      },
+    };
+  },
+};
