@@ -8,7 +8,7 @@ import { isInside, locate, realPath } from '../host/paths.ts';
 import type { Shell } from '../host/shell.ts';
 import type { Word } from './analysis.ts';
 import type { Line, Part } from './expansion.ts';
-import { expandLine, foldersOf } from './expansion.ts';
+import { destinationOf, expandLine, foldersOf } from './expansion.ts';
 import { COPIERS, fileUse } from './file-use.ts';
 import { programOf } from './programs.ts';
 
@@ -23,6 +23,8 @@ export interface NamedPaths {
   swept: string[];
   /** Whether the line can change no file at all. */
   readsOnly?: boolean;
+  /** Set if its words show every path that it can change, as in `echo x > a`. Links in them are resolved. */
+  writesOnly?: string[];
   /** Whether it runs only readers and tools such as `rm` and `cp`, none of which writes through a memory map. */
   runsOnlyFileTools?: boolean;
   /** Those that the line deletes or moves away. */
@@ -39,6 +41,8 @@ const STARTS_WITH_CD = /^\s*cd\s+[\w./'"][^\s;&|$`*?]*\s*&&(?:[^;&|\n]|&&|>&|\|(
 const INNER_BREAKS = /[\s'"`=(),;|&<>]+/;
 /** With these options, formatters and linters rewrite the files in the folders that they are given. */
 const REWRITES = /^--(write|fix|in-place)$/;
+/** These change their operands and nothing else. */
+const PLAIN_WRITERS = /^(touch|mkdir|tee)$/;
 const MAX_PATH_CHARS = 1024;
 const MAX_WORDS = 1000;
 const MAX_FOLDERS = 8;
@@ -53,17 +57,25 @@ function mayChange(part: Part): boolean {
 }
 
 /** A program is known by its bare name, and `git add` and `git commit` run the repository's filters and hooks. */
-function readsOnly(line: Line): boolean {
-  const isPlain = ({ words, assignments }: Part): boolean =>
+function isPlain({ words, assignments }: Part): boolean {
+  return (
     assignments.length === 0 &&
     words.every(({ kind }) => kind !== 'computed') &&
-    !/^(\S*[\\/]|git (add|commit))/.test(textsOf(words.slice(0, 2)).join(' '));
-  return (
-    line.parsed &&
-    !line.indirect &&
-    !line.redirections.some(({ writes }) => writes) &&
-    line.all.every((part) => isPlain(part) && !mayChange(part))
+    !/^(\S*[\\/]|git (add|commit))/.test(textsOf(words.slice(0, 2)).join(' '))
   );
+}
+
+/** The paths that the line writes, as it spells them, if it surely changes no other. A line that only reads has none. */
+function onlyTargets(line: Line): string[] | undefined {
+  if (!line.parsed || line.indirect || !line.all.every(isPlain)) return undefined;
+  const targets = line.redirections.filter(({ writes }) => writes).map(({ target }) => target);
+  for (const { words } of line.all.filter(mayChange)) {
+    if (!PLAIN_WRITERS.test(words[0]?.text ?? '')) return undefined;
+    targets.push(...words.slice(1).filter(({ text }) => !/^-[ap]$/.test(text)));
+  }
+  const isCertain = ({ text, kind }: Word): boolean => kind === 'literal' && !/^[-~]|\.\.|^\/(dev|proc)\//.test(text);
+  const staysPut = (): boolean => line.all.every((part) => !destinationOf(part) && part.carried.length === 0);
+  return targets.length === 0 || (targets.every(isCertain) && staysPut()) ? textsOf(targets) : undefined;
 }
 
 /** Spells out a simple `{a,b}`, which may hold slashes and so cannot be matched name by name. */
@@ -141,7 +153,8 @@ function mentionedWords(text: string, line: Line, changing: Part[], folders: str
 
 export async function namedPaths(text: string, places: Places, syntax: Shell['syntax'] = 'posix'): Promise<NamedPaths> {
   const line = await expandLine(text, syntax);
-  if (readsOnly(line))
+  const targets = onlyTargets(line);
+  if (targets?.length === 0)
     return { all: [], written: [], trees: [], swept: [], removed: [], readsOnly: true, runsOnlyFileTools: true };
   const folders = startFolders(text, line, places);
   const resolved = (words: string[], use: 'removed' | 'swept' | 'mentioned'): string[] =>
@@ -189,6 +202,7 @@ export async function namedPaths(text: string, places: Places, syntax: Shell['sy
     written: [...named((words) => textsOf(fileUse(words).written)), ...resolved(redirected, 'mentioned')],
     trees: [...removed, ...trees],
     swept,
+    writesOnly: syntax === 'posix' ? targets?.map((target) => realPath(resolve(places.cwd, target))) : undefined,
     runsOnlyFileTools: line.parsed && changing.every(({ words }) => fileUse(words).written.length > 0),
     removed,
     outside: [...new Set(removed)].filter(isOutside),

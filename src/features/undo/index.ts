@@ -1,14 +1,13 @@
 import type { Scope, Turn } from '../../core/agent.ts';
 import type { JudgedCall } from '../../core/tool.ts';
 import { mayChangeFiles } from '../../core/tool.ts';
-import { gitIndexBytes } from '../../host/git.ts';
 import { followProject } from '../../host/paths.ts';
 import { newId } from '../../host/private-files.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule, SlashCommand } from '../../runtime/feature.ts';
 import type { Subcommand } from '../../runtime/subcommand.ts';
 import { Journal } from './checkpoints/journal.ts';
-import { LIMITS } from './checkpoints/limits.ts';
+import { isLargeRepository } from './checkpoints/limits.ts';
 import type { CountedFile } from './diff.ts';
 import {
   briefList,
@@ -98,7 +97,7 @@ function createUndo(context: FeatureContext): Undo {
       await (await recorder)?.settle();
       const { session } = context;
       const last = session.state<TurnMark>(TURN_KEY);
-      if (!recorder && context.mode !== 'plan' && gitIndexBytes(places.project) > LIMITS.largeIndexBytes)
+      if (!recorder && context.mode !== 'plan' && isLargeRepository(places))
         warmUp = setTimeout(() => void open().then((opened) => opened.warmUp()), WARM_UP_DELAY_MS);
       for (const message of last ? reversalNotes(context, last) : []) agent.inbox.add(message);
       // A later round of a loop has only a note, whose first line names it.

@@ -11,9 +11,16 @@ import type { Job } from '../../host/shell-runner.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { NamedPaths } from '../../shell/footprint.ts';
-import { type Activity, type Coverage, pathsInArguments, type Write } from './checkpoints/activity.ts';
+import {
+  type Activity,
+  type Coverage,
+  filesInsteadOfScan,
+  pathsInArguments,
+  type Write,
+} from './checkpoints/activity.ts';
 import { Checkpoints } from './checkpoints/checkpoints.ts';
 import type { TurnHeader } from './checkpoints/journal.ts';
+import { isLargeRepository } from './checkpoints/limits.ts';
 import { emptyScan } from './checkpoints/named-scan.ts';
 import type { RawPath } from './checkpoints/state.ts';
 import { briefList, netFileChanges, shownPath, TURN_KEY, type TurnMark } from './history.ts';
@@ -32,7 +39,7 @@ export class Recorder {
   /** The effects of the calls whose warnings were shown with their approval, so that they are not shown twice. */
   readonly #warned = new Set<string>();
   /** Each running job, with the timer of the next look at what it has changed. */
-  readonly #jobs = new Map<Job, { activity: Activity; timer?: NodeJS.Timeout }>();
+  readonly #jobs = new Map<Job, { work: Activity | Write; timer?: NodeJS.Timeout }>();
   #turn: TurnHeader | undefined;
   /** The turn that `asOwnTurn` has made. */
   #ownTurn: TurnHeader | undefined;
@@ -83,7 +90,7 @@ export class Recorder {
   ): Promise<T> {
     const prepared = await this.#prepare(judged, signal, 'beginning');
     if (!prepared) return run();
-    const { work, coverage } = prepared;
+    const { work, coverage, line } = prepared;
     if (!this.#warned.delete(JSON.stringify(judged.action.effects)))
       for (const warning of this.#coverageWarnings(coverage)) this.#context.notify(warning, 'warning');
     if (coverage.unscanned) this.#told.add(coverage.unscanned);
@@ -91,9 +98,9 @@ export class Recorder {
     try {
       return await run();
     } finally {
-      const goesOn = 'line' in work && this.#adoptJob(work);
+      const goesOn = this.#adoptJob(line, work);
       await this.#recording(() => this.#checkpoints.end(work, goesOn));
-      if ('line' in work) onChanges(netFileChanges(work.changes));
+      if (line || 'line' in work) onChanges(netFileChanges(work.changes));
     }
   }
 
@@ -152,7 +159,7 @@ export class Recorder {
     { call, action }: JudgedCall,
     signal: AbortSignal,
     purpose: 'asking' | 'beginning',
-  ): Promise<{ work: Activity | Write; coverage: Coverage } | undefined> {
+  ): Promise<{ work: Activity | Write; coverage: Coverage; line: string } | undefined> {
     const { effects, subject } = action;
     const checkpoints = this.#checkpoints;
     const line = effects.flatMap((effect) => (effect.kind === 'command' ? [effect.command] : [])).join('\n');
@@ -161,14 +168,19 @@ export class Recorder {
     if (activity && !line) activity.named = pathsInArguments(call.args, this.#context.places);
     if (activity && line) activity.named = await this.#namedPaths(line);
     if (activity?.named?.readsOnly) return undefined;
-    if (activity) await untilAborted(checkpoints.warmUp(), signal);
+    const { places } = this.#context;
+    const files = activity
+      ? activity.named?.writesOnly && isLargeRepository(places) && filesInsteadOfScan(activity.named, places)
+      : effects.flatMap((effect) => (effect.kind === 'write' ? [effect.path] : []));
+    if (!files) await untilAborted(checkpoints.warmUp(), signal);
     return this.#inOrder(async () => {
       await this.#recoverOnce();
-      const prepared = activity
-        ? { work: activity, coverage: await checkpoints.prepare(activity, signal) }
-        : await checkpoints.prepareWrite(effects.flatMap((effect) => (effect.kind === 'write' ? [effect.path] : [])));
+      const prepared =
+        activity && !files
+          ? { work: activity, coverage: await checkpoints.prepare(activity, signal) }
+          : await checkpoints.prepareWrite(files || []);
       if (purpose === 'beginning') await checkpoints.begin(prepared.work);
-      return prepared;
+      return { ...prepared, line };
     }).catch((error: unknown) => {
       throw signal.aborted ? error : new WeftError(phrase('undo.unavailable', { detail: messageOf(error) }));
     });
@@ -203,12 +215,12 @@ export class Recorder {
   }
 
   /** If the command has left a job behind, goes on recording until that ends. */
-  #adoptJob(activity: Activity): boolean {
+  #adoptJob(line: string, work: Activity | Write): boolean {
     const job = [...this.#context.shell.jobs.values()].find(
-      (one) => one.line === activity.line && one.command.running && !this.#jobs.has(one),
+      (one) => one.line === line && one.command.running && !this.#jobs.has(one),
     );
     if (!job) return false;
-    const [watched, started] = [{ activity, timer: undefined as NodeJS.Timeout | undefined }, uptimeMs()];
+    const [watched, started] = [{ work, timer: undefined as NodeJS.Timeout | undefined }, uptimeMs()];
     const lookLater = (): void => {
       const delay = Math.min(JOB_LOOK_MS.most, Math.max(JOB_LOOK_MS.least, (uptimeMs() - started) / 4));
       if (this.#jobs.has(job)) watched.timer = setTimeout(() => this.settle().then(lookLater), delay).unref();
@@ -224,7 +236,7 @@ export class Recorder {
     if (!watched) return;
     this.#jobs.delete(job);
     clearTimeout(watched.timer);
-    await this.#recording(() => this.#checkpoints.end(watched.activity));
+    await this.#recording(() => this.#checkpoints.end(watched.work));
   }
 
   /**

@@ -1,14 +1,18 @@
 /** Large projects, which are watched instead of scanned. */
 import { execFileSync } from 'node:child_process';
-import { linkSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { attempt } from '../../../src/core/errors.ts';
+import { LIMITS } from '../../../src/features/undo/checkpoints/limits.ts';
 import { Repository } from '../../../src/features/undo/checkpoints/repository.ts';
 import { Scanner } from '../../../src/features/undo/checkpoints/scan.ts';
+import { currentState } from '../../../src/features/undo/checkpoints/state.ts';
+import { Store } from '../../../src/features/undo/checkpoints/store.ts';
+import { Tracked } from '../../../src/features/undo/checkpoints/tracked.ts';
 import { findPlaces } from '../../../src/host/paths.ts';
 import { detectPlatform } from '../../../src/host/platform.ts';
-import { workspace } from '../../support/index.ts';
+import { call, workspace } from '../../support/index.ts';
 import type { Workspace } from '../../support/workspace.ts';
 import { shell, storeOf, treeOf, turn } from './helpers.ts';
 
@@ -72,13 +76,86 @@ test('a write that no watcher sees is still undone with its turn', async () => {
   expect(project.read('a')).toBe('old');
 });
 
-test('in a large repository, a command that can only read takes no checkpoint', async () => {
-  const project = workspace({ untracked: 'would be copied' });
+/** A repository whose index lists thousands of files. They need not exist. */
+function largeRepository(files: Record<string, string>) {
+  const project = workspace(files);
   project.git('init');
   const entries = Array.from({ length: 4000 }, (_, n) => `100644 ${'1'.repeat(40)}\tsource/file-${n}.txt\n`).join('');
   execFileSync('git', ['update-index', '--index-info'], { cwd: project.cwd, input: entries });
+  return project;
+}
+
+const copiesIn = (project: Workspace) => attempt(() => readdirSync(`${storeOf(project)}/objects`)) ?? [];
+
+test('in a large repository, a command that can only read takes no checkpoint', async () => {
+  const project = largeRepository({ untracked: 'would be copied' });
   await turn(project, [shell('cat untracked | wc -l && ls')]);
-  expect(attempt(() => readdirSync(`${storeOf(project)}/objects`)) ?? []).toEqual([]);
-  await turn(project, [shell('cat untracked > copy')]);
-  expect(readdirSync(`${storeOf(project)}/objects`)).toHaveLength(1);
+  expect(copiesIn(project)).toEqual([]);
+  await turn(project, [shell('cp untracked copy')]);
+  expect(copiesIn(project)).toHaveLength(1);
+});
+
+test('in a large repository, a command whose words show all that it writes has only those paths saved', async () => {
+  const project = largeRepository({ untracked: 'would be copied', a: 'old', b: 'linked' });
+  symlinkSync('b', project.path('link'));
+  const before = treeOf(project.cwd);
+  await turn(project, [shell('echo new > a; mkdir -p x/y && touch x/y/z; echo more | tee -a link')]);
+  expect(copiesIn(project)).toHaveLength(5);
+  expect((await project.run(['undo'])).code).toBe(0);
+  expect(treeOf(project.cwd)).toEqual(before);
+});
+
+test('in a large repository, a write whose place is in doubt is still scanned for', async () => {
+  const project = largeRepository({ 'sub/a': 'a', 'sub/b': 'b', 'sub/c': 'c', d: 'd', e: 'e' });
+  linkSync(project.path('d'), project.path('twin'));
+  const before = treeOf(project.cwd);
+  const lines = ['cd sub && echo x > a', 'echo x | tee sub/b*', 'env -C sub tee c < d', 'echo x > d; rm twin'];
+  await turn(project, [...lines, 'echo x > $(echo e)'].map(shell));
+  expect(['sub/a', 'sub/b', 'sub/c', 'e'].map((path) => project.read(path))).toEqual(['x\n', 'x\n', 'd', 'x\n']);
+  await project.run(['undo', '--yes']);
+  expect(treeOf(project.cwd)).toEqual(before);
+});
+
+test('in a large repository, a job that writes one file is recorded until it ends', async () => {
+  const project = largeRepository({ log: 'old\n', '../feed': '' });
+  const feed = async () => {
+    project.write({ '../feed': 'late\n' });
+    await vi.waitUntil(() => project.read('log').includes('late'), { timeout: 30_000, interval: 10 });
+    return shell('ls');
+  };
+  await turn(project, [call('shell', { command: 'tail -s 0.01 -f ../feed >> log', background: true }), feed]);
+  expect((await project.run(['undo'])).code).toBe(0);
+  expect(project.read('log')).toBe('old\n');
+});
+
+test("small files count against a checkpoint's budget with their contents, not with whole disk blocks", async () => {
+  const project = workspace(Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`${n}`, `${n}`.padEnd(10)])));
+  const places = findPlaces(project.cwd, project.env);
+  const repository = new Repository(places, detectPlatform(project.env), `${project.root}/git`);
+  const store = new Store(`${project.root}/objects`, repository, { folder: '', isSecret: () => false });
+  const { checkpointBytes } = LIMITS;
+  onTestFinished(() => void Object.assign(LIMITS, { checkpointBytes }));
+  LIMITS.checkpointBytes = 2500;
+  await store.save(readdirSync(project.cwd).map((name) => [project.path(name), currentState(project.path(name))!]));
+  expect(readdirSync(`${project.root}/objects`)).toHaveLength(250);
+});
+
+test('each version of the index tells what is tracked, and which names no longer have their blob', () => {
+  const project = workspace();
+  project.git('init');
+  const [tracked, path] = [new Tracked(20), project.path('.git/index')];
+  const names = ['a', 'a-b', 'a.b/c', 'b/a', 'b/b/c', 'b0', 'c/d'];
+  const version = fc.dictionary(fc.constantFrom(...names), fc.constantFrom('1', '2'), { minKeys: 1 });
+  let earlier: Record<string, string> = {};
+  for (const blobs of fc.sample(version, 20)) {
+    rmSync(path, { force: true });
+    const input = Object.entries(blobs).map(([name, digit]) => `100644 ${digit.repeat(40)}\t${name}\n`);
+    execFileSync('git', ['update-index', '--index-info'], { cwd: project.cwd, input: input.join('') });
+    tracked.outdated.clear();
+    tracked.load({ path, size: statSync(path).size });
+    expect(tracked.outdated).toEqual(new Set(Object.keys(earlier).filter((name) => earlier[name] !== blobs[name])));
+    for (const name of [...names, 'a.b', 'b', 'b/b', 'c', 'd'])
+      expect(tracked.has(name), name).toBe(Object.keys(blobs).some((one) => `${one}/`.startsWith(`${name}/`)));
+    earlier = blobs;
+  }
 });

@@ -1,6 +1,7 @@
 /** The two kinds of work that a checkpoint is taken for, and what to warn of before each. */
 
 import { dirname } from 'node:path';
+import { attempt } from '../../../core/errors.ts';
 import { type JsonObject, mapStrings } from '../../../core/messages.ts';
 import { isInside, locate, type Places } from '../../../host/paths.ts';
 import type { NamedPaths } from '../../../shell/footprint.ts';
@@ -29,6 +30,8 @@ export interface Activity {
 /** Work that changes only these paths, with their states at the last look. */
 export interface Write {
   states: Map<RawPath, PathState | undefined>;
+  /** What has been recorded for it. */
+  changes: Change[];
 }
 
 export interface Coverage {
@@ -70,7 +73,16 @@ export async function writeOf(files: string[], store: Store): Promise<{ work: Wr
   await store.saveResults([...states].map(([path, after]) => ({ path, after })));
   const unsaved = { named: [...paths].filter((path) => isUnsaved(states.get(path))), other: [] };
   const coverage = { removed: { files: 0, bytes: 0 }, unsaved, repositories: raw.filter(isGitState), outside: [] };
-  return { work: { states }, coverage };
+  return { work: { states, changes: [] }, coverage };
+}
+
+/**
+ * The project's files that a command writes, if saving those covers it as well as a scan does. A write to a file with
+ * several hard links also changes paths that the command does not name.
+ */
+export function filesInsteadOfScan({ writesOnly }: NamedPaths, { project }: Places): string[] | undefined {
+  const isSingle = (path: string): boolean => attempt(() => !inspect(rawPath(path))?.links) ?? false;
+  return writesOnly?.every(isSingle) ? writesOnly.filter((path) => isInside(project, path)) : undefined;
 }
 
 /** What another run needs to know to finish the records of this work. */

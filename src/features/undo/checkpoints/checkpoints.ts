@@ -122,14 +122,14 @@ export class Checkpoints {
     }
   }
 
-  /** Records what the work has changed. An activity that `goesOn` is recorded further, as a job. */
+  /** Records what the work has changed. Work that `goesOn` is recorded further, as a job. */
   async end(work: Activity | Write, goesOn = false): Promise<void> {
     try {
       await this.#recordWrites();
       if (this.#activities.size > 0) await this.#look('line' in work ? work : undefined);
     } finally {
-      if (goesOn) Object.assign(work, { kind: 'job', ignored: emptyScan() });
-      else this.#remove(work);
+      if (!goesOn) this.#remove(work);
+      else if ('line' in work) Object.assign(work, { kind: 'job', ignored: emptyScan() });
     }
     await this.#commit();
   }
@@ -231,14 +231,14 @@ export class Checkpoints {
 
   async #recordWrites(): Promise<void> {
     this.#follow();
-    for (const { states } of this.#writes) {
+    for (const write of this.#writes) {
+      const { states } = write;
       const changes = [...states].map(([path, before]) => ({ path, before, after: inspect(path, before) }));
       await this.store.saveResults(changes);
       for (const { path, after } of changes) states.set(path, after);
-      this.#records.add(
-        this.#host.turn(),
-        changes.filter(({ before, after }) => !sameState(before, after)),
-      );
+      const changed = changes.filter(({ before, after }) => !sameState(before, after));
+      write.changes.push(...changed);
+      this.#records.add(this.#host.turn(), changed);
     }
   }
 

@@ -1,7 +1,7 @@
 /** Sorts the entries of a folder into those that a scan covers and those that it leaves out. */
 
 import { readdirSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, sep } from 'node:path';
 import { attempt } from '../../../core/errors.ts';
 import { type IgnoreRules, isIgnored } from '../../../host/ignore-rules.ts';
 import { childPath, currentState, nativePath, type RawPath, textPath } from './state.ts';
@@ -27,6 +27,7 @@ export interface Coverage {
 }
 
 const REPOSITORY_FOLDERS = new Set(['.git', '.hg', '.svn', '.jj']);
+const DEPENDENCIES = `${sep}node_modules`;
 
 export function isRepositoryFolder(path: RawPath): boolean {
   return REPOSITORY_FOLDERS.has(basename(path));
@@ -34,32 +35,56 @@ export function isRepositoryFolder(path: RawPath): boolean {
 
 /** Whether the path would be ignored if it were a folder. */
 export function isIgnoredFolder(rules: IgnoreRules | undefined, path: RawPath): boolean {
-  return basename(path) === 'node_modules' || isIgnored(rules, textPath(path), true);
+  return path.endsWith(DEPENDENCIES) || isIgnored(rules, textPath(path), true);
 }
 
 /** Nothing if the folder cannot be read. */
+export function entryNames(folder: RawPath): string[] | undefined {
+  return attempt(() => readdirSync(nativePath(folder), 'latin1'));
+}
+
 export function childrenOf(folder: RawPath, weftHome: RawPath): RawPath[] | undefined {
-  return attempt(() => readdirSync(nativePath(folder), 'latin1'))
+  return entryNames(folder)
     ?.map((name) => childPath(folder, name))
     .filter((path) => path !== weftHome);
 }
 
 export function list(
   folder: RawPath,
+  names: string[],
   { rules, excluded }: Pick<Listing, 'rules' | 'excluded'>,
   { includes, ignoredFiles, weftHome }: Coverage,
-): Listing | undefined {
-  const children = childrenOf(folder, weftHome);
-  if (!children) return undefined;
+): Listing {
   const isLeftOut = (path: RawPath): boolean => {
     if (excluded || !isIgnoredFolder(rules, path)) return excluded;
     const isFolder = attempt(() => currentState(path)?.type === 'folder') ?? false;
     return isFolder || (!ignoredFiles && isIgnored(rules, textPath(path), false));
   };
   const listing: Listing = { rules, excluded, covered: [], ignored: [], repositories: [] };
-  for (const path of children) {
-    if (isRepositoryFolder(path)) listing.repositories.push(path);
-    else listing[!includes(path) && isLeftOut(path) ? 'ignored' : 'covered'].push(path);
+  const prefix = childPath(folder, '');
+  for (const name of names) {
+    const path = prefix + name;
+    if (REPOSITORY_FOLDERS.has(name)) listing.repositories.push(path);
+    else if (path !== weftHome) listing[isLeftOut(path) && !includes(path) ? 'ignored' : 'covered'].push(path);
   }
   return listing;
+}
+
+/** Like `list`, but sorts only the `changed` names again, unless the number of entries shows that others changed too. */
+export function relist(
+  folder: RawPath,
+  names: string[],
+  known: Listing,
+  changed: ReadonlySet<string>,
+  coverage: Coverage,
+): Listing {
+  const paths = new Set([...changed].map((name) => childPath(folder, name)));
+  const present = names.filter((name) => changed.has(name));
+  const listing = list(folder, present, known, coverage);
+  let entries = 0;
+  for (const kind of ['covered', 'ignored', 'repositories'] as const) {
+    listing[kind] = known[kind].filter((path) => !paths.has(path)).concat(listing[kind]);
+    entries += listing[kind].length;
+  }
+  return entries === names.length ? listing : list(folder, names, known, coverage);
 }

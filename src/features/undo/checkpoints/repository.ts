@@ -16,6 +16,7 @@ import { Tracked } from './tracked.ts';
 
 const MAX_SETTINGS_BYTES = 10_000_000;
 const MAX_INDEX_BYTES = 100_000_000;
+const SAME_TIME_MS = 0.002;
 const GIT_TIMEOUT_MS = 60_000;
 /** Attributes that can make a blob differ from its file without changing the size. */
 const HIDDEN_CONVERSION = /filter=|working-tree-encoding|\bident\b|attributesfile/i;
@@ -99,13 +100,11 @@ export class Repository {
     const { tracked } = this;
     const at = tracked.offsetOf(this.#nameOf(path));
     if (!at) return undefined;
-    const agrees = (time: 'mtime' | 'ctime'): boolean =>
-      Math.abs(indexTime(tracked.index, at, time) - state[time]) < 0.002;
     const isUntouched =
       state.mtime < (this.#indexState?.mtime ?? 0) &&
-      agrees('mtime') &&
+      Math.abs(indexTime(tracked.index, at, 'mtime') - state.mtime) < SAME_TIME_MS &&
       // Git for Windows stores the creation time in place of ctime.
-      (this.#platform.os === 'win32' || agrees('ctime')) &&
+      (this.#platform.os === 'win32' || Math.abs(indexTime(tracked.index, at, 'ctime') - state.ctime) < SAME_TIME_MS) &&
       tracked.index.readUInt32BE(at + INDEX_FIELD.size) === state.size;
     return { id: tracked.idAt(at), isUntouched };
   }

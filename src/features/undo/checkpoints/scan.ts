@@ -1,12 +1,11 @@
 /** The state of every covered path in the project, brought up to date on request. It never follows a link. */
 
-import { basename, dirname } from 'node:path';
-import { uptimeMs } from '../../../core/clock.ts';
+import { dirname } from 'node:path';
 import { type IgnoreRules, repositoryRules, rulesInside, withIgnoreFiles } from '../../../host/ignore-rules.ts';
 import { paced } from '../../../host/pace.ts';
 import { isInside, type Places } from '../../../host/paths.ts';
 import { LIMITS } from './limits.ts';
-import { type Coverage, isIgnoredFolder, type Listing, list } from './listing.ts';
+import { type Coverage, entryNames, isIgnoredFolder, type Listing, list, relist } from './listing.ts';
 import type { Repository } from './repository.ts';
 import {
   type Change,
@@ -147,10 +146,14 @@ export class Scanner {
 
   async #scanFirst(): Promise<Change[]> {
     this.#excludes = repositoryRules(textPath(this.root));
-    this.#listedIndex = this.#repository.tracked.version;
-    const limit = Math.min(LIMITS.paths, this.#repository.tracked.size + LIMITS.untrackedPaths);
-    const deadline = uptimeMs() + LIMITS.scanMs;
-    this.#isFull = () => this.states.size > limit || uptimeMs() > deadline;
+    const { tracked } = this.#repository;
+    this.#listedIndex = tracked.version;
+    let trackedFolders: number | undefined;
+    this.#isFull = () => {
+      const excess = this.states.size - tracked.files - LIMITS.untrackedPaths;
+      if (excess > 0) trackedFolders ??= tracked.countFolders();
+      return excess > (trackedFolders ?? 0) || this.states.size > LIMITS.paths;
+    };
     this.#look(this.root, { folder: this.root, isFirstLook: true, rewatch: true });
     await this.#drain(true);
     if (!this.#isFull()) return [];
@@ -204,12 +207,12 @@ export class Scanner {
     if (this.isClosed || (names ? !known : this.states.get(folder)?.type !== 'folder')) return;
     if (rewatch) this.#watcher?.watch(folder);
     const state = this.states.get(folder);
-    if (known && !names && known.state === state && !this.unseen.has(folder)) {
-      for (const path of known.covered) this.#look(path, { folder: path, rewatch });
+    const isCurrent = known && known.state === state && !hasNewRules && !this.unseen.has(folder);
+    if (isCurrent && !names?.size) {
+      if (!names) for (const path of known.covered) this.#look(path, { folder: path, rewatch });
       return;
     }
-    const rules = known ?? this.#rulesFor(folder, hasNewRules);
-    const listing = this.#isFull() ? undefined : list(folder, rules, this.#coverage);
+    const listing = this.#list(visit, known, hasNewRules);
     if (!listing) return void this.unseen.add(folder);
     const isFirstLook = (this.unseen.delete(folder) && !known) || visit.isFirstLook;
     this.#listings.set(folder, Object.assign(listing, { state }));
@@ -222,12 +225,21 @@ export class Scanner {
       wasIgnored.has(path) && (hasNewRules || !known?.state || this.#repository.tracks(path));
     const uncovered = new Set(wasIgnored.size > 0 ? listing.covered.filter(isUncovered) : []);
     for (const path of wasIgnored) if (!uncovered.has(path)) this.#changes.push({ path, before: NOT_LOOKED_AT });
+    const reported = names && new Set([...names].map((name) => childPath(folder, name)));
     for (const path of listing.covered) {
-      if (names && this.states.has(path) && !names.has(basename(path))) continue;
+      if (reported && !reported.has(path) && this.states.has(path)) continue;
       this.#look(path, { folder: path, isFirstLook: isFirstLook || uncovered.has(path), rewatch: rewatch || !!names });
     }
     const present = new Set(known && listing.covered);
     for (const path of known?.covered ?? []) if (!present.has(path)) this.#forget(path, true);
+  }
+
+  #list({ folder, names }: Visit, known: Listing | undefined, hasNewRules: boolean): Listing | undefined {
+    const entries = this.#isFull() ? undefined : entryNames(folder);
+    if (!entries) return undefined;
+    if (known && names && !hasNewRules) return relist(folder, entries, known, names, this.#coverage);
+    const rules = known ?? this.#rulesFor(folder, hasNewRules && entries.includes('.gitignore'));
+    return list(folder, entries, rules, this.#coverage);
   }
 
   /** Brings one path up to date. If it is a folder, `visit` is queued. */
@@ -240,7 +252,7 @@ export class Scanner {
       return void this.unseen.add(path);
     }
     if (after !== before) {
-      if (after?.type !== 'folder') this.#forgetInside(path, true);
+      if (before?.type === 'folder' && after?.type !== 'folder') this.#forgetInside(path, true);
       this.#set(path, after);
       const wasUnseen = after?.type !== 'folder' && this.unseen.delete(path) && !before;
       if (!visit.isFirstLook && !wasUnseen) this.#changes.push({ path, before, after });

@@ -90,13 +90,12 @@ export class Store {
 
   /** Copies the files, in the order given and as far as the budget goes, and sets the `content` of each. */
   async save(files: FileEntry[], signal?: AbortSignal): Promise<void> {
-    let room = this.#room(files.reduce((sum, [, { size }]) => sum + diskBytes(size), 0));
+    const room = this.#room(files.map(([, { size }]) => size));
     const copy = ([path, state]: FileEntry): void => {
-      if (!isUnsaved(state) || state.size > Math.min(room, LIMITS.fileBytes)) return;
+      if (!isUnsaved(state) || state.size > LIMITS.fileBytes || !room.take(state.size)) return;
       const bytes = readFile(path);
       const isSecret = this.#holding.isSecret(path);
       state.content = bytes && this.#put(bytes, isSecret ? this.#holding.folder : this.#folder);
-      room -= diskBytes(state.size);
       if (state.content) this.#copied.add(state.content);
       if (!isSecret || !state.content) return;
       this.#held.push([path, state]);
@@ -185,15 +184,14 @@ export class Store {
       if (state?.type === 'file' && state.content && !hasCopy(childPath(this.#folder, state.content), state.size))
         wanted.set(state.content, state.size);
     if (wanted.size === 0) return;
-    let room = this.#room([...wanted.values()].reduce((sum, size) => sum + diskBytes(size), 0));
+    const room = this.#room([...wanted.values()]);
     let [batch, batchBytes]: [string[], number] = [[], 0];
     const flush = async (): Promise<void> => {
       await paced(await this.#repository.blobs(batch), (bytes) => this.#put(bytes, this.#folder));
       [batch, batchBytes] = [[], 0];
     };
     for (const [id, size] of wanted) {
-      room -= diskBytes(size);
-      if (room < 0) break;
+      if (!room.take(size)) break;
       batch.push(id);
       batchBytes += size;
       if (batchBytes > FETCH_BYTES) await flush();
@@ -207,11 +205,22 @@ export class Store {
     return bytes && this.#idOf(bytes, id.length === SHA1_CHARS ? 'sha1' : 'sha256') === id ? bytes : undefined;
   }
 
-  /** How many bytes may be written. At least half of the free space is left to the project. */
-  #room(wanted: number): number {
-    if (wanted <= SMALL.bytes) return wanted;
+  /**
+   * The budget for copies of these sizes. A checkpoint's limit counts their contents, and the store's and the disk's
+   * count whole blocks. At least half of the free space is left to the project.
+   */
+  #room(sizes: number[]): { take(size: number): boolean } {
+    if (sizes.reduce((sum, size) => sum + diskBytes(size), 0) <= SMALL.bytes) return { take: () => true };
     const { bavail, bsize } = statfsSync(makePrivateFolder(this.#folder));
-    return Math.min(LIMITS.checkpointBytes, LIMITS.storeBytes - this.grown, (bavail * bsize) / 2);
+    let [content, disk] = [LIMITS.checkpointBytes, Math.min(LIMITS.storeBytes - this.grown, (bavail * bsize) / 2)];
+    return {
+      take(size) {
+        if (size > content || diskBytes(size) > disk) return false;
+        content -= size;
+        disk -= diskBytes(size);
+        return true;
+      },
+    };
   }
 
   #idOf(bytes: Buffer, algorithm = this.#repository.algorithm): string {

@@ -1,25 +1,26 @@
-/** The entries of git's index by name. Git rewrites the index often, so a new one updates this in place. */
+/** The entries of git's index by name. Git keeps them sorted, so they are searched as they come. */
 
+import { attempt } from '../../../core/errors.ts';
 import { readStart } from '../../../host/files.ts';
 import { forEachIndexEntry, INDEX_FIELD } from '../../../host/git-index.ts';
 
-/** Stands for the offset of a folder that leads to an entry. */
-const FOLDER = 0;
 /** Room for an index to grow in before it needs a new buffer. */
 const SPARE_BYTES = 65_536;
 
 export class Tracked {
   index: Buffer = Buffer.alloc(0);
+  /** Where each entry is in `index`. */
+  offsets: number[] = [];
   /** Counts the loads. */
   version = 0;
-  /** How many files the index lists, and their size. */
-  files = 0;
+  /** The size of all the files. */
   bytes = 0;
   /** The names whose entry has got another blob or has gone, since the owner last cleared this. */
   readonly outdated = new Set<string>();
   readonly #idBytes: number;
-  /** Twice each offset, plus 1 if it is from an odd version. What a load does not renew has gone. */
-  readonly #entries = new Map<string, number>();
+  #names: string[] = [];
+  /** The place of the name that was looked up last. A scan mostly asks for the one after it next. */
+  #lastPlace = 0;
   /** The index alternates between two, because a load compares it with the one before. */
   readonly #buffers: Buffer[] = [];
 
@@ -27,18 +28,29 @@ export class Tracked {
     this.#idBytes = idBytes;
   }
 
-  /** How many files and folders there are. */
-  get size(): number {
-    return this.#entries.size;
+  get files(): number {
+    return this.#names.length;
   }
 
+  /** How many folders lead to the files. */
+  countFolders(): number {
+    const folders = new Set<string>();
+    for (const name of this.#names)
+      for (let end = name.lastIndexOf('/'); end > 0; end = name.lastIndexOf('/', end - 1))
+        if (folders.size === folders.add(name.slice(0, end)).size) break;
+    return folders.size;
+  }
+
+  /** Whether there is an entry with this name, or below it. */
   has(name: string): boolean {
-    return this.#entries.has(name);
+    return this.offsetOf(name) !== undefined || !!this.#names[this.#placeOf(`${name}/`)]?.startsWith(`${name}/`);
   }
 
   /** Where the file's entry is in `index`. */
   offsetOf(name: string): number | undefined {
-    return (this.#entries.get(name) ?? FOLDER) >> 1 || undefined;
+    if (this.#names[++this.#lastPlace] === name) return this.offsets[this.#lastPlace];
+    this.#lastPlace = this.#placeOf(name);
+    return this.#names[this.#lastPlace] === name ? this.offsets[this.#lastPlace] : undefined;
   }
 
   idAt(at: number): string {
@@ -47,44 +59,45 @@ export class Tracked {
 
   /** Without a file, or with one that cannot be read, nothing is tracked, and so every file is copied. */
   load(file?: { path: string; size: number }): void {
-    const parity = ++this.version & 1;
-    this.files = this.bytes = 0;
-    try {
-      if (file) this.#read(file, parity);
-    } catch {
-      this.version++;
-      for (const name of this.#entries.keys()) this.outdated.add(name);
-      this.#entries.clear();
-    }
-    this.#entries.forEach((entry, name) => {
-      if ((entry & 1) === parity) return;
-      this.#entries.delete(name);
-      this.outdated.add(name);
-    });
+    this.version++;
+    if (file && attempt(() => this.#read(file))) return;
+    for (const name of this.#names) this.outdated.add(name);
+    [this.#names, this.offsets, this.bytes] = [[], [], 0];
   }
 
-  #read({ path, size }: { path: string; size: number }, parity: number): void {
-    const spare = this.#buffers[parity];
+  /** The place of the first name that is not before this one. */
+  #placeOf(name: string): number {
+    let low = 0;
+    for (let high = this.#names.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if ((this.#names[middle] ?? '') < name) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  #read({ path, size }: { path: string; size: number }): true {
+    const spare = this.#buffers[this.version & 1];
     const buffer = spare && spare.length > size ? spare : Buffer.allocUnsafeSlow(size + SPARE_BYTES);
-    this.#buffers[parity] = buffer;
-    const [earlier, index, entries] = [this.index, readStart(path, buffer), this.#entries];
+    this.#buffers[this.version & 1] = buffer;
+    const [index, earlier] = [readStart(path, buffer), this.#names];
     // Six bytes tell two object ids apart, and reading them makes no garbage.
-    const idStart = (bytes: Buffer, at: number): number => bytes.readUIntBE(at + INDEX_FIELD.id, 6);
-    let folder = '';
-    this.index = index;
+    const idStart = (bytes: Buffer, at = 0): number => bytes.readUIntBE(at + INDEX_FIELD.id, 6);
+    const [names, offsets]: [string[], number[]] = [[], []];
+    let [place, bytes] = [0, 0];
     forEachIndexEntry(index, this.#idBytes, (name, at) => {
-      const known = entries.get(name) ?? FOLDER;
-      // A file in conflict has several entries, so its known one may be from this very load.
-      const isSame = (): boolean => (known & 1) !== parity && idStart(earlier, known >> 1) === idStart(index, at);
-      if (known >> 1 !== FOLDER && !isSame()) this.outdated.add(name);
-      entries.set(name, at * 2 + parity);
-      this.files++;
-      this.bytes += index.readUInt32BE(at + INDEX_FIELD.size);
-      const end = name.lastIndexOf('/');
-      if (end === folder.length && name.startsWith(folder)) return;
-      folder = name.slice(0, Math.max(end, 0));
-      for (let slash = end; slash > 0; slash = name.lastIndexOf('/', slash - 1))
-        entries.set(name.slice(0, slash), FOLDER + parity);
+      // A file in conflict has several entries, and a split index has some without a name.
+      if (name <= (names[names.length - 1] ?? '')) return;
+      let known = earlier[place];
+      for (; known !== undefined && known < name; known = earlier[++place]) this.outdated.add(known);
+      if (known === name && idStart(this.index, this.offsets[place++]) !== idStart(index, at)) this.outdated.add(name);
+      // The earlier string is used again, so that the new one is short-lived.
+      names.push(known === name ? known : name);
+      offsets.push(at);
+      bytes += index.readUInt32BE(at + INDEX_FIELD.size);
     });
+    for (const name of earlier.slice(place)) this.outdated.add(name);
+    [this.index, this.#names, this.offsets, this.bytes] = [index, names, offsets, bytes];
+    return true;
   }
 }
