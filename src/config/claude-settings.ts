@@ -1,12 +1,11 @@
 /** Reads a settings file of Claude Code. No content can make it fail. */
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { countLines } from '../core/diff.ts';
+import { parse } from 'jsonc-parser';
 import { phraseOf } from '../core/errors.ts';
 import type { Mode } from '../core/gate.ts';
 import { isJsonObject, type JsonObject } from '../core/messages.ts';
 import { readText } from '../host/files.ts';
 import type { Phrase } from '../i18n/index.ts';
-import { phrase } from './phrases.ts';
+import { parseDocument } from './json-syntax.ts';
 import { inaccessible, MAX_SETTINGS_BYTES } from './read.ts';
 
 /** What only takes effect with trust. */
@@ -67,20 +66,14 @@ function interpret(path: string, file: JsonObject, problem?: Phrase): ClaudeSett
 
 /** Of a broken file, the rules that restrict are kept as far as they can be made out. */
 export async function readClaudeSettings(path: string): Promise<ClaudeSettings> {
+  let file: unknown;
+  let problem: Phrase | undefined;
   try {
     const text = (await readText(path, MAX_SETTINGS_BYTES)) ?? '';
-    const errors: ParseError[] = [];
-    const file: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    const [first] = errors;
-    const problem =
-      first &&
-      phrase('settings.invalid', {
-        file: path,
-        line: countLines(text, first.offset) + 1,
-        detail: printParseErrorCode(first.error),
-      });
-    return interpret(path, isJsonObject(file) ? file : {}, problem);
+    file = parse(text);
+    parseDocument(text, path);
   } catch (error) {
-    return interpret(path, {}, phraseOf(inaccessible(path, error)));
+    problem = phraseOf(inaccessible(path, error));
   }
+  return interpret(path, isJsonObject(file) ? file : {}, problem);
 }

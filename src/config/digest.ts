@@ -6,7 +6,7 @@ import { codeOf, WeftError } from '../core/errors.ts';
 import { namesIn, readText } from '../host/files.ts';
 import { isInside } from '../host/paths.ts';
 import { phrase } from './phrases.ts';
-import { DOTENV, MCP_SERVERS, type Offer, PROJECT_SETTINGS } from './project.ts';
+import { DOTENV, isProjectSettings, isServerFile, type Offer } from './project.ts';
 import { commandsInSettings, findRunFiles } from './run-files.ts';
 import type { CommandLine } from './run-words.ts';
 
@@ -62,11 +62,11 @@ async function digestPart(project: string, offer: Offer, part: string): Promise<
   const { settings, keys, problem } = offer;
   // Settings and keys are hashed as they were read, so what was checked is what takes effect.
   if (part === DOTENV) hash.update(JSON.stringify(keys));
-  else if (part === PROJECT_SETTINGS) {
+  else if (isProjectSettings(part)) {
     hash.update(problem?.message ?? JSON.stringify(settings));
     hashTrees(hash, namedScripts(project, JSON.stringify([settings.hooks, settings.mcpServers])));
   } else {
-    const commands = part === MCP_SERVERS ? await readText(path).catch(() => '') : '';
+    const commands = isServerFile(part) ? await readText(path).catch(() => '') : '';
     hashTrees(hash, [path, ...namedScripts(project, commands ?? '')]);
   }
   return hash.digest('hex');
@@ -75,9 +75,11 @@ async function digestPart(project: string, offer: Offer, part: string): Promise<
 /** The commands that a part starts, or for plugins the files that it loads. */
 async function commandsOf(project: string, offer: Offer, part: string): Promise<CommandLine[]> {
   const path = join(project, part);
-  if (part === PROJECT_SETTINGS) return commandsInSettings(offer.settings);
-  if (part.endsWith('plugins')) return namesIn(path).map((name) => [join(path, name)]);
-  if (!part.endsWith('.json')) return [];
+  if (isProjectSettings(part)) return commandsInSettings(offer.settings);
+  if (/plugins$/i.test(part)) return namesIn(path).map((name) => [join(path, name)]);
+  if (/\.toml$/i.test(part))
+    return (await import('./server-files.ts')).readServerFile(path).then(commandsInSettings, () => []);
+  if (!/\.json$/i.test(part)) return [];
   const { parse } = await import('jsonc-parser');
   return commandsInSettings(parse((await readText(path).catch(() => '')) ?? ''));
 }

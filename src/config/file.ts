@@ -1,31 +1,14 @@
 /** Checks the text of a settings file. No error quotes a value, since it might be a key. */
-import {
-  findNodeAtLocation,
-  getNodeValue,
-  type Node,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-  visit,
-} from 'jsonc-parser';
+import { findNodeAtLocation, getNodeValue, visit } from 'jsonc-parser';
 import type { core } from 'zod/mini';
-import { countLines } from '../core/diff.ts';
-import { WeftError } from '../core/errors.ts';
 import type { Phrase } from '../i18n/index.ts';
 import { closest } from './closest.ts';
+import { invalid, parseDocument } from './json-syntax.ts';
 import { phrase } from './phrases.ts';
 import { keysAt, type SettingsFile, settingsSchema } from './schema.bundle.ts';
 
 export type KeyPath = (string | number)[];
 
-const EXPECTED_TOKENS: Record<string, string> = {
-  CommaExpected: ',',
-  ColonExpected: ':',
-  CloseBraceExpected: '}',
-  CloseBracketExpected: ']',
-  UnexpectedEndOfString: '"',
-  UnexpectedEndOfComment: '*/',
-};
 const TYPES = {
   string: 'settings.typeText',
   int: 'settings.typeCount',
@@ -33,41 +16,6 @@ const TYPES = {
   boolean: 'settings.typeSwitch',
   array: 'settings.typeList',
 } as const;
-
-function invalid(text: string, file: string, offset: number, detail: Phrase): WeftError {
-  return new WeftError(phrase('settings.invalid', { file, line: countLines(text, offset) + 1, detail }), 'usage');
-}
-
-function syntaxProblem({ error }: ParseError): Phrase {
-  const name = printParseErrorCode(error);
-  const token = EXPECTED_TOKENS[name];
-  if (token) return phrase('settings.missingToken', { token });
-  return phrase(
-    name === 'InvalidEscapeCharacter' || name === 'InvalidUnicode' ? 'settings.badEscape' : 'settings.notJson',
-  );
-}
-
-/** JSON lets the later of two equal keys win, which would drop the earlier one's rules in silence. */
-function repeatedKey({ type, children = [] }: Node): Node | undefined {
-  const seen = new Set<unknown>();
-  for (const child of children) {
-    const key = type === 'object' ? child.children?.[0] : undefined;
-    const repeated = key && seen.has(key.value) ? key : repeatedKey(child);
-    if (repeated) return repeated;
-    seen.add(key?.value);
-  }
-  return undefined;
-}
-
-/** Checks the syntax alone. Nothing for a file without a value. */
-export function parseDocument(text: string, file: string): Node | undefined {
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) throw invalid(text, file, errors[0].offset, syntaxProblem(errors[0]));
-  const repeated = tree && repeatedKey(tree);
-  if (repeated) throw invalid(text, file, repeated.offset, phrase('settings.repeatedKey', { key: repeated.value }));
-  return tree;
-}
 
 function pathOf(issue: core.$ZodIssue): KeyPath {
   return [...issue.path, ...(issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])] as KeyPath;

@@ -1,8 +1,9 @@
 /** Finds the instruction files of a folder, and the files that they import. Trust and the prompt both depend on it. */
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt } from '../core/errors.ts';
 import { readText } from '../host/files.ts';
+import { Finder } from '../host/finder.ts';
 import { mapProse } from '../host/markdown-files.ts';
 import { ancestors, isInside, locate, type Places, realPath, type Target } from '../host/paths.ts';
 
@@ -19,8 +20,6 @@ const NAMES = [
   'CLAUDE.local.md',
 ];
 const RULE_FOLDERS = ['.github/instructions', '.cursor/rules', '.claude/rules'];
-/** A folder whose own size is above this holds thousands of names: too many to list at every start. */
-const HUGE_FOLDER_BYTES = 65_536;
 const MAX_RULE_ENTRIES = 1000;
 /** The most files that are read for one folder, with their imports. */
 export const MAX_FILES = 500;
@@ -32,26 +31,6 @@ const IMPORT =
   /(?<![a-z\d@./-])@((?:\\ |[^\s#*"'<>@`]){1,1000}?\.mdc?(?![a-z\d/]|[._-][a-z\d])|(?:\\ |[^\s#*"'<>)\],;|、。，；：）」]){1,1000}(?<![.:!?]))/;
 /** An import that has been commented out is none. */
 const COMMENT_OR_IMPORT = new RegExp(`<!--(?:(?!<!--).)*?-->|${IMPORT.source}`, 'gis');
-
-/** Returns the function that finds a name in the folder, in any letter case. */
-function finder(folder: string): (name: string) => string[] {
-  const names = attempt(() => (statSync(folder).size <= HUGE_FOLDER_BYTES ? readdirSync(folder).sort() : undefined));
-  if (names)
-    return (name) =>
-      names.filter((other) => other.length === name.length && other.toLowerCase() === name.toLowerCase());
-  // A folder that cannot be listed may still let its files be opened.
-  return (name) => {
-    const spellings = [name, name.toUpperCase(), name[0] + name.slice(1).toLowerCase(), name.toLowerCase()];
-    return [...new Set(spellings)].filter((spelling) => existsSync(join(folder, spelling)));
-  };
-}
-
-/** The paths that exist for a name such as `.claude/CLAUDE.md` in the folder, in any letter case. */
-export function inAnyCase(folder: string, name: string, find = finder(folder)): string[] {
-  const [first = '', second] = name.split('/');
-  const found = find(first).map((one) => join(folder, one));
-  return second ? found.flatMap((inner) => inAnyCase(inner, second)) : found;
-}
 
 /** The Markdown files in a folder of rules and below it. Links are followed, each folder once. */
 export function rulesIn(root: string): string[] {
@@ -68,12 +47,15 @@ export function rulesIn(root: string): string[] {
 }
 
 /** `rules` are the files whose header may tie them to certain paths. */
-export function instructionFilesIn({ home, userHome }: Places, folder: string): { files: string[]; rules: string[] } {
-  const find = finder(folder);
+export function instructionFilesIn(
+  { home, userHome }: Places,
+  folder: string,
+  find = new Finder(),
+): { files: string[]; rules: string[] } {
   // Other agents' folders in the user's home are theirs alone, until `weft import` copies from them.
   const locateAll = (name: string): string[] =>
-    name.includes('/') && folder === userHome ? [] : inAnyCase(folder, name, find);
-  const overridden = find('AGENTS.override.md').length > 0;
+    name.includes('/') && folder === userHome ? [] : find.all(folder, name);
+  const overridden = find.all(folder, 'AGENTS.override.md').length > 0;
   return {
     files: NAMES.filter((name) => !(overridden && name === 'AGENTS.md')).flatMap(locateAll),
     rules: (folder === home ? ['rules'] : RULE_FOLDERS).flatMap(locateAll).flatMap(rulesIn),
@@ -124,11 +106,11 @@ export function anchorImports(places: Places, file: string, text: string): strin
 }
 
 /** The files outside the project that its instructions for the working folder import. None of them is read. */
-export async function outsideImports(places: Places): Promise<string[]> {
+export async function outsideImports(places: Places, find: Finder): Promise<string[]> {
   const inside = (path: string): boolean => isInside(places.project, realPath(path));
   const folders = ancestors(places.cwd).filter((folder) => isInside(places.project, folder) && folder !== places.home);
   const queue = new Set(
-    folders.flatMap((folder) => Object.values(instructionFilesIn(places, folder)).flat()).filter(inside),
+    folders.flatMap((folder) => Object.values(instructionFilesIn(places, folder, find)).flat()).filter(inside),
   );
   const outside = new Set<string>();
   for (const file of queue) {

@@ -1,18 +1,21 @@
 /** Finds what a project brings with it. Nothing here runs any of it, and no content can make it fail. */
 import { existsSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { WeftError } from '../core/errors.ts';
 import { readText } from '../host/files.ts';
+import { Finder } from '../host/finder.ts';
 import { ancestors, displayPath, isInside, type Places, realPath } from '../host/paths.ts';
 import { gatewayIn } from '../providers/endpoint.ts';
 import { SERVICES } from '../providers/services.ts';
 import type { ClaudeSettings } from './claude-settings.ts';
-import { inAnyCase, outsideImports } from './instruction-files.ts';
+import { outsideImports } from './instruction-files.ts';
 import { inaccessible, MAX_SETTINGS_BYTES } from './read.ts';
 import type { SettingsFile } from './schema.bundle.ts';
 
 export const PROJECT_SETTINGS = '.weft/config.json';
 export const MCP_SERVERS = '.mcp.json';
+const FOREIGN_SERVERS = ['.cursor/mcp.json', '.codex/config.toml'];
+export const SERVER_FILES = [MCP_SERVERS, ...FOREIGN_SERVERS];
 export const DOTENV = '.env';
 const CLAUDE_SETTINGS = ['settings.json', 'settings.local.json'];
 /** Starts the name of a part that is a file outside the project, which its instructions import. */
@@ -24,8 +27,10 @@ const FOLDERS = {
 };
 
 export interface Offer {
-  /** The files and folders that need trust, relative to the project. */
+  /** The files and folders that need trust, relative to the project and spelt as they are on the disk. */
   parts: string[];
+  /** Those of the parts that are folders of extensions. */
+  folders: string[];
   settings: SettingsFile;
   /** Why the settings could not be read. */
   problem?: WeftError;
@@ -37,18 +42,31 @@ export interface Offer {
   claude: Map<string, ClaudeSettings>;
 }
 
+export const isProjectSettings = (part: string): boolean => part.toLowerCase() === PROJECT_SETTINGS;
+export const isForeignServers = (part: string): boolean => FOREIGN_SERVERS.includes(part.toLowerCase());
+export const isServerFile = (part: string): boolean => SERVER_FILES.includes(part.toLowerCase());
 export const isClaudeSettings = (part: string): boolean =>
   CLAUDE_SETTINGS.some((name) => `/${part}`.toLowerCase().endsWith(`/.claude/${name}`));
 
 /** Whether the rest of the project stays trusted while this part is not. Nothing else depends on these. */
 export function standsAlone(part: string): boolean {
-  return part === DOTENV || isClaudeSettings(part) || part.startsWith(IMPORT_MARK) || part.endsWith('/agents');
+  return (
+    part === DOTENV ||
+    isClaudeSettings(part) ||
+    isForeignServers(part) ||
+    part.startsWith(IMPORT_MARK) ||
+    /\/agents$/i.test(part)
+  );
 }
 
-/** The settings in one of Claude Code's folders. */
-export async function readClaudeFolder(folder: string): Promise<ClaudeSettings[]> {
-  if (!existsSync(folder)) return [];
-  const paths = CLAUDE_SETTINGS.flatMap((name) => inAnyCase(folder, name));
+/** The folders of extensions in a folder such as `.claude`, whose usual name is `root`. `within` leads to it. */
+export function extensionsIn(find: Finder, folder: string, root: keyof typeof FOLDERS, within = ''): string[] {
+  return FOLDERS[root].flatMap((kind) => find.all(folder, within + kind)).filter(existsSync);
+}
+
+/** The settings in Claude Code's folders. */
+export function readClaudeFolders(find: Finder, folders: string[]): Promise<ClaudeSettings[]> {
+  const paths = folders.flatMap((folder) => CLAUDE_SETTINGS.flatMap((name) => find.all(folder, name)));
   return Promise.all(paths.map(async (path) => (await import('./claude-settings.ts')).readClaudeSettings(path)));
 }
 
@@ -99,34 +117,47 @@ async function readDotenvKeys({ cwd, project }: Places, files: KeyHolders[]): Pr
 }
 
 /** Those of each folder from the project's root to the working folder. Those in the user's home are no project's. */
-async function readClaudeFiles({ project, cwd, userHome }: Places): Promise<Offer['claude']> {
-  const files: Offer['claude'] = new Map();
+async function readClaudeFiles({ project, cwd, userHome }: Places, find: Finder): Promise<Offer['claude']> {
   const folders = ancestors(cwd).filter((folder) => isInside(project, folder) && folder !== userHome);
-  for (const folder of folders.reverse())
-    for (const settings of await readClaudeFolder(join(folder, '.claude')))
-      files.set(displayPath(project, settings.path), settings);
+  const files = await readClaudeFolders(
+    find,
+    folders.reverse().flatMap((folder) => find.all(folder, '.claude')),
+  );
+  return new Map(files.map((settings) => [displayPath(project, settings.path), settings]));
+}
+
+/** Another agent's file is worth a question only if it may hold a server. Those in the user's home are no project's. */
+async function serverFiles({ project, userHome }: Places, find: Finder): Promise<string[]> {
+  const isFile = (path: string): boolean => existsSync(path) && !statSync(path).isDirectory();
+  // The sandbox makes an empty folder of this name, to keep commands from creating the file.
+  const files = find.all(project, MCP_SERVERS).filter(isFile);
+  const foreign = project === userHome ? [] : FOREIGN_SERVERS.flatMap((name) => find.all(project, name));
+  for (const path of foreign.filter(isFile)) {
+    const text = await readText(path).catch(() => undefined);
+    if (text === undefined || /\b(command|url)["']?\s*[:=]/i.test(text)) files.push(path);
+  }
   return files;
 }
 
-export async function inspectProject(places: Places, user: KeyHolders): Promise<Offer> {
-  const exists = (name: string): boolean => existsSync(join(places.project, name));
+export async function inspectProject(places: Places, user: KeyHolders, find = new Finder()): Promise<Offer> {
+  const partOf = (path: string): string => displayPath(places.project, path);
   // Started in the home folder, `.weft` is the user's own.
-  const roots = Object.entries(FOLDERS).filter(
-    ([root]) => exists(root) && realPath(join(places.project, root)) !== places.home,
-  );
-  const file = roots.some(([root]) => root === '.weft')
-    ? await readProjectSettings(join(places.project, PROJECT_SETTINGS))
-    : { settings: {}, deny: [] };
+  const isOwn = (folder: string): boolean => existsSync(folder) && realPath(folder) !== places.home;
+  const settingsPath = find.one(places.project, PROJECT_SETTINGS);
+  const file = isOwn(dirname(settingsPath)) ? await readProjectSettings(settingsPath) : { settings: {}, deny: [] };
   const keys = await readDotenvKeys(places, [user, file.settings]);
-  const claude = await readClaudeFiles(places);
+  const claude = await readClaudeFiles(places, find);
+  const folders = (['.weft', '.agents', '.claude'] as const)
+    .flatMap((root) => extensionsIn(find, places.project, root, `${root}/`))
+    .filter((folder) => isOwn(dirname(folder)))
+    .map(partOf);
   const parts = [
-    ...(file.problem || !onlyDenies(file.settings) ? [PROJECT_SETTINGS] : []),
-    // The sandbox makes an empty folder of this name, to keep commands from creating the file.
-    ...(exists(MCP_SERVERS) && !statSync(join(places.project, MCP_SERVERS)).isDirectory() ? [MCP_SERVERS] : []),
-    ...roots.flatMap(([root, names]) => names.map((name) => `${root}/${name}`)).filter(exists),
+    ...(file.problem || !onlyDenies(file.settings) ? [partOf(settingsPath)] : []),
+    ...(await serverFiles(places, find)).map(partOf),
+    ...folders,
     ...[...claude].flatMap(([part, { grants }]) => (grants ? part : [])),
-    ...(await outsideImports(places)).map((path) => IMPORT_MARK + path),
+    ...(await outsideImports(places, find)).map((path) => IMPORT_MARK + path),
     ...(Object.keys(keys).length > 0 ? [DOTENV] : []),
   ];
-  return { ...file, parts, keys, claude };
+  return { ...file, parts, folders, keys, claude };
 }

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { Mode } from '../core/gate.ts';
 import type { Thinking } from '../core/model.ts';
+import { Finder, type Misnamed } from '../host/finder.ts';
 import { locate, type Places } from '../host/paths.ts';
 import type { Env } from '../host/platform.ts';
 import { type Language, localeLanguage } from '../i18n/index.ts';
@@ -9,8 +10,17 @@ import { catalogueOf } from '../providers/catalogue.ts';
 import { findKey, keyVariablesOf, type ProviderSettings } from '../providers/endpoint.ts';
 import { type ProtocolName, SERVICES, serviceNamed } from '../providers/services.ts';
 import type { ClaudeSettings } from './claude-settings.ts';
+import { instructionFilesIn } from './instruction-files.ts';
 import { applyLayer } from './layers.ts';
-import { DOTENV, inspectProject, type Offer, PROJECT_SETTINGS, readClaudeFolder, standsAlone } from './project.ts';
+import {
+  DOTENV,
+  extensionsIn,
+  inspectProject,
+  isProjectSettings,
+  type Offer,
+  readClaudeFolders,
+  standsAlone,
+} from './project.ts';
 import { readSettingsFile } from './read.ts';
 import type { SettingsFile } from './schema.bundle.ts';
 import type { Withheld } from './trust.ts';
@@ -57,6 +67,10 @@ export interface Settings extends Omit<SettingsFile, 'providers'> {
   trusted: boolean;
   /** The parts of the project that take effect. One that stands alone may be missing although `trusted` is set. */
   trustedParts: string[];
+  /** The folders of plugins, skills and the like that take effect, the project's first. */
+  extensions: string[];
+  /** The files that are not read because their names are slightly off. */
+  misnamed: Misnamed[];
   /** Claude Code's settings files, the user's first. Only a trusted project's have their `grants`. */
   claude: ClaudeSettings[];
   /** The provider keys in a trusted project's `.env`, with the address of any gateway that they are for. */
@@ -131,12 +145,12 @@ export function pinProvider({ provider }: Settings, env: Env, overrides: Overrid
   return given ? { ...overrides, provider: overrides.provider ?? provider } : overrides;
 }
 
-export function userSettingsPath({ home }: Pick<Places, 'home'>): string {
-  return join(home, 'config.json');
+export function userSettingsPath({ home }: Pick<Places, 'home'>, find = new Finder()): string {
+  return find.one(home, 'config.json');
 }
 
-export function claudeHome({ userHome }: Places, env: Env): string {
-  return env.CLAUDE_CONFIG_DIR || join(userHome, '.claude');
+export function claudeHome({ userHome }: Places, env: Env, find = new Finder()): string {
+  return env.CLAUDE_CONFIG_DIR || find.one(userHome, '.claude');
 }
 
 /** A relative `caFile` must not depend on where weft starts, or any checkout could supply the certificate. */
@@ -156,9 +170,11 @@ function applyProject(user: Settings, places: Places, offer: Offer, untrusted: s
   const claude = [...offer.claude].map(([part, file]) =>
     trustedParts.includes(part) ? file : { ...file, grants: undefined },
   );
+  const folders = offer.folders.filter((part) => trustedParts.includes(part)).map((part) => join(places.project, part));
+  const extensions = [...new Set([...folders, ...user.extensions])];
   const base = claude.reduce(
     (settings, { grants }) => applyLayer(settings, { mode: grants?.mode, permissions: { addDirs: grants?.addDirs } }),
-    { ...user, trustedParts, claude: [...user.claude, ...claude] },
+    { ...user, trustedParts, extensions, claude: [...user.claude, ...claude] },
   );
   if (!trusted) return applyLayer(base, { permissions: { deny: offer.deny }, untrustedDeny: offer.deny });
   if (offer.problem) throw offer.problem;
@@ -166,7 +182,7 @@ function applyProject(user: Settings, places: Places, offer: Offer, untrusted: s
     ...applyLayer(base, anchored(offer.settings, places.project, places)),
     // With no extension vouched for, one that appears later must not load.
     trusted: user.trusted || trustedParts.length > 0,
-    untrustedDeny: offer.parts.includes(PROJECT_SETTINGS) ? [] : offer.deny,
+    untrustedDeny: offer.parts.some(isProjectSettings) ? [] : offer.deny,
     dotenvKeys: untrusted.includes(DOTENV) ? {} : offer.keys,
   };
 }
@@ -176,8 +192,10 @@ function keyInUse({ provider, providers, dotenvKeys }: Settings, env: Env): stri
 }
 
 export async function loadSettings(places: Places, env: Env, overrides: Overrides): Promise<Settings> {
+  const find = new Finder();
+  const claudeFolder = claudeHome(places, env, find);
   // What the user has forbidden Claude Code holds here too. What they have allowed it waits for `weft import`.
-  const claude = await readClaudeFolder(claudeHome(places, env));
+  const claude = await readClaudeFolders(find, [claudeFolder]);
   const defaults: Settings = {
     mode: 'ask',
     lang: localeLanguage(env),
@@ -187,16 +205,27 @@ export async function loadSettings(places: Places, env: Env, overrides: Override
     providers: {},
     trusted: overrides.trust ?? false,
     trustedParts: [],
+    extensions: [
+      ...extensionsIn(find, places.home, '.weft'),
+      ...extensionsIn(find, places.userHome, '.agents', '.agents/'),
+      ...extensionsIn(find, claudeFolder, '.claude'),
+    ],
+    misnamed: [],
     claude: claude.map((file) => ({ ...file, grants: undefined })),
     dotenvKeys: {},
   };
-  const user = applyLayer(defaults, anchored(await readSettingsFile(userSettingsPath(places)), places.home, places));
-  const offer = await inspectProject(places, user);
+  const user = applyLayer(
+    defaults,
+    anchored(await readSettingsFile(userSettingsPath(places, find)), places.home, places),
+  );
+  const offer = await inspectProject(places, user, find);
+  // The user's own instructions are read later. This look only notices one that is misnamed.
+  instructionFilesIn(places, places.home, find);
   const withheld =
     overrides.trust || offer.parts.length === 0
       ? undefined
       : await (await import('./trust.ts')).findWithheld(places, offer);
-  const stored = applyProject(user, places, offer, withheld?.parts ?? []);
+  const stored = applyProject({ ...user, misnamed: find.misnamed }, places, offer, withheld?.parts ?? []);
   const settings = applyRun(stored, env, overrides);
   if (!withheld) return settings;
   // Many projects keep keys for their own code. Those are worth a question only when weft has no other.

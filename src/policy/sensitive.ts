@@ -13,7 +13,7 @@ const KEY_FILE = new RegExp(
   'i',
 );
 const KEY_FOLDER = /(?:^|[\\/])\.(?:ssh|aws|gnupg|azure|kube)(?:[\\/]|$)/i;
-const CONTROL = new RegExp(String.raw`(?:^|[\\/])\.(?:git|weft|claude|mcp\.json)${END}(?:[\\/]|$)`, 'i');
+const CONTROL = new RegExp(String.raw`(?:^|[\\/])\.(?:git|weft|claude|cursor|codex|mcp\.json)${END}(?:[\\/]|$)`, 'i');
 
 export function isEnvFile(path: string): boolean {
   return ENV_FILE.test(path) && !TEMPLATE.test(path);
@@ -29,7 +29,7 @@ export function isControlFile(path: string): boolean {
 }
 
 /** The files and folders of a project that tell git or weft which programs to run. */
-export const CONTROL_NAMES = ['.git', '.weft', '.claude', '.mcp.json'];
+export const CONTROL_NAMES = ['.git', '.weft', '.claude', '.cursor', '.codex', '.mcp.json'];
 
 const CREDENTIALS = `.weft .ssh .aws .azure .gnupg .kube .docker .oci .netrc .git-credentials .npmrc .pypirc .pgpass
   .vault-token .password-store .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json

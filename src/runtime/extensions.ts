@@ -1,13 +1,13 @@
 /** What plugins, hooks, skills, Markdown commands and MCP servers have in common. */
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { claudeHome } from '../config/settings.ts';
+import { basename } from 'node:path';
 import type { Turn } from '../core/agent.ts';
 import { messageOf, WeftError } from '../core/errors.ts';
 import type { JsonObject } from '../core/messages.ts';
 import { mapStrings } from '../core/messages.ts';
 import type { Action } from '../core/tool.ts';
+import type { Misnamed } from '../host/finder.ts';
 import { belongsToProject, displayPath, isInside, type Places, realPath } from '../host/paths.ts';
 import type { Phrase } from '../i18n/index.ts';
 import type { FeatureContext, Surroundings } from './context.ts';
@@ -40,22 +40,19 @@ export function splitWords(argument: string): string[] {
   );
 }
 
-/** Other agents' folders, in the project and in the user's home, whose content means the same here. */
-const SHARED_FOLDERS = { plugins: [], commands: ['.claude'], skills: ['.agents', '.claude'], agents: ['.claude'] };
-
 /** The folders of this kind that exist, the project's first. */
 export function extensionFolders(
-  { places, platform, settings }: Surroundings,
-  kind: keyof typeof SHARED_FOLDERS,
+  { settings }: Surroundings,
+  kind: 'plugins' | 'commands' | 'skills' | 'agents' | 'personas',
 ): string[] {
-  const shared = SHARED_FOLDERS[kind].map((name) =>
-    name === '.claude' ? claudeHome(places, platform.env) : join(places.userHome, name),
-  );
-  const ofProject = ['.weft', ...SHARED_FOLDERS[kind]]
-    .filter((name) => settings.trusted && !settings.withheld?.parts.includes(`${name}/${kind}`))
-    .map((name) => join(places.project, name));
-  const roots = new Set([...ofProject, places.home, ...shared]);
-  return [...roots].map((root) => join(root, kind)).filter(existsSync);
+  return settings.extensions.filter((folder) => basename(folder).toLowerCase() === kind);
+}
+
+/** Says which name a file needs in order to be read. Beside a file that has this name, it may be a spare copy. */
+export function reportMisnamed({ places, unused }: FeatureContext, { path, wanted }: Misnamed): void {
+  const names = { path: shortPath(places, path), wanted: shortPath(places, wanted) };
+  if (existsSync(wanted)) unused.mention(phrase('extension.spare', names));
+  else unused.warn(phrase('extension.misnamed', names));
 }
 
 export function skipping(context: FeatureContext): Skip {

@@ -39,4 +39,16 @@ export const phrase = phraseMaker(() => ({
     ja: '/{name} は使用済みのため、{path} は使われません。使うには名前を変えてください。',
     pt: '{path} não é usado, pois /{name} já existe. Renomeie-o para usá-lo.',
   },
+  'extension.misnamed': {
+    en: '{path} is not read because of its name. Rename it to {wanted}.',
+    zh: '{path} 因名称不符而未被读取。请将其重命名为 {wanted}。',
+    ja: '{path} は名前が違うため読み込まれません。{wanted} に名前を変更してください。',
+    pt: '{path} não é lido por causa do nome. Renomeie-o para {wanted}.',
+  },
+  'extension.spare': {
+    en: '{path} is not read; {wanted} is.',
+    zh: '未读取 {path}；读取的是 {wanted}。',
+    ja: '{path} は読み込まず、{wanted} を読み込みます。',
+    pt: '{path} não é lido; {wanted} é.',
+  },
 }));

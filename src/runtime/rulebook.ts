@@ -16,6 +16,8 @@ export interface Rulebook {
   /** The rules that come from another agent's settings. They are part of `rules`. */
   foreign(): Rules;
   setForeign(rules: Rules): void;
+  /** Replaces the allow rules that a command or a skill has brought for its turn. */
+  setForTurn(allow: Rules['allow']): void;
   roots(): string[];
   /** Folders outside the project that the model may read unasked, such as memories and skills. */
   readable(): string[];
@@ -50,6 +52,7 @@ export function createRulebook(context: FeatureContext, shared?: Grants): Rulebo
   const { places } = context;
   const { overrides } = context;
   let foreign: Rules = { allow: [], deny: [] };
+  let forTurn: Rules['allow'] = [];
   const readable = new Set<string>();
   const grants = shared ?? new Grants(places.sharedData);
   /** A flag's relative path starts where it was typed; a stored one starts at the project. */
@@ -64,7 +67,7 @@ export function createRulebook(context: FeatureContext, shared?: Grants): Rulebo
   };
 
   const rules = derived(
-    () => [context.settings, grants.session, grants.project, foreign],
+    () => [context.settings, grants.session, grants.project, foreign, forTurn],
     (): Rules => {
       const gather = (list: keyof Rules): Rules['allow'] =>
         [context.settings.permissions, grants.project, grants.session]
@@ -72,7 +75,7 @@ export function createRulebook(context: FeatureContext, shared?: Grants): Rulebo
           .flatMap((text) => (list === 'deny' ? alsoInCopy(text) : text))
           .flatMap((text) => parseRule(text, baseOf(text, overrides[list])) ?? [])
           .concat(foreign[list]);
-      return { allow: gather('allow'), deny: gather('deny') };
+      return { allow: [...gather('allow'), ...forTurn], deny: gather('deny') };
     },
   );
   const folderAt = (written: string): string =>
@@ -88,6 +91,9 @@ export function createRulebook(context: FeatureContext, shared?: Grants): Rulebo
     foreign: () => foreign,
     setForeign(given) {
       foreign = given;
+    },
+    setForTurn(allow) {
+      if (allow.length + forTurn.length > 0) forTurn = allow;
     },
     roots,
     // A folder inside the project is left out, because it may be a link to anywhere.

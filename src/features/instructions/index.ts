@@ -23,7 +23,7 @@ const RULES = 'path-rules';
 const MAX_COMMAND_FILES = 200;
 const HEADING = "The user's instruction files, which you must follow. Where they differ, the later wins.";
 /** An agent's own folder is read as part of the folder that holds it. */
-const NOT_THE_USERS = /[\\/](node_modules|\.git|\.claude)([\\/]|$)/;
+const NOT_THE_USERS = /[\\/](node_modules|\.git|\.claude)([\\/]|$)/i;
 
 /** A rule for certain paths that a conversation has been sent. */
 interface ArrivedRule {

@@ -5,29 +5,30 @@ import { WeftError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/messages.ts';
 import { commandName, fieldText, readMarkdown } from '../../host/markdown-files.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { mayLoad, type Skip, skipping } from '../../runtime/extensions.ts';
+import { mayLoad, reportMisnamed, skipping } from '../../runtime/extensions.ts';
 import { phrase } from './phrases.ts';
 
 const MAX_DEPTH = 3;
 const MAX_NAMED = 5;
 /** Header fields with which Claude Code changes how a command or a skill runs. */
-const UNUSED_FIELDS = [
-  'allowed-tools',
-  'disallowed-tools',
-  'model',
-  'effort',
-  'context',
-  'agent',
-  'hooks',
-  'paths',
-  'shell',
-];
+const UNUSED_FIELDS = ['disallowed-tools', 'model', 'effort', 'context', 'agent', 'hooks', 'paths', 'shell'];
 
 export interface MarkdownCommand {
   name: string;
   summary: string;
   usage: string | undefined;
   path: string;
+  grant: Grant | undefined;
+}
+
+/** A file's `allowed-tools` and its text, as they were when it was loaded, and so when trust was checked. */
+export interface Grant {
+  tools: unknown;
+  body: string;
+}
+
+export function grantOf(fields: JsonObject, body: string): Grant | undefined {
+  return fields['allowed-tools'] ? { tools: fields['allowed-tools'], body } : undefined;
 }
 
 /** The description, or else the first line of the text. */
@@ -53,17 +54,23 @@ export function mentionUnusedFields({ unused }: FeatureContext, headers: Map<str
 }
 
 /** The Markdown files in a folder and the folders within it. */
-export function commandFiles(folder: string, skip: Skip, prefix: string[] = []): { name: string; path: string }[] {
+export function commandFiles(
+  context: FeatureContext,
+  folder: string,
+  prefix: string[] = [],
+): { name: string; path: string }[] {
   try {
     return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
       const [path, parts] = [join(folder, entry.name), [...prefix, entry.name]];
       if (entry.name.startsWith('.')) return [];
       if (/\.md$/i.test(entry.name)) return { name: commandName(parts.join(':').slice(0, -'.md'.length)), path };
+      if (/\.(txt|markdown|mdx)$/i.test(entry.name))
+        reportMisnamed(context, { path, wanted: path.replace(/(\.md)?\.\w+$/i, '.md') });
       const enter = prefix.length < MAX_DEPTH && (entry.isDirectory() || entry.isSymbolicLink());
-      return enter ? commandFiles(path, skip, parts) : [];
+      return enter ? commandFiles(context, path, parts) : [];
     });
   } catch (error) {
-    skip(folder, error);
+    skipping(context)(folder, error);
     return [];
   }
 }
@@ -72,7 +79,7 @@ export async function loadCommands(context: FeatureContext, folders: string[]): 
   const skip = skipping(context);
   const commands: MarkdownCommand[] = [];
   const headers = new Map<string, JsonObject>();
-  for (const { name, path } of folders.flatMap((folder) => commandFiles(folder, skip))) {
+  for (const { name, path } of folders.flatMap((folder) => commandFiles(context, folder))) {
     if (!mayLoad(context, path)) continue;
     try {
       const { fields = {}, body = '' } = (await readMarkdown(path)) ?? {};
@@ -82,6 +89,7 @@ export async function loadCommands(context: FeatureContext, folders: string[]): 
         summary: summaryOf(fields, body),
         usage: fieldText(fields['argument-hint']) || undefined,
         path,
+        grant: grantOf(fields, body),
       });
       headers.set(name, fields);
     } catch (error) {

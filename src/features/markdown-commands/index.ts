@@ -8,9 +8,9 @@ import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import type { MarkdownCommand } from './files.ts';
 import { loadCommands } from './files.ts';
 import { phrase } from './phrases.ts';
-import type { Use } from './render.ts';
+import type { Rendered, Use } from './render.ts';
 
-export { commandFiles, mentionUnusedFields, summaryOf } from './files.ts';
+export { commandFiles, type Grant, grantOf, mentionUnusedFields, summaryOf } from './files.ts';
 
 interface CommandsFeature extends Feature {
   /** The file's text with its placeholders filled and its inline commands run. */
@@ -21,13 +21,15 @@ function createCommands(context: FeatureContext): CommandsFeature {
   let found: Promise<MarkdownCommand[]> | undefined;
   /** The inline commands that nobody could approve. They count against the turn that their prompt starts. */
   let denied: Denial[] = [];
+  /** The prompt that has been made and not yet sent. */
+  let made: Rendered | undefined;
   const all = (): Promise<MarkdownCommand[]> =>
     (found ??= loadCommands(context, extensionFolders(context, 'commands')));
 
   async function render(use: Use, turn: Turn): Promise<string> {
-    const text = await (await import('./render.ts')).render(context, use, turn);
+    made = await (await import('./render.ts')).render(context, use, turn);
     denied = turn.denied;
-    return text;
+    return made.text;
   }
 
   return {
@@ -39,10 +41,19 @@ function createCommands(context: FeatureContext): CommandsFeature {
       turn.denied.push(...denied);
       denied = [];
     },
+    beforePrompts({ agent }, prompts) {
+      if (!made || agent !== context.agent) return;
+      const { text, allow } = made;
+      made = undefined;
+      if (prompts.some((prompt) => prompt.text.includes(context.mask(text)))) context.rulebook.setForTurn(allow);
+    },
+    turnEnd({ agent }) {
+      if (agent === context.agent) context.rulebook.setForTurn([]);
+    },
     commands: async () =>
       (await all()).map((command) =>
         promptCommand(context, command, (argument, turn) =>
-          render({ kind: 'command', path: command.path, argument }, turn),
+          render({ kind: 'command', path: command.path, grant: command.grant, argument }, turn),
         ),
       ),
     status: async () =>

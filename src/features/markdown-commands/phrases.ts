@@ -21,4 +21,22 @@ export const phrase = phraseMaker(() => ({
     ja: '次のヘッダー項目は weft では効果がありません: {fields} ({names})',
     pt: 'Estes campos de cabeçalho não têm efeito no weft: {fields} (em {names})',
   },
+  'command.allows': {
+    en: 'For this turn, {path} allows: {rules}',
+    zh: '{path} 在本轮中允许：{rules}',
+    ja: 'このターンに限り、{path} が次を許可します: {rules}',
+    pt: 'Neste turno, {path} permite: {rules}',
+  },
+  'command.lostRules': {
+    en: '{path}: these allowed-tools have no counterpart in weft: {rules}',
+    zh: '{path}：以下 allowed-tools 在 weft 中没有对应形式：{rules}',
+    ja: '{path}: 次の allowed-tools は weft に対応するものがありません: {rules}',
+    pt: '{path}: estes allowed-tools não têm equivalente no weft: {rules}',
+  },
+  'command.changed': {
+    en: '{path} has changed, so its allowed-tools do not count until /reload.',
+    zh: '{path} 已更改，在 /reload 之前其 allowed-tools 不生效。',
+    ja: '{path} が変更されたため、/reload するまで allowed-tools は無効です。',
+    pt: '{path} mudou, então seus allowed-tools só valem depois de /reload.',
+  },
 }));

@@ -2,9 +2,8 @@
 import { homedir } from 'node:os';
 import type { Schema } from '@cfworker/json-schema';
 import { WeftError } from '../../core/errors.ts';
-import { isJsonObject, type JsonObject, mapStrings } from '../../core/messages.ts';
+import { mapStrings } from '../../core/messages.ts';
 import { Validator } from '../../core/validator.bundle.ts';
-import { readText } from '../../host/files.ts';
 import type { Env } from '../../host/platform.ts';
 import { phrase } from './phrases.ts';
 
@@ -32,6 +31,9 @@ export interface ServerConfig {
   startupWait?: number;
   /** Seconds that a call may stay silent. */
   toolTimeout?: number;
+  /** The only tools that are offered, and those that are not. */
+  enabledTools?: string[];
+  disabledTools?: string[];
 }
 
 /** No shell starts a server, so weft expands a leading `~` itself, also in `--option=~/path`. */
@@ -56,6 +58,8 @@ const SCHEMA: Schema = {
         grant: { enum: ['authorization_code', 'client_credentials'] },
       },
     },
+    enabledTools: { type: 'array', items: text },
+    disabledTools: { type: 'array', items: text },
     startupWait: { type: 'number', minimum: 0 },
     toolTimeout: { type: 'number', exclusiveMinimum: 0, maximum: 1_000_000 },
   },
@@ -83,18 +87,4 @@ export function resolveConfig(entry: unknown, host: { project: string; platform:
   if (config.url === undefined ? !config.command : config.command || !isWebAddress(config.url))
     throw new WeftError(phrase('mcp.noTarget'), 'usage');
   return config;
-}
-
-/** The entries of a `.mcp.json`, by name. */
-export async function readServerFile(path: string): Promise<JsonObject> {
-  const source = (await readText(path)) ?? '';
-  const { parse, printParseErrorCode } = await import('jsonc-parser');
-  const errors: import('jsonc-parser').ParseError[] = [];
-  const file: unknown = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
-  const servers = isJsonObject(file) ? (file.mcpServers ?? file.servers ?? {}) : undefined;
-  const [error] = errors;
-  if (!error && isJsonObject(servers)) return servers;
-  const line = source.slice(0, error?.offset ?? 0).split('\n').length;
-  const detail = error ? printParseErrorCode(error.error) : 'mcpServers';
-  throw new WeftError(phrase('settings.invalid', { file: path, line, detail }), 'usage');
 }

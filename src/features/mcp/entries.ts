@@ -2,7 +2,8 @@
 
 import { join } from 'node:path';
 import { masked } from '../../config/mask.ts';
-import { MCP_SERVERS, PROJECT_SETTINGS } from '../../config/project.ts';
+import { isForeignServers, isProjectSettings, isServerFile } from '../../config/project.ts';
+import { readServerFile } from '../../config/server-files.ts';
 import { userSettingsPath } from '../../config/settings.ts';
 import { createQueue } from '../../core/abort.ts';
 import { WeftError } from '../../core/errors.ts';
@@ -11,10 +12,9 @@ import type { Phrase } from '../../i18n/index.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { causeOf, skipping } from '../../runtime/extensions.ts';
 import { pinEntry } from '../trust/index.ts';
-import { readServerFile, resolveConfig } from './config.ts';
+import { resolveConfig } from './config.ts';
 import type { McpHost } from './connection.ts';
 import { phrase } from './phrases.ts';
-import { serverFile } from './project-file.ts';
 import type { Server } from './server.ts';
 
 export function mcpHost(context: FeatureContext): McpHost {
@@ -34,31 +34,53 @@ export function mcpHost(context: FeatureContext): McpHost {
   };
 }
 
-/** The entries of the project's `.mcp.json`, trusted or not. */
-export async function projectEntries(context: FeatureContext): Promise<JsonObject> {
-  const path = serverFile(context);
-  if (!path) return {};
-  return readServerFile(path).catch((error: unknown) => {
-    skipping(context)(path, error);
-    return {};
-  });
+/** The entries in those of the project's parts that are files of servers. The first of a name wins. */
+export async function projectEntries(context: FeatureContext, parts: string[]): Promise<JsonObject> {
+  const entries: JsonObject = {};
+  for (const part of parts.filter(isServerFile).reverse()) {
+    const path = join(context.places.project, part);
+    try {
+      const { servers, otherKeys } = await readServerFile(path);
+      Object.assign(entries, servers);
+      if (otherKeys.length > 0)
+        context.unused.mention(phrase('mcp.otherKeys', { path: part, keys: otherKeys.join(', ') }));
+    } catch (error) {
+      skipping(context)(path, error);
+    }
+  }
+  return entries;
 }
 
-/** The entries that may run. A project's replaces the user's of the same name whole, and so inherits no secret. */
+/**
+ * The entries that may run. One in `.mcp.json` replaces the user's of the same name whole, and so inherits no secret.
+ * One that was written for Cursor or Codex gives way to any other.
+ */
 export async function serverEntries(context: FeatureContext): Promise<JsonObject> {
-  const { mcpServers, trusted, claude } = context.settings;
-  const ofProject = Object.entries(trusted ? await projectEntries(context) : {}).filter(
-    ([name]) => !claude.some(({ disabledServers }) => disabledServers.includes(name)),
-  );
-  const entries = { ...mcpServers, ...Object.fromEntries(ofProject) };
+  const { mcpServers, trustedParts, claude } = context.settings;
+  const [foreign, shared] = [
+    trustedParts.filter(isForeignServers),
+    trustedParts.filter((part) => !isForeignServers(part)),
+  ];
+  const enabled = async (parts: string[]): Promise<JsonObject> =>
+    Object.fromEntries(
+      Object.entries(await projectEntries(context, parts)).filter(
+        ([name]) => !claude.some(({ disabledServers }) => disabledServers.includes(name)),
+      ),
+    );
+  const entries = { ...(await enabled(foreign)), ...mcpServers, ...(await enabled(shared)) };
   return Object.fromEntries(Object.entries(entries).filter(([, entry]) => !(isJsonObject(entry) && entry.disabled)));
 }
 
+export const holdsServer = async (file: string, name: string): Promise<boolean> =>
+  Object.hasOwn((await readServerFile(file)).servers, name);
+
 /** The file whose entry of that name is the one that runs. Nothing for a server that an editor gave. */
 export async function sourceOf({ places, settings }: FeatureContext, name: string): Promise<string | undefined> {
-  const ofProject = settings.trusted ? [MCP_SERVERS, PROJECT_SETTINGS].map((file) => join(places.project, file)) : [];
-  for (const file of [...ofProject, userSettingsPath(places)])
-    if (Object.hasOwn(await readServerFile(file).catch(() => ({})), name)) return file;
+  const files = (wanted: (part: string) => boolean): string[] =>
+    settings.trustedParts.filter(wanted).map((part) => join(places.project, part));
+  const shared = files((part) => isServerFile(part) && !isForeignServers(part));
+  for (const file of [...shared, ...files(isProjectSettings), userSettingsPath(places), ...files(isForeignServers)])
+    if (await holdsServer(file, name).catch(() => false)) return file;
   return undefined;
 }
 

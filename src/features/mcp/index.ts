@@ -1,13 +1,13 @@
 /** Tools and prompts from MCP servers. */
 
+import { isServerFile } from '../../config/project.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule, SlashCommand } from '../../runtime/feature.ts';
 import { phrase } from './phrases.ts';
-import { serverFile } from './project-file.ts';
 
 function hasServers(context: FeatureContext): boolean {
-  const { mcpServers = {}, trusted } = context.settings;
-  return Object.keys(mcpServers).length > 0 || (trusted && serverFile(context) !== undefined);
+  const { mcpServers = {}, trustedParts } = context.settings;
+  return Object.keys(mcpServers).length > 0 || trustedParts.some(isServerFile);
 }
 
 /** Loads the feature once a start or a reload finds a server. Until then `/mcp` only says that there is none. */

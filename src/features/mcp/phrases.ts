@@ -213,4 +213,10 @@ export const phrase = phraseMaker(() => ({
     ja: 'MCP サーバー {name} の質問に既定値で回答しました: {question}',
     pt: 'Uma pergunta do servidor MCP {name} foi respondida com os padrões dele: {question}',
   },
+  'mcp.otherKeys': {
+    en: '{path}: weft does not use {keys}.',
+    zh: '{path}：weft 不使用 {keys}。',
+    ja: '{path}: weft は {keys} を使いません。',
+    pt: '{path}: o weft não usa {keys}.',
+  },
 }));

@@ -148,7 +148,9 @@ export class Server {
     const link = this.#link;
     const fresh = { cacheMode: 'refresh' } as const;
     const listTools = async (): Promise<void> => {
-      this.tools = (await client.listTools(undefined, fresh)).tools;
+      const { enabledTools, disabledTools } = this.#config;
+      const { tools } = await client.listTools(undefined, fresh);
+      this.tools = tools.filter(({ name }) => enabledTools?.includes(name) !== false && !disabledTools?.includes(name));
     };
     // Many servers declare prompts and then fail to list them, which must not cost their tools.
     const listPrompts = async (): Promise<void> => {

@@ -1,16 +1,18 @@
 import { existsSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
+import { MCP_SERVERS } from '../../config/project.ts';
 import { userSettingsPath } from '../../config/settings.ts';
 import { updateSettings } from '../../config/update.ts';
 import { badValue, parseChoice } from '../../config/values.ts';
 import { WeftError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/messages.ts';
+import { Finder } from '../../host/finder.ts';
 import { printLine } from '../../host/stdio.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Invocation } from '../../runtime/subcommand.ts';
 import { EXIT } from '../../runtime/subcommand.ts';
-import { isWebAddress, readServerFile } from './config.ts';
-import { changeLogin, mcpHost, projectEntries, serverEntries, stateOf, statusLine } from './entries.ts';
+import { isWebAddress } from './config.ts';
+import { changeLogin, holdsServer, mcpHost, projectEntries, serverEntries, stateOf, statusLine } from './entries.ts';
 import { phrase } from './phrases.ts';
 import { Pool } from './pool.ts';
 
@@ -36,13 +38,9 @@ function pairs(invocation: Invocation, flag: string, form: RegExp, example: stri
 
 /** The files that `--scope` allows, the user's first. */
 function filesOf({ places }: FeatureContext, invocation: Invocation): string[] {
-  const files = { user: userSettingsPath(places), project: join(places.project, '.mcp.json') };
+  const files = { user: userSettingsPath(places), project: new Finder().one(places.project, MCP_SERVERS) };
   const scope = invocation.text('scope');
   return scope ? [files[parseChoice('--scope', scope, ['user', 'project'])]] : Object.values(files);
-}
-
-async function holds(file: string, name: string): Promise<boolean> {
-  return existsSync(file) && Object.hasOwn(await readServerFile(file), name);
 }
 
 async function add(
@@ -53,7 +51,7 @@ async function add(
 ): Promise<void> {
   const [file = ''] = filesOf(context, invocation);
   if (!/^[\p{L}\p{N}][\p{L}\p{N}_.-]*$/u.test(name)) throw badValue('NAME', name, 'docs, my-server');
-  if (await holds(file, name)) throw new WeftError(phrase('mcp.exists', { name, file }), 'usage');
+  if (await holdsServer(file, name)) throw new WeftError(phrase('mcp.exists', { name, file }), 'usage');
   const remote = isWebAddress(target ?? '');
   const [env, headers] = [
     pairs(invocation, 'env', /^(\w+)=(.*)$/s, 'KEY=VALUE'),
@@ -75,7 +73,7 @@ async function add(
 async function remove(context: FeatureContext, invocation: Invocation, name: string): Promise<void> {
   // As when they run, the project's entry comes before the user's.
   for (const file of filesOf(context, invocation).reverse()) {
-    if (!(await holds(file, name))) continue;
+    if (!(await holdsServer(file, name))) continue;
     await updateSettings(file, [[['mcpServers', name], undefined]]);
     return printLine(context.t(phrase('mcp.removed', { name, file })));
   }
@@ -90,10 +88,12 @@ async function list(context: FeatureContext): Promise<void> {
     Object.entries(entries)
       .filter(([name]) => !pool.servers.some((server) => server.name === name))
       .map(([name, entry]) => statusLine(context, name, entry, phrase(code)));
+  const { mcpServers = {}, trustedParts, withheld } = context.settings;
+  const untrusted = withheld?.offer.parts.filter((part) => !trustedParts.includes(part)) ?? [];
   const lines = [
     ...pool.servers.map((server) => statusLine(context, server.name, server.entry, stateOf(server))),
-    ...idle(context.settings.mcpServers ?? {}, 'mcp.disabled'),
-    ...idle(await projectEntries(context), context.settings.trusted ? 'mcp.disabled' : 'mcp.untrusted'),
+    ...idle({ ...mcpServers, ...(await projectEntries(context, trustedParts)) }, 'mcp.disabled'),
+    ...idle(await projectEntries(context, untrusted), 'mcp.untrusted'),
   ];
   printLine(lines.join('\n') || context.t(phrase('mcp.none')));
   await pool.use({});

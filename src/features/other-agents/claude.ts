@@ -5,6 +5,8 @@ import type { ClaudeSettings } from '../../config/claude-settings.ts';
 import { claudeHome } from '../../config/settings.ts';
 import type { Prepared } from '../../core/approval.ts';
 import { isInside } from '../../host/paths.ts';
+import type { Phrase } from '../../i18n/index.ts';
+import { namedAgentRule, translateRule } from '../../policy/claude-rules.ts';
 import type { PolicyContext } from '../../policy/context.ts';
 import { decide } from '../../policy/gate.ts';
 import { parseRule, type Rule } from '../../policy/rules.ts';
@@ -12,9 +14,11 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { shortPath } from '../../runtime/extensions.ts';
 import { withEffect } from '../hooks/index.ts';
 import { phrase } from './phrases.ts';
-import { namedAgentRule, translateRule } from './rule-syntax.ts';
 
 export type ClaudeRules = Record<'allow' | 'ask' | 'deny', Rule[]>;
+
+/** A key that is misspelt or out of place, and was probably meant to forbid something. */
+const STRAY_RULES = /^(permissions?\.)?(permissions?|deny|denied|ask|disallowedTools)$/i;
 
 const isUsers = ({ places, platform }: FeatureContext, { path }: ClaudeSettings): boolean =>
   isInside(claudeHome(places, platform.env), path);
@@ -44,9 +48,12 @@ export function claudeRules(context: FeatureContext): ClaudeRules {
   const { settings, places, unused } = context;
   for (const file of settings.claude) {
     const { path, problem, otherKeys } = file;
+    const notUsed = (keys: string[]): Phrase =>
+      phrase('others.keys', { path: shortPath(places, path), keys: keys.join(', ') });
+    const strays = otherKeys.filter((key) => STRAY_RULES.test(key));
     if (problem) unused.warn(phrase('others.broken', { problem }));
-    else if (otherKeys.length > 0 && !isUsers(context, file))
-      unused.mention(phrase('others.keys', { path: shortPath(places, path), keys: otherKeys.join(', ') }));
+    else if (strays.length > 0) unused.warn(phrase('others.strayRules', { problem: notUsed(strays) }));
+    else if (otherKeys.length > 0 && !isUsers(context, file)) unused.mention(notUsed(otherKeys));
   }
   const gather = (list: keyof ClaudeRules): Rule[] => settings.claude.flatMap((file) => rulesOf(context, file, list));
   return { deny: gather('deny'), ask: gather('ask'), allow: gather('allow') };

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { claudeHome } from '../../config/settings.ts';
+import { Finder } from '../../host/finder.ts';
 import type { Surroundings } from '../../runtime/context.ts';
 
 /** Where other agents keep the user's own set-up. */
@@ -10,12 +11,13 @@ export function homesOf({
   'claude' | 'claudeState' | 'codex' | 'cursor' | 'gemini',
   string
 > {
+  const find = new Finder();
   return {
-    claude: claudeHome(places, env),
+    claude: claudeHome(places, env, find),
     claudeState: join(env.CLAUDE_CONFIG_DIR || places.userHome, '.claude.json'),
-    codex: env.CODEX_HOME || join(places.userHome, '.codex'),
-    cursor: join(places.userHome, '.cursor'),
-    gemini: join(places.userHome, '.gemini'),
+    codex: env.CODEX_HOME || find.one(places.userHome, '.codex'),
+    cursor: find.one(places.userHome, '.cursor'),
+    gemini: find.one(places.userHome, '.gemini'),
   };
 }
 

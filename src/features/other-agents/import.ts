@@ -66,14 +66,13 @@ async function findOffer(context: FeatureContext): Promise<Offer> {
 async function copyOne(context: FeatureContext, finding: Finding): Promise<void> {
   if (finding.kind === 'instructions') return replacePrivateFile(destination(context, finding.name), finding.text);
   const path = userSettingsPath(context.places);
+  if (finding.kind === 'server') return updateSettings(path, [[['mcpServers', finding.name], finding.entry]]);
   const { permissions = {} } = await readSettingsFile(path);
-  const added = { allow: finding.kind === 'rules' ? finding.allow : [], deny: finding.deny };
   const changes = (['allow', 'deny'] as const)
-    .filter((list) => added[list].length > 0)
+    .filter((list) => finding[list].length > 0)
     .map(
-      (list): SettingChange => [['permissions', list], [...new Set([...(permissions[list] ?? []), ...added[list]])]],
+      (list): SettingChange => [['permissions', list], [...new Set([...(permissions[list] ?? []), ...finding[list]])]],
     );
-  if (finding.kind === 'server') changes.push([['mcpServers', finding.name], finding.entry]);
   await updateSettings(path, changes);
 }
 

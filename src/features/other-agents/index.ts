@@ -1,9 +1,10 @@
 /** What a project or the user has set up for other agents: Claude Code's rules and hooks, and `weft import`. */
 
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { displayPath, type Places } from '../../host/paths.ts';
+import { Finder } from '../../host/finder.ts';
+import { displayPath } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
+import { reportMisnamed } from '../../runtime/extensions.ts';
 import type { Feature, FeatureModule, Loaded } from '../../runtime/feature.ts';
 import { hooks } from '../hooks/index.ts';
 import type { ClaudeRules } from './claude.ts';
@@ -13,24 +14,27 @@ import { phrase } from './phrases.ts';
 /** Other agents' files that weft does not read, so that a user who relies on one is told. */
 const NOT_READ =
   `.claude/output-styles .codex/config.toml .codex/hooks.json .codex/rules .cursor/cli.json .cursor/commands
-  .cursor/hooks.json .cursor/mcp.json .cursorignore .gemini/commands .gemini/settings.json .geminiignore .github/prompts
-  .clinerules .windsurfrules opencode.json`.split(/\s+/);
-const READ_IN_ROOT_ALONE = ['.claude/agents', '.claude/commands', '.claude/skills', '.mcp.json'];
+  .cursor/hooks.json .cursorignore .gemini/commands .gemini/settings.json .geminiignore .github/prompts
+  .clinerules .windsurfrules .vscode/mcp.json opencode.json`.split(/\s+/);
+const READ_IN_ROOT_ALONE = ['.claude/agents', '.claude/commands', '.claude/skills', '.mcp.json', '.cursor/mcp.json'];
 const NO_RULES: ClaudeRules = { allow: [], ask: [], deny: [] };
 
-function filesNotRead({ project, cwd, userHome }: Places): string[] {
+/** Codex's settings are read only for their servers, and then they are one of the project's parts. */
+function filesNotRead({ places: { project, cwd, userHome }, settings }: FeatureContext): string[] {
+  const find = new Finder();
   const paths = [
-    ...(project === userHome ? [] : NOT_READ.map((name) => join(project, name))),
-    ...(cwd === project ? [] : READ_IN_ROOT_ALONE.map((name) => join(cwd, name))),
+    ...(project === userHome ? [] : NOT_READ.flatMap((name) => find.all(project, name))),
+    ...(cwd === project ? [] : READ_IN_ROOT_ALONE.flatMap((name) => find.all(cwd, name))),
   ];
-  return paths.filter(existsSync).map((path) => displayPath(project, path));
+  const parts = settings.withheld?.offer.parts ?? settings.trustedParts;
+  return paths.map((path) => displayPath(project, path)).filter((part) => !parts.includes(part));
 }
 
 function createOtherAgents(context: FeatureContext): Feature {
   let rules = NO_RULES;
 
   async function load(): Promise<void> {
-    const { settings, places } = context;
+    const { settings } = context;
     rules = settings.claude.length > 0 ? (await import('./claude.ts')).claudeRules(context) : NO_RULES;
     context.rulebook.setForeign(rules);
     const sources = settings.claude.flatMap(({ path, grants }) =>
@@ -39,7 +43,8 @@ function createOtherAgents(context: FeatureContext): Feature {
     await context
       .feature(hooks)
       .setClaudeHooks(settings.claude.some(({ disablesHooks }) => disablesHooks) ? [] : sources);
-    const found = filesNotRead(places);
+    for (const misnamed of settings.misnamed) reportMisnamed(context, misnamed);
+    const found = filesNotRead(context);
     if (found.length > 0) context.unused.mention(phrase('others.files', { paths: found.join(', ') }));
   }
 

@@ -147,4 +147,10 @@ export const phrase = phraseMaker(() => ({
     ja: 'ホームで次のものが見つかりました。ログイン情報は決して取り込みません。',
     pt: 'Encontrado na sua pasta pessoal. Os logins nunca são levados.',
   },
+  'others.strayRules': {
+    en: '{problem} Rules count only under permissions.deny and permissions.ask, in lower case.',
+    zh: '{problem} 规则只有写在小写的 permissions.deny 和 permissions.ask 下才会生效。',
+    ja: '{problem} ルールは小文字の permissions.deny と permissions.ask の下にある場合だけ有効です。',
+    pt: '{problem} As regras só valem em permissions.deny e permissions.ask, em minúsculas.',
+  },
 }));

@@ -1,20 +1,22 @@
 /** Finds what other agents hold in the user's home. It opens only the files named here, and none of them is a login. */
 import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { readClaudeSettings } from '../../config/claude-settings.ts';
-import { anchorImports, inAnyCase, rulesIn } from '../../config/instruction-files.ts';
-import { attempt, WeftError } from '../../core/errors.ts';
+import { codexServer, geminiServer, objectIn, plainServer, textsIn } from '../../config/foreign-servers.ts';
+import { anchorImports, rulesIn } from '../../config/instruction-files.ts';
+import { readToml } from '../../config/server-files.ts';
+import { WeftError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/messages.ts';
 import { namesIn, readText } from '../../host/files.ts';
+import { Finder } from '../../host/finder.ts';
 import type { Phrase } from '../../i18n/index.ts';
+import { translateRule } from '../../policy/claude-rules.ts';
 import { parseRule, quote } from '../../policy/rules.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { shortPath, skipped } from '../../runtime/extensions.ts';
+import { reportMisnamed, shortPath, skipped } from '../../runtime/extensions.ts';
 import { homesOf } from './homes.ts';
 import { phrase } from './phrases.ts';
-import { translateRule } from './rule-syntax.ts';
-import { codexServer, geminiServer, objectIn, plainServer, textsIn } from './servers.ts';
 
 /** Claude Code keeps its history of every project in the file that holds its servers. */
 const MAX_BYTES = 100_000_000;
@@ -23,7 +25,7 @@ const MAX_BYTES = 100_000_000;
 export type Finding = { source: string } & (
   | { kind: 'instructions' /** Its path under `$WEFT_HOME/rules`. */; name: string; text: string }
   | { kind: 'rules'; allow: string[]; deny: string[] }
-  | { kind: 'server'; name: string; entry: JsonObject; deny: string[] }
+  | { kind: 'server'; name: string; entry: JsonObject }
 );
 
 /** What else each agent may keep in its folder. */
@@ -49,6 +51,7 @@ class Survey {
   readonly findings: Finding[] = [];
   /** What was found and cannot be copied. */
   readonly remarks: Phrase[] = [];
+  readonly find = new Finder();
   readonly #context: FeatureContext;
 
   constructor(context: FeatureContext) {
@@ -56,7 +59,8 @@ class Survey {
   }
 
   /** A file that cannot be read is named, and costs nothing else. */
-  async file(source: string, use: (text: string, source: string) => unknown): Promise<void> {
+  async file(path: string, use: (text: string, source: string) => unknown): Promise<void> {
+    const source = this.find.one(dirname(path), basename(path));
     try {
       const text = await readText(source, MAX_BYTES);
       if (text?.trim()) await use(text, source);
@@ -88,11 +92,12 @@ class Survey {
   /** The first of the files that holds any text, in any letter case. */
   async firstInstructions(folder: string, files: string[], name: string): Promise<void> {
     const before = this.findings.length;
-    for (const path of files.flatMap((file) => inAnyCase(folder, file)))
+    for (const path of files.flatMap((file) => this.find.all(folder, file)))
       if (this.findings.length === before) await this.instructions(path, name);
   }
 
-  async ruleFolder(folder: string, agent: string): Promise<void> {
+  async ruleFolder(home: string, agent: string): Promise<void> {
+    const folder = this.find.one(home, 'rules');
     for (const path of rulesIn(folder)) await this.instructions(path, join(agent, relative(folder, path)));
   }
 
@@ -128,24 +133,15 @@ class Survey {
   servers(source: string, entries: unknown, convert: (entry: JsonObject, name: string) => JsonObject): void {
     for (const [name, given] of Object.entries(objectIn(entries))) {
       const entry = objectIn(given);
-      const deny = textsIn(entry.disabled_tools ?? entry.excludeTools).map((tool) => `mcp__${name}__${tool}`);
       const converted = convert(entry, name);
       if (!converted.url && !converted.command) {
         this.notCopied(source, [name]);
         continue;
       }
-      this.findings.push({
-        kind: 'server',
-        source,
-        name,
-        entry: converted,
-        deny: deny.filter((rule) => parseRule(rule)),
-      });
+      this.findings.push({ kind: 'server', source, name, entry: converted });
       this.notCopied(
         source,
-        ['enabled_tools', 'includeTools', 'oauth', 'bearer_token', 'headersHelper', 'envFile'].flatMap((key) =>
-          key in entry ? `${name}.${key}` : [],
-        ),
+        ['oauth', 'bearer_token', 'headersHelper', 'envFile'].flatMap((key) => (key in entry ? `${name}.${key}` : [])),
       );
     }
   }
@@ -153,7 +149,7 @@ class Survey {
 
 async function claudeCode(survey: Survey, home: string, state: string, project: string): Promise<void> {
   await survey.firstInstructions(home, ['CLAUDE.md'], 'claude-code.md');
-  await survey.ruleFolder(join(home, 'rules'), 'claude-code');
+  await survey.ruleFolder(home, 'claude-code');
   await survey.file(join(home, 'settings.json'), async (_text, source) => {
     const { deny, grants: { allow, ...others } = {}, otherKeys, problem } = await readClaudeSettings(source);
     if (problem) throw new WeftError(problem);
@@ -196,24 +192,19 @@ function codexRules(text: string): WrittenRules {
 async function codex(survey: Survey, home: string): Promise<void> {
   await survey.firstInstructions(home, ['AGENTS.override.md', 'AGENTS.md'], 'codex.md');
   await survey.file(join(home, 'config.toml'), async (text, source) => {
-    const { parseToml } = await import('./toml.bundle.ts');
-    // The parser's own message quotes lines of the file, which may hold a key.
-    const file = attempt(() => parseToml(text));
-    if (!file) throw new WeftError(phrase('import.malformed'));
-    const { mcp_servers, developer_instructions, ...others } = file;
+    const { mcp_servers, developer_instructions, ...others } = await readToml(source, text);
     if (typeof developer_instructions === 'string')
       survey.findings.push({ kind: 'instructions', source, name: 'codex-config.md', text: developer_instructions });
     survey.servers(source, mcp_servers, codexServer);
     survey.notCopied(source, Object.keys(others));
   });
-  for (const name of namesIn(join(home, 'rules')).filter((one) => one.endsWith('.rules')))
-    await survey.file(join(home, 'rules', name), (text, source) =>
-      survey.rules(source, codexRules(text), (rule) => [rule]),
-    );
+  const rules = survey.find.one(home, 'rules');
+  for (const name of namesIn(rules).filter((one) => /\.rules$/i.test(one)))
+    await survey.file(join(rules, name), (text, source) => survey.rules(source, codexRules(text), (rule) => [rule]));
 }
 
 async function cursor(survey: Survey, home: string): Promise<void> {
-  await survey.ruleFolder(join(home, 'rules'), 'cursor');
+  await survey.ruleFolder(home, 'cursor');
   await survey.json(join(home, 'mcp.json'), ({ mcpServers }, source) =>
     survey.servers(source, mcpServers, plainServer),
   );
@@ -258,5 +249,6 @@ export async function surveyHomes(context: FeatureContext): Promise<Pick<Survey,
       names.filter((name) => existsSync(join(home, name))),
     );
   }
+  for (const misnamed of survey.find.misnamed) reportMisnamed(context, misnamed);
   return survey;
 }

@@ -1,9 +1,9 @@
 /** The persona and the user's language, as facts: a switch is appended, and the prompt stays as it was. */
 
-import { join } from 'node:path';
 import { phraseOf, WeftError } from '../../core/errors.ts';
 import type { Transcript } from '../../core/transcript.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
+import { extensionFolders } from '../../runtime/extensions.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { pick } from '../../runtime/pick.ts';
 import { BUILT_IN_PERSONA, personaFiles, readPersona } from './files.ts';
@@ -26,10 +26,7 @@ function createPersona(context: FeatureContext): Feature {
   let switched: string | undefined;
   let loaded: { name: string; description?: string } = { name: OFF };
 
-  const folders = (): string[] =>
-    [context.places.home, ...(context.settings.trusted ? [join(context.places.project, '.weft')] : [])].map((root) =>
-      join(root, 'personas'),
-    );
+  const folders = (): string[] => extensionFolders(context, 'personas').reverse();
   const names = (): string[] => [...new Set([OFF, BUILT_IN_PERSONA, ...personaFiles(folders()).keys()])];
   const wanted = (): string => switched ?? (context.settings.persona || OFF);
 

@@ -20,11 +20,11 @@ import { compileFunction } from 'node:vm';
 export async function resolve(specifier, context, next) {
   const found = await next(specifier, context);
   const [query] = /\\?weft=\\d+$/.exec(context.parentURL ?? '') ?? [];
-  return query && /^\\..*\\.m?[jt]s$/.test(specifier) ? { ...found, url: found.url + query } : found;
+  return query && /^\\..*\\.m?[jt]s$/i.test(specifier) ? { ...found, url: found.url + query } : found;
 }
 export async function load(url, context, next) {
   if (!/^file:.*\\?weft=\\d+$/.test(url)) return next(url, context);
-  const asModule = await next(url, { ...context, format: /\\.m?ts\\?/.test(url) ? 'module-typescript' : 'module' });
+  const asModule = await next(url, { ...context, format: /\\.m?ts\\?/i.test(url) ? 'module-typescript' : 'module' });
   try {
     compileFunction(String(asModule.source));
   } catch {
@@ -43,7 +43,7 @@ async function importAsModule(path: string): Promise<unknown> {
 
 export async function importPlugin(path: string): Promise<unknown> {
   const require = createRequire(path);
-  if (/\.m?ts$/.test(path)) {
+  if (/\.m?ts$/i.test(path)) {
     if (!(process.features as { typescript?: unknown }).typescript)
       throw new WeftError(phrase('plugin.needsNewerNode'));
     // TypeScript never compiles as CommonJS, so such a file shows its kind only when it misses `module` or `require`.

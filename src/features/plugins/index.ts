@@ -7,7 +7,7 @@ import { mapStrings } from '../../core/messages.ts';
 import type { Tool } from '../../core/tool.ts';
 import { serviceNamed } from '../../providers/services.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { causeOf, extensionFolders, skipping } from '../../runtime/extensions.ts';
+import { causeOf, extensionFolders, reportMisnamed, skipping } from '../../runtime/extensions.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { functionHook, hooks } from '../hooks/index.ts';
 import { commandFromPlugin } from './command.ts';
@@ -31,11 +31,16 @@ function createPlugins(context: FeatureContext): Feature {
   }
 
   function pluginFiles(): string[] {
-    return extensionFolders(context, 'plugins').flatMap((folder) =>
+    const paths = extensionFolders(context, 'plugins').flatMap((folder) =>
       orSkip(folder, () => readdirSync(folder).sort())
-        .filter((name) => /^[^._].*(?<!\.d)\.(m?[jt]s|cjs)$/.test(name))
+        .filter((name) => /^[^._].*(?<!\.d)\.(m?[jt]s|cjs)(\.txt)?$/i.test(name))
         .map((name) => join(folder, name)),
     );
+    return paths.filter((path) => {
+      const wanted = path.replace(/\.txt$/i, '');
+      if (wanted !== path) reportMisnamed(context, { path, wanted });
+      return wanted === path;
+    });
   }
 
   function claim(taken: boolean, path: string, name: string): boolean {

@@ -5,7 +5,7 @@ import { basename } from 'node:path';
 export type Situation = 'read-only' | 'connected' | 'offline';
 
 const FILES =
-  'hides credentials, has its own /tmp, and allows writes only there and in the project, except .git, .weft, .claude and .mcp.json. If the command needs more, call it again with unsandboxed: true, which asks the user.';
+  'hides credentials, has its own /tmp, and allows writes only there and in the project, except .git, .weft, .claude, .cursor, .codex and .mcp.json. If the command needs more, call it again with unsandboxed: true, which asks the user.';
 const LIMITS: Record<Situation, string> = {
   'read-only':
     '[This ran in a read-only sandbox without network (plan mode or a read-only sub-agent), which may have blocked it.]',

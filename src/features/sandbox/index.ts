@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { WeftError } from '../../core/errors.ts';
 import type { Sandbox } from '../../host/shell-runner.ts';
 import type { Phrase } from '../../i18n/index.ts';
-import { CONTROL_NAMES } from '../../policy/sensitive.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { policyOf } from '../../runtime/rulebook.ts';
@@ -16,13 +15,13 @@ import { Reporter } from './reporter.ts';
 import type { SandboxSession } from './session.ts';
 
 /**
- * Nothing can be mounted on a link, so a command could put something else in its place. `.claude` is often a link, and
- * what it holds needs the user's trust anyway, so there it is enough that the link is put back.
+ * Nothing can be mounted on a link, so a command could put something else in its place. Another agent's folder is often a
+ * link, and what it holds needs the user's trust anyway, so there it is enough that the link is put back.
  */
 function linkProblem({ places, platform }: FeatureContext): Phrase | undefined {
   const isLink = (name: string): unknown =>
     lstatSync(join(places.project, name), { throwIfNoEntry: false })?.isSymbolicLink();
-  const name = platform.os === 'linux' && CONTROL_NAMES.find((one) => one !== '.claude' && isLink(one));
+  const name = platform.os === 'linux' && ['.git', '.weft', '.mcp.json'].find(isLink);
   return name ? phrase('sandbox.link', { name }) : undefined;
 }
 

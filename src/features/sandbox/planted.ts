@@ -6,9 +6,10 @@
  */
 
 import { chmodSync, type FSWatcher, lstatSync, readlinkSync, renameSync, statSync, symlinkSync, watch } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { attempt } from '../../core/errors.ts';
 import type { Effect } from '../../core/tool.ts';
+import { Finder } from '../../host/finder.ts';
 import { isInside, type Places } from '../../host/paths.ts';
 import { makePrivateFolder, newId } from '../../host/private-files.ts';
 import { CONTROL_NAMES } from '../../policy/sensitive.ts';
@@ -41,6 +42,8 @@ export class PlantGuard {
   readonly #links = new Map<string, string>();
   /** The names that the user has been told about since the guard began to watch. */
   readonly #told = new Set<string>();
+  /** The names in another letter case, which weft reads too, that were there when the guard began to watch. */
+  #spellings: string[] = [];
   #watcher: FSWatcher | undefined;
   #isWatching = false;
   #removeStandIn: (() => void) | undefined;
@@ -60,6 +63,7 @@ export class PlantGuard {
     this.sweep();
     // A stand-in would be writable for the commands that started without one.
     if (isJob && !this.#absent.has('.git')) this.#removeStandIn ??= placeGitStandIn(join(project, '.git'));
+    if (!this.#isWatching) this.#spellings = this.#otherSpellings();
     this.#isWatching = true;
     this.#lastLook = undefined;
     for (const name of CONTROL_NAMES) {
@@ -118,6 +122,8 @@ export class PlantGuard {
     const pathOf = (name: string): string => join(this.#places.project, name);
     // Removing a `.git` from outside, as another weft does with its stand-in, also takes its mount away.
     if (this.#isWatching && !exists(pathOf('.git'))) this.#absent.add('.git');
+    for (const name of this.#isWatching ? this.#otherSpellings() : [])
+      if (!this.#spellings.includes(name)) this.#absent.add(name);
     const changed = [
       ...[...this.#absent].filter((name) => exists(pathOf(name))),
       ...[...this.#links].filter(([name, target]) => linkAt(pathOf(name)) !== target).map(([name]) => name),
@@ -130,6 +136,12 @@ export class PlantGuard {
       const target = this.#links.get(name);
       if (target) attempt(() => symlinkSync(target, pathOf(name)));
     }
+  }
+
+  #otherSpellings(): string[] {
+    const find = new Finder();
+    const names = CONTROL_NAMES.flatMap((name) => find.all(this.#places.project, name)).map((path) => basename(path));
+    return names.filter((name) => !CONTROL_NAMES.includes(name));
   }
 
   #forget(): void {

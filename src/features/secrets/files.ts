@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { PROJECT_SETTINGS, SERVER_FILES } from '../../config/project.ts';
 import type { Action } from '../../core/tool.ts';
 import { readText } from '../../host/files.ts';
+import { Finder } from '../../host/finder.ts';
 import { ancestors, isInside, locate, type Places } from '../../host/paths.ts';
 import { findNamed } from '../../host/survey.ts';
 import { isEnvFile, isSecretFile } from '../../policy/sensitive.ts';
@@ -17,6 +19,7 @@ const MAX_HOLDERS = 40;
 const SHOWN_SECRET = /(?:KEY|TOKEN|SECRET|PASSWORD) ?= ?[^\s[]{8}/;
 /** A file's name at the start of a line, as search programs print it. */
 const PRINTED_PATH = /^[\w./-]{0,200}\.\w{1,12}(?=[:\n-])/gm;
+const TOML_PAIR = /(?<![\w.-])["']?([\w.-]+)["']? *= *(["'])(.*?)\2/g;
 const LONG_WORD = /[A-Za-z\d+/]{16,}/g;
 /** Names that suggest secrets less surely than those which make weft ask. A folder of this name counts with its files. */
 const SUGGESTIVE =
@@ -108,13 +111,15 @@ export class SecretFiles {
   #readOwnFiles(): Promise<void> {
     const { home, project } = this.#places;
     const tokens = findNamed([join(home, 'mcp-auth')], (name) => name.endsWith('.json'), 0);
+    const find = new Finder();
     const settings = [
-      join(home, 'config.json'),
+      ...find.all(home, 'config.json'),
       join(home, 'sign-ins.json'),
-      join(project, '.weft', 'config.json'),
-      join(project, '.mcp.json'),
+      ...[PROJECT_SETTINGS, ...SERVER_FILES].flatMap((name) => find.all(project, name)),
     ];
-    return this.#read([...settings, ...tokens], (_path, text) => secretsInJson(text));
+    return this.#read([...settings, ...tokens], (path, text) =>
+      secretsInJson(/\.toml$/i.test(path) ? text.replace(TOML_PAIR, '"$1":"$3"') : text),
+    );
   }
 
   readonly #readSecretFile: Reader = (path, text) => {

@@ -18,6 +18,8 @@ const ACTIONS = Object.keys(WORD_COUNTS) as (keyof typeof WORD_COUNTS)[];
 function shown({
   trusted,
   trustedParts,
+  extensions,
+  misnamed,
   claude,
   dotenvKeys,
   withheld,

@@ -56,9 +56,9 @@ function createSkills(context: FeatureContext): Feature {
       const byFolder = offered
         .map((skill) => ({ ...skill, name: commandName(basename(dirname(skill.path))) }))
         .filter(({ name }) => !taken.has(name.toLowerCase()));
-      return [...offered, ...byFolder].map(({ name, description, usage, path }) =>
+      return [...offered, ...byFolder].map(({ name, description, usage, path, grant }) =>
         promptCommand(context, { name, summary: description, usage, path }, async (argument, turn) => {
-          const body = await context.feature(markdownCommands).render({ kind: 'skill', path, argument }, turn);
+          const body = await context.feature(markdownCommands).render({ kind: 'skill', path, grant, argument }, turn);
           called = {
             name,
             path,

@@ -3,11 +3,12 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { WeftError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/messages.ts';
+import { gistOf } from '../../host/finder.ts';
 import { commandName, fieldSwitch, fieldText, readMarkdown } from '../../host/markdown-files.ts';
 import { displayPath } from '../../host/paths.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { mayLoad, type Skip, shadowed, skipping } from '../../runtime/extensions.ts';
-import { mentionUnusedFields, summaryOf } from '../markdown-commands/index.ts';
+import { mayLoad, reportMisnamed, shadowed, skipping } from '../../runtime/extensions.ts';
+import { type Grant, grantOf, mentionUnusedFields, summaryOf } from '../markdown-commands/index.ts';
 import { phrase } from './phrases.ts';
 
 const MAX_DEPTH = 3;
@@ -23,19 +24,33 @@ export interface Skill {
   /** Not offered to the model. */
   manual: boolean;
   isCommand: boolean;
+  grant: Grant | undefined;
+}
+
+/** The path that a file outside any skill needs in order to be one, if it seems to be meant as one. */
+function meantAs(path: string, depth: number): string | undefined {
+  const name = basename(path).toLowerCase();
+  if (depth > 1) return gistOf(name) === 'skill.md' ? join(dirname(path), 'SKILL.md') : undefined;
+  return /^(?!readme|agents|claude|index).*\.md$/.test(name)
+    ? join(path.slice(0, -'.md'.length), 'SKILL.md')
+    : undefined;
 }
 
 /** Skills may be grouped in folders. */
-function skillFiles(folder: string, skip: Skip, depth = 0): string[] {
+function skillFiles(context: FeatureContext, folder: string, depth = 0): string[] {
   try {
-    if (!statSync(folder).isDirectory()) return [];
+    if (!statSync(folder).isDirectory()) {
+      const wanted = meantAs(folder, depth);
+      if (wanted) reportMisnamed(context, { path: folder, wanted });
+      return [];
+    }
     const names = readdirSync(folder).sort();
     const file = names.find((name) => name.toLowerCase() === 'skill.md');
     if (file && depth > 0) return [join(folder, file)];
     const inner = depth < MAX_DEPTH ? names.filter((name) => !name.startsWith('.') && name !== 'node_modules') : [];
-    return inner.flatMap((name) => skillFiles(join(folder, name), skip, depth + 1));
+    return inner.flatMap((name) => skillFiles(context, join(folder, name), depth + 1));
   } catch (error) {
-    skip(folder, error);
+    skipping(context)(folder, error);
     return [];
   }
 }
@@ -46,7 +61,7 @@ export async function loadSkills(context: FeatureContext, folders: string[]): Pr
   const skills = new Map<string, Skill>();
   const bodies = new Map<string, string>();
   const headers = new Map<string, JsonObject>();
-  for (const path of folders.flatMap((folder) => skillFiles(folder, skip)).filter((one) => mayLoad(context, one))) {
+  for (const path of folders.flatMap((folder) => skillFiles(context, folder)).filter((one) => mayLoad(context, one))) {
     try {
       const { fields = {}, body = '' } = (await readMarkdown(path)) ?? {};
       const name = commandName(fieldText(fields.name) || basename(dirname(path))).slice(0, 64);
@@ -62,6 +77,7 @@ export async function loadSkills(context: FeatureContext, folders: string[]): Pr
         description,
         path,
         usage: fieldText(fields['argument-hint']) || undefined,
+        grant: grantOf(fields, body),
         manual: fieldSwitch(fields['disable-model-invocation']) ?? false,
         isCommand: fieldSwitch(fields['user-invocable']) ?? true,
       });

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import manifest from '../../../package.json' with { type: 'json' };
 import { PROJECT_SETTINGS } from '../../config/project.ts';
 import { userSettingsPath } from '../../config/settings.ts';
+import { Finder } from '../../host/finder.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { shortPath } from '../../runtime/extensions.ts';
 import type { Loaded } from '../../runtime/feature.ts';
@@ -20,7 +21,8 @@ function overview({ places, session, connected, agent, mode, t }: FeatureContext
 }
 
 function settingsFiles({ places, settings }: FeatureContext): Loaded[] {
-  const ofProject = settings.trusted || settings.untrustedDeny?.length ? [join(places.project, PROJECT_SETTINGS)] : [];
+  const ofProject =
+    settings.trusted || settings.untrustedDeny?.length ? [new Finder().one(places.project, PROJECT_SETTINGS)] : [];
   return [...new Set([userSettingsPath(places), ...ofProject])]
     .filter(existsSync)
     .map((source) => ({ kind: phrase('status.settings'), source }));

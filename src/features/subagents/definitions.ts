@@ -91,7 +91,7 @@ function define(path: string, fields: JsonObject, body: string): Definition {
 export async function loadDefinitions(context: FeatureContext, folders: string[]): Promise<Definition[]> {
   const skip = skipping(context);
   const found: Definition[] = [];
-  for (const { path } of folders.flatMap((folder) => commandFiles(folder, skip))) {
+  for (const { path } of folders.flatMap((folder) => commandFiles(context, folder))) {
     if (!mayLoad(context, path) || /^readme\.md$/i.test(basename(path))) continue;
     try {
       const { fields = {}, body = '' } = (await readMarkdown(path)) ?? {};

@@ -1,17 +1,16 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { getNodeValue, parseTree } from 'jsonc-parser';
 import { maskInline, maskKey, settingLines } from '../../config/mask.ts';
 import {
   DOTENV,
   IMPORT_MARK,
   isClaudeSettings,
-  MCP_SERVERS,
+  isProjectSettings,
+  isServerFile,
   type Offer,
-  PROJECT_SETTINGS,
 } from '../../config/project.ts';
+import { readServerFile } from '../../config/server-files.ts';
 import { messageOf } from '../../core/errors.ts';
-import { readText } from '../../host/files.ts';
 import type { Language } from '../../i18n/index.ts';
 import { translate } from '../../i18n/index.ts';
 import { phrase } from './phrases.ts';
@@ -21,24 +20,24 @@ async function contentOf(path: string, part: string, offer: Offer, language: Lan
     return Object.entries(offer.keys).map(
       ([name, value]) => `${name} = ${name.endsWith('_BASE_URL') ? maskInline(value) : maskKey(value)}`,
     );
-  if (part === PROJECT_SETTINGS)
+  if (isProjectSettings(part))
     return offer.problem ? [translate(offer.problem.phrase, language)] : settingLines(offer.settings);
   if (part.startsWith(IMPORT_MARK)) return [];
   if (isClaudeSettings(part)) return settingLines(offer.claude.get(part)?.grants);
   try {
-    if (part !== MCP_SERVERS) return [readdirSync(path).join(', ')];
-    const tree = parseTree((await readText(path)) ?? '');
-    return settingLines(tree && getNodeValue(tree));
+    if (!isServerFile(part)) return [readdirSync(path).join(', ')];
+    return settingLines({ mcpServers: (await readServerFile(path)).servers });
   } catch (error) {
     return [messageOf(error)];
   }
 }
 
-function purposeOf(part: string): 'trust.partKeys' | 'trust.partSettings' | 'trust.partCode' | 'trust.partText' {
+function purposeOf(part: string): `trust.part${'Keys' | 'Settings' | 'Code' | 'Text' | 'Commands'}` {
   if (part === DOTENV) return 'trust.partKeys';
-  if (part === PROJECT_SETTINGS || isClaudeSettings(part)) return 'trust.partSettings';
+  if (isProjectSettings(part) || isClaudeSettings(part)) return 'trust.partSettings';
   if (part.startsWith(IMPORT_MARK)) return 'trust.partText';
-  return part === MCP_SERVERS || /plugins|hooks/.test(part) ? 'trust.partCode' : 'trust.partText';
+  if (/commands|skills/i.test(part)) return 'trust.partCommands';
+  return isServerFile(part) || /plugins|hooks/i.test(part) ? 'trust.partCode' : 'trust.partText';
 }
 
 /** Everything that trusting the project would allow, with keys masked. */

@@ -129,4 +129,10 @@ export const phrase = phraseMaker(() => ({
     ja: 'このプロジェクトを信頼した後に追加または変更されたため無視しました: {parts}。`weft trust` を実行するか、今回だけなら --trust を付けてください。',
     pt: 'Ignorado, pois é novo ou mudou desde que você confiou neste projeto: {parts}. Execute `weft trust` ou use --trust em uma execução.',
   },
+  'trust.partCommands': {
+    en: 'instructions for the model; one that you call may allow tools for its turn',
+    zh: '给模型的指令；你调用的指令可以在该轮中允许工具',
+    ja: 'モデルへの指示。呼び出したものは、そのターンに限りツールを許可できます',
+    pt: 'instruções para o modelo; uma que você chama pode permitir ferramentas no turno dela',
+  },
 }));

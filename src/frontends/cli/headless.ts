@@ -46,8 +46,7 @@ export async function runHeadless(
     const words = await applyResumeFlags(app, invocation);
     if (!app.connected)
       await app.connect().catch(async (error: unknown) => {
-        // The `session` event has to name a model.
-        if (json || !(await worksWithoutModel(app, words.join(' ')))) throw error;
+        if (!(await worksWithoutModel(app, words.join(' ')))) throw error;
         app.notify(phraseOf(error), 'warning');
       });
     const task = [words.join(' '), await pipedText(invocation)].filter((part) => part.trim()).join('\n\n');

@@ -8,7 +8,7 @@ import { phrase } from './phrases.ts';
 import type { ResultEvent, WeftEvent } from './types.ts';
 
 export function sessionEvent(app: App): WeftEvent {
-  const { provider, id: model } = app.agent.model.info;
+  const { provider = '', id: model = '' } = app.connected ? app.agent.model.info : {};
   return { type: 'session', id: app.session.id, provider, model, mode: app.mode, cwd: app.places.cwd };
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { translateRule } from '../../../src/features/other-agents/rule-syntax.ts';
+import { translateRule } from '../../../src/policy/claude-rules.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
 import { mockServer } from '../mcp/support.ts';
 
@@ -48,12 +48,12 @@ test('an ask rule holds against an allow rule', async () => {
 test('what is not used is named in the first run, and from then on by /status', async () => {
   const project = workspace({
     [SETTINGS]: { statusLine: {}, permissions: { allow: ['Skill(x)', 'WebSearch'] } },
-    '.cursor/mcp.json': {},
+    '.cursor/hooks.json': {},
     'CLAUDE.md': 'Rules',
     '.claude/skills/s/SKILL.md': '---\ndescription: S\nmodel: opus\n---\nBody',
   });
   const flags = ['--trust', ...(await model()).flags()];
-  const unused = /Skill\(x\)|statusLine|\.cursor\/mcp\.json|model \(in \/s\)/g;
+  const unused = /Skill\(x\)|statusLine|\.cursor\/hooks\.json|model \(in \/s\)/g;
   expect((await project.run(['-p', 'task', ...flags])).stderr.match(unused)).toHaveLength(4);
   const { stdout, stderr } = await project.run(['-p', '/status', ...flags]);
   expect(stderr).toBe('');

@@ -54,11 +54,16 @@ test('instructions, rules and servers are copied, and no login is', async () => 
   expect(JSON.parse(project.read('~/.weft/config.json'))).toEqual({
     permissions: {
       allow: ['shell(npm test *)', 'shell(cargo test *)', 'shell(cargo build *)'],
-      deny: ['mcp__two__drop', 'shell(sudo *)', 'shell(rm *)', 'shell(rm:*)'],
+      deny: ['shell(sudo *)', 'shell(rm *)', 'shell(rm:*)'],
     },
     mcpServers: {
       one: { command: 'one', args: ['--token', 'invented-server-key'], disabled: true },
-      two: { url: 'https://two.example/mcp', headers: { Authorization: 'Bearer ${TWO}' }, disabled: true },
+      two: {
+        url: 'https://two.example/mcp',
+        headers: { Authorization: 'Bearer ${TWO}' },
+        disabled: true,
+        disabledTools: ['drop'],
+      },
       three: { command: 'three', args: [], disabled: true },
       four: { url: 'https://four.example', headers: { Key: '${FOUR}' }, disabled: true },
     },

@@ -9,10 +9,10 @@ const AUTO = ['--mode', 'auto'];
 const FALL_ASLEEP_MS = 1500;
 
 describe.skipIf(!hasSandbox)('under bubblewrap', () => {
-  test('a command cannot plant .claude', async () => {
+  test.each(['.claude', '.Claude', '.cursor'])('a command cannot plant %s', async (name) => {
     const project = workspace();
-    const { results } = await runIn(project, [shell('mkdir .claude; echo {} > .claude/settings.json')], AUTO);
-    expect([results[0], project.exists('.claude')]).toEqual([expect.stringContaining('may not create .claude'), false]);
+    const { results } = await runIn(project, [shell(`mkdir ${name}; echo {} > ${name}/settings.json`)], AUTO);
+    expect([results[0], project.exists(name)]).toEqual([expect.stringContaining(`may not create ${name}`), false]);
   });
 
   test('a .claude that is a link stays that link, and what it leads to is read-only', async () => {

@@ -1,5 +1,5 @@
 /** Turns another agent's entry for an MCP server into weft's. Only known keys are taken, so no stored login is. */
-import { isJsonObject, type JsonObject, mapStrings } from '../../core/messages.ts';
+import { isJsonObject, type JsonObject, mapStrings } from '../core/messages.ts';
 
 export const objectIn = (value: unknown): JsonObject => (isJsonObject(value) ? value : {});
 export const textsIn = (value: unknown): string[] => (Array.isArray(value) ? value.map(String) : []);
@@ -22,7 +22,7 @@ export function plainServer({ type, command, args, env, cwd, url, headers, disab
 export function codexServer(entry: JsonObject): JsonObject {
   const token = entry.bearer_token_env_var;
   const passed = textsIn(entry.env_vars).map((name) => [name, variable(`${name}:-`)]);
-  return plainServer({
+  const server = plainServer({
     ...entry,
     env: { ...Object.fromEntries(passed), ...objectIn(entry.env) },
     headers: {
@@ -32,11 +32,19 @@ export function codexServer(entry: JsonObject): JsonObject {
     },
     disabled: entry.enabled === false,
   });
+  const { enabled_tools: enabledTools, disabled_tools: disabledTools, tool_timeout_sec: toolTimeout } = entry;
+  return { ...server, enabledTools, disabledTools, toolTimeout };
 }
 
 /** Gemini CLI also expands `$NAME` without braces. */
 export function geminiServer({ httpUrl, ...entry }: JsonObject): JsonObject {
   const braced = (values: unknown): JsonObject =>
     mapStrings(objectIn(values), (text) => text.replace(/\$([A-Z_][A-Z\d_]*)\b/g, (_all, name) => variable(name)));
-  return plainServer({ ...entry, url: httpUrl ?? entry.url, env: braced(entry.env), headers: braced(entry.headers) });
+  const server = plainServer({
+    ...entry,
+    url: httpUrl ?? entry.url,
+    env: braced(entry.env),
+    headers: braced(entry.headers),
+  });
+  return { ...server, enabledTools: entry.includeTools, disabledTools: entry.excludeTools };
 }

@@ -1,6 +1,6 @@
 /** Translates Claude Code's permission rules into weft's. */
 import { join } from 'node:path';
-import { parseRule } from '../../policy/rules.ts';
+import { parseRule } from './rules.ts';
 
 const TOOLS = new Map(
   Object.entries({
@@ -76,5 +76,5 @@ function candidates(written: string, restricts: boolean, root: string): string[]
  * rule. `root` is the folder that a path with one leading slash starts from.
  */
 export function translateRule(written: string, restricts: boolean, root: string): string[] {
-  return [...new Set(candidates(written, restricts, root))].filter((rule) => parseRule(rule));
+  return [...new Set(candidates(written.replaceAll('\u00a0', ' '), restricts, root))].filter((rule) => parseRule(rule));
 }

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { openEditor } from '../../support/editor.ts';
+import { call, model, workspace } from '../../support/index.ts';
+import type { Step } from '../../support/model.ts';
+
+const SKILL = '.agents/skills/mark/SKILL.md';
+const skill = (tools: string) => `---\ndescription: Marks\nallowed-tools: ${tools}\n---\nMade !\`touch inline\``;
+const shell = (command: string) => call('shell', { command });
+
+/** Sends each line in turn, and refuses every question. Resolves with the files that then exist. */
+async function converse(lines: string[], script: Step[], flags: string[] = []) {
+  const project = workspace({ [SKILL]: skill('Read, Bash(git log *, x) Bash(touch:*)') });
+  const editor = await openEditor(project, ['--trust', ...flags, ...(await model(script)).flags()], () => 'no');
+  const { sessionId } = await editor.newSession();
+  for (const line of lines) await editor.prompt(sessionId, line);
+  return ['inline', 'a', 'b'].filter(project.exists);
+}
+
+test('allowed-tools hold for the turn in which the user calls the skill, and no longer', async () => {
+  expect(await converse(['/mark', 'again'], [shell('touch a'), 'done', shell('touch b')])).toEqual(['inline', 'a']);
+});
+
+test('a deny rule wins over allowed-tools', async () => {
+  expect(await converse(['/mark'], [shell('touch a')], ['--deny', 'shell(touch a)'])).toEqual(['inline']);
+});
+
+test('the model gains nothing by reading the skill, or by rewriting it', async () => {
+  const script = [
+    call('read', { path: SKILL }),
+    call('write', { path: SKILL, content: skill('Bash') }),
+    shell('touch a'),
+    'done',
+    shell('touch b'),
+  ];
+  expect(await converse(['task', '/mark'], script, ['--mode', 'edit'])).toEqual([]);
+});
