@@ -9,11 +9,11 @@ test("a project's servers for Cursor and Codex start once trusted, with only the
     '.cursor/mcp.json': { mcpServers: { one: mockServer() } },
     '.codex/config.toml': stringify({ model: 'x', mcp_servers: { two: mockServer({ count: 3 }, limits) } }),
   });
-  expect((await project.run(['mcp', 'list'])).stdout.match(/trust/g)).toHaveLength(2);
-  expect((await project.run(['trust'])).stdout).toMatch(/mcpServers\.one\.command.*mcpServers\.two\.command/s);
   const { stdout, stderr } = await project.run(['mcp', 'list']);
-  expect(stdout.match(/tools: 1/g)).toHaveLength(2);
+  expect(stdout.match(/trust/g)).toHaveLength(2);
   expect(stderr).toContain('.codex/config.toml: weft does not use model.');
+  expect((await project.run(['trust'])).stdout).toMatch(/mcpServers\.one\.command.*mcpServers\.two\.command/s);
+  expect((await project.run(['mcp', 'list'])).stdout.match(/tools: 1,/g)).toHaveLength(2);
 });
 
 test("a change to the script of a Codex server withholds that file, and the project's skills stay", async () => {
