@@ -4,6 +4,7 @@ const IDEOGRAPHS = '\\u3040-\\u30ff\\u3400-\\u9fff';
 const TERM = new RegExp(`[${IDEOGRAPHS}]+|[^\\s!-/:-@[-\`{-~\\u2000-\\u206f\\u3000-\\u303f${IDEOGRAPHS}]+`, 'g');
 const IDEOGRAPHIC = new RegExp(`^[${IDEOGRAPHS}]`);
 const MAX_TERMS = 48;
+const LONG_TEXT_CHARS = 3000;
 const STOP_WORDS = new Set(
   'a an and are as at be by can do for from how i in is it me my of on or please that the this to we what with you o os um uma de da dos das e em no na para por com que se eu'.split(
     ' ',
@@ -27,11 +28,18 @@ export function termsOf(text: string): string[] {
   return [...new Set(terms)];
 }
 
-function startsWord(folded: string, term: string): boolean {
+function wordsStartingWith(folded: string, term: string): number {
+  let count = 0;
   for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + 1)) {
-    if (!/[a-z\d]/.test(folded[at - 1] ?? '') || IDEOGRAPHIC.test(term)) return true;
+    if (!/[a-z\d]/.test(folded[at - 1] ?? '') || IDEOGRAPHIC.test(term)) count++;
   }
-  return false;
+  return count;
+}
+
+/** Between 0 and 2. Each further mention adds less, and a long text needs more of them. */
+function strengthIn(folded: string, term: string): number {
+  const count = wordsStartingWith(folded, term);
+  return (2 * count) / (count + 1 + folded.length / LONG_TEXT_CHARS);
 }
 
 /** A text of an item, and how much a term that is found in it counts. */
@@ -57,10 +65,7 @@ export function rank<T>(items: readonly T[], fieldsOf: (item: T) => Field[], que
   if (terms.length > MAX_TERMS) terms.splice(MAX_TERMS / 2, terms.length - MAX_TERMS);
   for (const term of terms) {
     const strengths = entries.map(({ fields }) =>
-      fields.reduce(
-        (most, [text, weight]) => (startsWord(text, term) ? Math.max(most, weight / (1 + text.length / 1000)) : most),
-        0,
-      ),
+      fields.reduce((sum, [text, weight]) => sum + weight * strengthIn(text, term), 0),
     );
     const rarity = Math.log(1 + entries.length / (strengths.filter(Boolean).length || 1));
     for (const [index, entry] of entries.entries()) entry.score += rarity * (strengths[index] ?? 0);

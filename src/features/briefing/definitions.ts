@@ -18,7 +18,7 @@ interface Candidate extends Definition {
 }
 
 /** How many files are parsed, and how many of their definitions are listed. */
-const LIMITS = { code: { files: 4, listed: 8 }, tests: { files: 2, listed: 4 } };
+const LIMITS = { code: { files: 4, listed: 8 }, tests: { files: 2, listed: 3 } };
 /** The tests are looked for by the names of this many of the best definitions. */
 const TESTED_DEFINITIONS = 3;
 const MAX_NAME_CHARS = 50;
@@ -26,7 +26,11 @@ const MAX_NAME_CHARS = 50;
 const MAX_NAMESAKES = 3;
 /** What scores less than this share of the best is a weak match. */
 const WEAKEST_SHARE = 0.55;
-const TEST_FILE = /(^|[/._-])(tests?|specs?|__tests__|examples?|bench\w*)[/._-]|Tests?\.\w+$/;
+const CONTAINER = /\b(class|impl|module|mod|namespace|trait|interface|enum|struct)\b|describe|context/;
+/** A method that every class may have. Its tests are named after the class. */
+const SPECIAL_METHOD = /\.(constructor|initialize|new|__\w+__)$/;
+const SAMPLE_FILE = /^(examples?|bench\w*|docs?)\/|\.test-d\./;
+const TEST_FILE = /(^|[/._-])(tests?|specs?|__tests__)[/._-]|Tests?\.\w+$/;
 
 function ownName(name: string): string {
   return name.slice(name.lastIndexOf('.') + 1);
@@ -44,11 +48,16 @@ async function candidatesIn(context: FeatureContext, path: string, signal: Abort
   if (!text) return [];
   const lines = text.split('\n');
   const definitions = (await definitionsOf(context, { path, text }, signal)) ?? [];
-  return definitions.map((one, index) => {
-    const isContainer = /\b(class|impl|module|mod|namespace)\b|describe/.test(one.label);
-    const hasInner = isContainer && (definitions[index + 1]?.depth ?? 0) > one.depth;
-    return { ...one, file, body: hasInner ? '' : lines.slice(one.first - 1, one.last).join('\n') };
-  });
+  const candidates: Candidate[] = [];
+  let functionEnd = 0;
+  for (const [index, one] of definitions.entries()) {
+    // What is defined inside a function is read with that function.
+    if (one.last <= functionEnd) continue;
+    const hasInner = CONTAINER.test(one.label) && (definitions[index + 1]?.depth ?? 0) > one.depth;
+    if (!hasInner) functionEnd = one.last;
+    candidates.push({ ...one, file, body: hasInner ? '' : lines.slice(one.first - 1, one.last).join('\n') });
+  }
+  return candidates;
 }
 
 /** Best first: what an identifier names, what has it in a longer name, as `get_size` has `size`, then what the words match. */
@@ -65,21 +74,21 @@ function bestOf(candidates: Candidate[], { identifiers, terms }: Topic): Candida
     candidates.filter(({ name }) => wordsOf(name).includes(words)).slice(0, MAX_NAMESAKES),
   );
   const fields = ({ name, body }: Candidate): Field[] => [
-    [spaced(name), 2],
-    [spaced(body), 1.5],
+    [spaced(name), 1],
+    [spaced(body), 1],
   ];
-  // Words that are merely somewhere in a body are too weak a reason.
-  const isPlausible = ({ name, body }: Candidate): boolean =>
-    body !== '' &&
-    (terms.some((term) => ownName(name).toLowerCase().includes(term)) || identifiers.some((one) => body.includes(one)));
-  const ranked = rank(candidates, fields, terms.join(' '), WEAKEST_SHARE).filter(isPlausible);
-  return [...new Set([...named, ...akin, ...ranked])];
+  const ranked = rank(candidates, fields, [...terms, ...identifiers].join(' '), WEAKEST_SHARE).filter(
+    ({ body }) => body,
+  );
+  // A class is too large to be a good hint, unless the request has its name as a word.
+  const mentioned = candidates.filter(({ name, body }) => !body && terms.includes(termsOf(ownName(name)).join(' ')));
+  return [...new Set([...named, ...akin, ...ranked.slice(0, 1), ...mentioned.slice(0, 1), ...ranked])];
 }
 
 /** Tests are named after the code that they test, or after its file. */
 function testTopic({ identifiers, terms }: Topic, code: Candidate[]): Topic {
   const best = code.slice(0, TESTED_DEFINITIONS);
-  const names = best.map(({ name }) => ownName(name));
+  const names = best.map(({ name }) => ownName(name.replace(SPECIAL_METHOD, '')));
   const fileWords = termsOf(best.map(({ file }) => spaced(parse(file).name)).join(' '));
   return { identifiers: [...new Set([...identifiers, ...names])], terms: [...new Set([...terms, ...fileWords])] };
 }
@@ -91,7 +100,7 @@ export async function likelyDefinitions(
 ): Promise<string | undefined> {
   const files = await sourceFiles(context, topic, signal);
   async function among(kind: keyof typeof LIMITS, about: Topic): Promise<Candidate[]> {
-    const ofKind = files.filter((path) => TEST_FILE.test(path) === (kind === 'tests'));
+    const ofKind = files.filter((path) => !SAMPLE_FILE.test(path) && TEST_FILE.test(path) === (kind === 'tests'));
     const candidates: Candidate[] = [];
     let parsed = 0;
     for (const path of await likelyFiles(context, ofKind, about, signal)) {

@@ -56,6 +56,10 @@ export async function likelyFiles(
     ...topic.terms.map((term) => ({ weight: 1, isIn: (_: string, lower: string) => lower.includes(term) })),
     ...topic.terms.map((term) => ({ weight: 1, isIn: (_: string, __: string, path: string) => path.includes(term) })),
     ...names.map((name) => ({ weight: 2, isIn: (text: string) => text.includes(name) })),
+    ...names.map((name) => ({
+      weight: 3,
+      isIn: (_: string, __: string, path: string) => path.includes(name.toLowerCase()),
+    })),
     ...escaped.map((name, index) => {
       const defines = new RegExp(`${DEFINING_WORD} ${name}\\b|^[\\w \\t<>*&:]*\\b${name}\\(.*\\{$`, 'm');
       return { weight: 4, isIn: (text: string) => text.includes(names[index] ?? '') && defines.test(text) };

@@ -92,6 +92,15 @@ test('a longer name that holds an identifier is listed, then its tests, and no d
   expect(notes).toContain('relevant:\ncache.ts: readMaxSize 1-2\ntest/a_test.py: test_limit 4-5<');
 });
 
+test('a function that dwells on the words of the request is listed, but not what is defined inside it', async () => {
+  const project = workspace({
+    'src/com/example/a.js': `function scan(args) {\n  function isDash() {}\n  // dash, dash, negative, negative\n}\nfunction other() {}\n`,
+    'examples/b.js': 'function negativeDash() {}\n',
+  });
+  const { notes } = await firstRequest(project, 'a negative number is taken for a dash');
+  expect(notes).toContain('relevant:\nsrc/com/example/a.js: scan 1-4<');
+});
+
 test.each<[Files, string]>([
   [
     {
