@@ -1,0 +1,161 @@
+/** The help of the commands, and the messages of `/diff`, `/rewind` and `/recover`. */
+
+export const commands = () =>
+  ({
+    'help.undo': {
+      en: "Take back the latest turn's changes",
+      zh: '撤销上一轮的文件更改',
+      ja: '直前のターンの変更を取り消す',
+      pt: 'Desfaz as alterações do último turno',
+    },
+    'help.redo': {
+      en: 'Bring back what undo took back',
+      zh: '恢复被撤销的更改',
+      ja: '取り消した変更を戻す',
+      pt: 'Refaz o que foi desfeito',
+    },
+    'undo.summary.undo': {
+      en: 'Take back the file changes of the latest turn',
+      zh: '撤销最近一轮的文件更改',
+      ja: '直前のターンのファイル変更を取り消す',
+      pt: 'Desfazer as alterações de arquivos do último turno',
+    },
+    'undo.summary.redo': {
+      en: 'Put back what was last undone',
+      zh: '恢复上次撤销的更改',
+      ja: '直前に取り消した変更を戻す',
+      pt: 'Refazer o que foi desfeito por último',
+    },
+    'undo.summary.diff': {
+      en: 'Show what this conversation changed',
+      zh: '显示本次对话所做的更改',
+      ja: 'この会話での変更を表示する',
+      pt: 'Mostrar o que esta conversa alterou',
+    },
+    'undo.summary.rewind': {
+      en: 'Return files, conversation or both to an earlier turn',
+      zh: '将文件、对话或两者回退到之前的某一轮',
+      ja: 'ファイル、会話、またはその両方を以前のターンに戻す',
+      pt: 'Voltar os arquivos, a conversa ou ambos a um turno anterior',
+    },
+    'undo.noArguments': {
+      en: 'weft {name} takes no arguments. Run it again for each further turn.',
+      zh: 'weft {name} 不接受参数。每再处理一轮，请再运行一次。',
+      ja: 'weft {name} は引数を取りません。ターンごとに繰り返し実行してください。',
+      pt: 'weft {name} não aceita argumentos. Execute-o de novo para cada turno.',
+    },
+    'undo.noChanges': {
+      en: 'No changes in this conversation.',
+      zh: '本次对话没有更改文件。',
+      ja: 'この会話での変更はありません。',
+      pt: 'Nenhuma alteração nesta conversa.',
+    },
+    'undo.noDiff': {
+      en: '{path}: changed (binary, or too large to show)',
+      zh: '{path}：已更改（二进制文件或过大，无法显示）',
+      ja: '{path}: 変更あり（バイナリか、大きすぎて表示できません）',
+      pt: '{path}: alterado (binário ou grande demais para mostrar)',
+    },
+    'undo.moreChanges': {
+      en: 'Also changed: {paths}',
+      zh: '其他更改：{paths}',
+      ja: 'その他の変更: {paths}',
+      pt: 'Também alterados: {paths}',
+    },
+    'undo.noTurns': {
+      en: 'There is no earlier turn to return to.',
+      zh: '没有可回退到的轮次。',
+      ja: '戻れるターンがありません。',
+      pt: 'Não há turno anterior ao qual voltar.',
+    },
+    'undo.noSuchTurn': {
+      en: 'There is no such turn. Give a number from 1 to {count}.',
+      zh: '没有这一轮。请输入 1 到 {count} 之间的数字。',
+      ja: 'そのターンはありません。1 から {count} の番号を指定してください。',
+      pt: 'Esse turno não existe. Indique um número de 1 a {count}.',
+    },
+    'undo.rewindTo': {
+      en: 'Rewind to before which turn?',
+      zh: '回退到哪一轮之前？',
+      ja: 'どのターンの前まで戻しますか？',
+      pt: 'Voltar para antes de qual turno?',
+    },
+    'undo.rewindWhat': {
+      en: 'Rewind what?',
+      zh: '回退哪些内容？',
+      ja: '何を戻しますか？',
+      pt: 'Voltar o quê?',
+    },
+    'undo.rewindUsage': {
+      en: 'Choose with /rewind NUMBER, followed by both, files or conversation.',
+      zh: '请用 /rewind 编号 选择，后接 both、files 或 conversation。',
+      ja: '/rewind 番号 に続けて both、files、conversation のいずれかを指定してください。',
+      pt: 'Escolha com /rewind NÚMERO, seguido de both, files ou conversation.',
+    },
+    'undo.part.both': {
+      en: 'Both files and conversation',
+      zh: '文件和对话',
+      ja: 'ファイルと会話の両方',
+      pt: 'Os arquivos e a conversa',
+    },
+    'undo.part.files': {
+      en: 'Files only',
+      zh: '仅文件',
+      ja: 'ファイルのみ',
+      pt: 'Só os arquivos',
+    },
+    'undo.part.conversation': {
+      en: 'Conversation only',
+      zh: '仅对话',
+      ja: '会話のみ',
+      pt: 'Só a conversa',
+    },
+    'undo.rewound': {
+      en: 'The conversation is back to before: {request}',
+      zh: '对话已回退到此请求之前：{request}',
+      ja: '会話を次の依頼の前まで戻しました: {request}',
+      pt: 'A conversa voltou para antes de: {request}',
+    },
+    'undo.summary.recover': {
+      en: 'Get back a file that undo replaced',
+      zh: '取回被撤销替换的文件',
+      ja: '元に戻す操作で置き換えたファイルを取り戻す',
+      pt: 'Recuperar um arquivo substituído ao desfazer',
+    },
+    'undo.nothing.recover': {
+      en: 'Undo has replaced nothing yet.',
+      zh: '撤销尚未替换任何内容。',
+      ja: '元に戻す操作で置き換えたものはまだありません。',
+      pt: 'Nada foi substituído ao desfazer ainda.',
+    },
+    'undo.recoverWhich': {
+      en: 'Bring back which version?',
+      zh: '取回哪个版本？',
+      ja: 'どの版を取り戻しますか？',
+      pt: 'Recuperar qual versão?',
+    },
+    'undo.recoverUsage': {
+      en: 'Add a number, or a path for its latest version, to bring it back.',
+      zh: '加上编号即可取回；加上路径则取回其最新版本。',
+      ja: '取り戻すには番号を、最新の版ならパスを付けて実行してください。',
+      pt: 'Acrescente um número, ou um caminho para a última versão dele, para recuperá-la.',
+    },
+    'undo.noVersion': {
+      en: 'No saved version matches {name}. weft recover lists them.',
+      zh: '没有与 {name} 匹配的已保存版本。可用 weft recover 列出。',
+      ja: '{name} に該当する保存済みの版はありません。weft recover で一覧できます。',
+      pt: 'Nenhuma versão salva corresponde a {name}. weft recover as lista.',
+    },
+    'undo.notRecovered': {
+      en: '{path} could not be written. Move what is there out of the way, and try again.',
+      zh: '无法写入 {path}。请先移走该位置的内容，再重试。',
+      ja: '{path} に書き込めませんでした。そこにあるものを移動して、もう一度試してください。',
+      pt: 'Não foi possível gravar {path}. Tire do caminho o que está lá e tente de novo.',
+    },
+    'undo.recovered': {
+      en: 'Recovered {path}. Undo takes this back.',
+      zh: '已取回 {path}。可用撤销还原此操作。',
+      ja: '{path} を取り戻しました。この操作も元に戻せます。',
+      pt: '{path} recuperado. Desfazer reverte isto.',
+    },
+  }) as const;

@@ -1,0 +1,161 @@
+/** What undo asks before it changes files. */
+
+export const questions = () =>
+  ({
+    'undo.planned.restored': {
+      en: 'will be restored   {path}',
+      zh: '将还原  {path}',
+      ja: '復元予定    {path}',
+      pt: 'será restaurado  {path}',
+    },
+    'undo.planned.recreated': {
+      en: 'will be recreated  {path}',
+      zh: '将重建  {path}',
+      ja: '再作成予定  {path}',
+      pt: 'será recriado    {path}',
+    },
+    'undo.planned.removed': {
+      en: 'will be removed    {path}',
+      zh: '将删除  {path}',
+      ja: '削除予定    {path}',
+      pt: 'será removido    {path}',
+    },
+    'undo.headMoved': {
+      en: 'Git’s HEAD has moved since. Commits stay as they are; only these files would change:',
+      zh: '此后 Git 的 HEAD 已移动。提交保持不变，只有以下文件会改变：',
+      ja: 'その後 Git の HEAD が移動しています。コミットはそのままで、次のファイルだけが変わります:',
+      pt: 'O HEAD do Git mudou desde então. Os commits ficam como estão; só estes arquivos mudariam:',
+    },
+    'undo.foreign': {
+      en: 'These changes are from another session.',
+      zh: '这些更改来自另一个会话。',
+      ja: 'これは別のセッションでの変更です。',
+      pt: 'Estas alterações são de outra sessão.',
+    },
+    'undo.needsYes': {
+      en: 'Nothing was changed. Add --yes to go ahead.',
+      zh: '未做任何更改。加上 --yes 即可继续。',
+      ja: '何も変更していません。続けるには --yes を付けてください。',
+      pt: 'Nada foi alterado. Acrescente --yes para prosseguir.',
+    },
+    'undo.goOn': {
+      en: 'Go ahead?',
+      zh: '是否继续？',
+      ja: '続けますか？',
+      pt: 'Prosseguir?',
+    },
+    'undo.answer.yes': {
+      en: 'Yes, change the files',
+      zh: '是，更改文件',
+      ja: 'はい、ファイルを変更する',
+      pt: 'Sim, alterar os arquivos',
+    },
+    'undo.answer.no': {
+      en: 'No, leave them',
+      zh: '否，保持不变',
+      ja: 'いいえ、そのままにする',
+      pt: 'Não, deixar como estão',
+    },
+    'undo.sure': {
+      en: 'Changed by the agent:',
+      zh: '由智能体更改：',
+      ja: 'エージェントによる変更:',
+      pt: 'Alterado pelo agente:',
+    },
+    'undo.doubtful': {
+      en: 'May be your own work, changed while this ran: {command}',
+      zh: '可能是你自己的改动，发生在以下命令运行期间：{command}',
+      ja: '次の実行中の変更で、あなた自身の作業かもしれません: {command}',
+      pt: 'Pode ser trabalho seu, alterado enquanto isto rodava: {command}',
+    },
+    'undo.changed': {
+      en: 'changed    {path}',
+      zh: '已更改  {path}',
+      ja: '変更  {path}',
+      pt: 'alterado   {path}',
+    },
+    'undo.created': {
+      en: 'created    {path}',
+      zh: '已创建  {path}',
+      ja: '作成  {path}',
+      pt: 'criado     {path}',
+    },
+    'undo.deleted': {
+      en: 'deleted    {path}',
+      zh: '已删除  {path}',
+      ja: '削除  {path}',
+      pt: 'apagado    {path}',
+    },
+    'undo.alsoThese': {
+      en: 'Also undo the changes that may be yours?',
+      zh: '是否同时撤销可能属于你的更改？',
+      ja: 'あなたの作業かもしれない変更も元に戻しますか？',
+      pt: 'Desfazer também as alterações que podem ser suas?',
+    },
+    'undo.answer.none': {
+      en: 'Keep them, and undo the rest',
+      zh: '保留它们，撤销其余更改',
+      ja: 'それらは残し、ほかを元に戻す',
+      pt: 'Mantê-las e desfazer o resto',
+    },
+    'undo.answer.all': {
+      en: 'Undo them too',
+      zh: '一并撤销',
+      ja: 'それらも元に戻す',
+      pt: 'Desfazê-las também',
+    },
+    'undo.answer.pick': {
+      en: 'Pick by file',
+      zh: '逐个文件选择',
+      ja: 'ファイルごとに選ぶ',
+      pt: 'Escolher por arquivo',
+    },
+    'undo.answer.cancel': {
+      en: 'Change nothing',
+      zh: '不做任何更改',
+      ja: '何も変更しない',
+      pt: 'Não alterar nada',
+    },
+    'undo.pick': {
+      en: 'Undo the change to {path}? ({number} of {count})',
+      zh: '撤销对 {path} 的更改？（{number}/{count}）',
+      ja: '{path} の変更を元に戻しますか？（{number}/{count}）',
+      pt: 'Desfazer a alteração em {path}? ({number} de {count})',
+    },
+    'undo.answer.keep': {
+      en: 'Keep it',
+      zh: '保留',
+      ja: '残す',
+      pt: 'Manter',
+    },
+    'undo.answer.undo': {
+      en: 'Undo it',
+      zh: '撤销',
+      ja: '元に戻す',
+      pt: 'Desfazer',
+    },
+    'undo.answer.keepRest': {
+      en: 'Keep it and all that follow',
+      zh: '保留此项及其后所有项',
+      ja: 'これと残りすべてを残す',
+      pt: 'Manter esta e as seguintes',
+    },
+    'undo.answer.undoRest': {
+      en: 'Undo it and all that follow',
+      zh: '撤销此项及其后所有项',
+      ja: 'これと残りすべてを元に戻す',
+      pt: 'Desfazer esta e as seguintes',
+    },
+    'undo.needsPick': {
+      en: 'Nothing was changed. Add --yes to undo them all, or run weft undo in a terminal to pick by file.',
+      zh: '未做任何更改。加上 --yes 可全部撤销，或在终端中运行 weft undo 逐个文件选择。',
+      ja: '何も変更していません。すべて元に戻すには --yes を付け、ファイルごとに選ぶにはターミナルで weft undo を実行してください。',
+      pt: 'Nada foi alterado. Acrescente --yes para desfazer tudo, ou rode weft undo em um terminal para escolher por arquivo.',
+    },
+    'undo.cancelled': {
+      en: 'Nothing was changed.',
+      zh: '未做任何更改。',
+      ja: '何も変更していません。',
+      pt: 'Nada foi alterado.',
+    },
+  }) as const;
