@@ -1,14 +1,32 @@
 /** Judges a command line part by part. Loaded only when a verdict depends on what the line holds. */
 import { existsSync, statSync } from 'node:fs';
-import { basename, isAbsolute } from 'node:path';
+import { basename, dirname, isAbsolute } from 'node:path';
 import { attempt } from '../core/errors.ts';
-import { isInside, type Target } from '../host/paths.ts';
+import { isInside, realPath, type Target } from '../host/paths.ts';
 import type { Word } from '../shell/analysis.ts';
-import { destinationOf, expandLine, foldersOf, type Line, type Part, targetsOf } from '../shell/expansion.ts';
-import { fileUse, inspectedPaths, searchedFolders } from '../shell/file-use.ts';
+import {
+  destinationOf,
+  expandLine,
+  foldersOf,
+  type Line,
+  type Part,
+  targetsOf,
+  withoutLeftFolder,
+} from '../shell/expansion.ts';
+import { fileUse } from '../shell/file-use.ts';
+import {
+  excludedFolders,
+  expandingWords,
+  followsLinks,
+  inspectedPaths,
+  pathListOption,
+  searchedFolders,
+  showsOnlyNames,
+} from '../shell/inspection.ts';
 import { launchedBy, programOf } from '../shell/programs.ts';
 import { allows, denies, deniesLine, suggestPattern } from './command-patterns.ts';
 import type { Need, PolicyContext } from './context.ts';
+import { linksBelow } from './links.ts';
 import type { Access } from './paths.ts';
 import { deniedPlaces, denyingRule, fromRoot, isProtected, isSecret, pathNeeds } from './paths.ts';
 import { phrase } from './phrases.ts';
@@ -75,12 +93,11 @@ export class CommandJudge {
     const context = this.#context;
     const denied = deniedPlaces(context).filter(({ path, hasWildcard }) => !hasWildcard && existsSync(path));
     return this.#line.all.flatMap(({ words }) => {
-      const folders = searchedFolders(words, this.#text.includes(` | ${programOf(words)} `)).flatMap(
-        (word) => this.#targets(word) ?? [],
-      );
+      const named = searchedFolders(words, this.#isPiped(words)).flatMap((word) => this.#targets(word) ?? []);
+      const folders = [...named, ...((denied.length > 0 && this.#followedLinks(words, named)) || [])];
       const exclusions = words.filter(({ text }) => /^(--exclude|(--glob=)?!)/.test(text));
       return denied
-        .filter(({ path }) => folders.some((folder) => isInside(folder.path, path)))
+        .filter(({ path }) => folders.some((folder) => isInside(folder.path, path) || isInside(path, folder.path)))
         .filter(({ path }) => !exclusions.some(({ text }) => text.includes(basename(path))))
         .flatMap(({ path }) => denyingRule(context, 'read', { path, named: path }, true) ?? [])
         .map((rule) => ({ reason: phrase('gate.searchesDenied', { rule: rule.text }) }));
@@ -104,7 +121,7 @@ export class CommandJudge {
 
   /** Whether a redirection would write in the project. */
   writesProject(): boolean {
-    return this.#redirected('write').some(({ path }) => fromRoot(this.#context, path) !== undefined);
+    return this.#redirected('write').some(({ path }) => this.#isInside(path));
   }
 
   /**
@@ -143,19 +160,46 @@ export class CommandJudge {
     return [
       ...needs,
       ...guarded.flatMap((target) => pathNeeds(context, 'shell', 'write', target)),
-      ...loose.flatMap(({ words }) => inspectedPaths(words)).flatMap((word) => this.#outsideNeeds(word)),
+      ...loose.flatMap(({ words }) => this.#outsideNeeds(inspectedPaths(words, this.#isPiped(words)), words)),
+      ...this.#outsideNeeds(expandingWords(this.#line.loopWords), []),
     ];
   }
 
-  /** A rule such as `cat *` reaches no further than the `read` tool does. */
-  #outsideNeeds(word: Word): Need[] {
+  /** A rule such as `cat *` or `ls *` reaches no further than the `read` and `list` tools do. */
+  #outsideNeeds(paths: Word[], command: Word[]): Need[] {
     const context = this.#context;
-    if (!this.#targets(word) || (word.kind !== 'literal' && MAY_LEAVE.test(word.text)))
-      return [{ reason: phrase('gate.mayReadOutside', { path: word.text }) }];
-    return readings(word)
-      .flatMap((reading) => this.#targets(reading) ?? [])
-      .filter(({ path }) => fromRoot(context, path) === undefined && holdsData(path))
+    const isUnknown = (word: Word): boolean =>
+      !this.#targets(word) ||
+      (word.kind !== 'literal' && MAY_LEAVE.test(word.text)) ||
+      !(this.#where.certain || isAbsolute(word.text));
+    const unknown = paths.find(isUnknown) ?? (paths.length > 0 ? pathListOption(command) : undefined);
+    const folders = withoutLeftFolder(this.#text, this.#where.folders);
+    const named = (unknown ? [] : paths)
+      .flatMap(readings)
+      .flatMap((word) => targetsOf(word, folders, context.places) ?? []);
+    const links = this.#followedLinks(command, named);
+    if (unknown || !links)
+      return [{ reason: phrase('gate.mayReadOutside', { path: unknown?.text ?? programOf(command) }) }];
+    // Listing a link in the project that leads to a file, such as `.venv/bin/python`, shows no other name.
+    const isOwnName = ({ named, path }: Target): boolean =>
+      showsOnlyNames(command) && this.#isInside(realPath(dirname(named))) && statSync(path).isFile();
+    return [...named, ...links]
+      .filter((target) => !this.#isInside(target.path) && holdsData(target.path) && !isOwnName(target))
       .flatMap((target) => pathNeeds(context, 'shell', 'read', target));
+  }
+
+  /** The links that the command would follow below these paths. Nothing if that cannot be told. */
+  #followedLinks(command: Word[], starts: Target[]): Target[] | undefined {
+    const folders = followsLinks(command) ? starts.map(({ path }) => path) : [];
+    return linksBelow(folders, excludedFolders(command), (folder) => this.#isInside(folder));
+  }
+
+  #isInside(path: string): boolean {
+    return fromRoot(this.#context, path) !== undefined;
+  }
+
+  #isPiped(command: Word[]): boolean {
+    return this.#text.includes(` | ${programOf(command)} `);
   }
 
   #partNeeds(part: Part, rules: Rule[], kind: RuleKind): Need[] {
@@ -172,7 +216,7 @@ export class CommandJudge {
   #staysInside(part: Part): boolean {
     const destination = destinationOf(part);
     if (destination?.kind !== 'literal' || part.words[0]?.text !== 'cd' || part.assignments.length > 0) return false;
-    return this.#targets(destination)?.every(({ path }) => fromRoot(this.#context, path) !== undefined) ?? false;
+    return this.#targets(destination)?.every(({ path }) => this.#isInside(path)) ?? false;
   }
 
   /** Whether a rule without wildcards allows the command. Such a rule also allows the files that it names. */

@@ -20,6 +20,8 @@ export interface Analysis {
   commands: SimpleCommand[];
   /** Files only: no descriptor copies, here-documents or standard devices. */
   redirections: { target: Word; writes: boolean }[];
+  /** The words that `for` loops go through. */
+  loopWords: Word[];
   /** False after a syntax error; the lists then hold what could be made out. */
   parsed: boolean;
   /** The line defines functions or evaluates a value, and so may run more than it shows. */
@@ -83,7 +85,7 @@ function isCrowded(row: string): boolean {
 }
 
 export async function analyzeCommand(line: string): Promise<Analysis> {
-  const analysis: Analysis = { commands: [], redirections: [], parsed: true, indirect: false };
+  const analysis: Analysis = { commands: [], redirections: [], loopWords: [], parsed: true, indirect: false };
   if (line.length > MAX_LINE_CHARS || line.split('\n').some(isCrowded)) return { ...analysis, parsed: false };
   if (PLAIN_WORDS.test(line) && !KEYWORD.test(line)) {
     const words = (line.match(/\S+/g) ?? []).map((text): Word => ({ text, kind: 'literal' }));
@@ -96,6 +98,7 @@ export async function analyzeCommand(line: string): Promise<Analysis> {
     if (node.type === 'Script' && node.errors?.length) analysis.parsed = false;
     if ('script' in node && !node.script) analysis.parsed = false;
     if (node.type === 'Redirect') analysis.redirections.push(...redirectionOf(node));
+    if (node.type === 'For') analysis.loopWords.push(...(node.wordlist ?? []).map(wordOf));
     if (node.type === 'Command') {
       const assignments = node.prefix.filter((part) => part.type === 'Assignment').map(wordOf);
       const words = node.name ? [node.name, ...node.args].map(wordOf) : [];

@@ -27,6 +27,8 @@ export interface Line extends Omit<Analysis, 'commands'> {
 const MAX_DEPTH = 8;
 const MAX_FOLDERS = 16;
 const MAX_MATCHES = 2000;
+/** A line that begins with `cd FOLDER &&` and goes on only with `&&` and pipes runs in that folder or not at all. */
+const STARTS_WITH_CD = /^\s*cd\s+[\w./'"][^\s;&|$`*?]*\s*&&(?:[^;&|\n]|&&|>&|\|(?!\|))*$/;
 /** Words, and quoted text in which neither PowerShell nor cmd expands anything. */
 const PLAINLY_SIMPLE = /^(?:[\p{L}\p{N}_ ./\\:=+-]|"[\p{L}\p{N}_ ./\\:=+,-]*")+$/u;
 
@@ -37,11 +39,11 @@ function splitForeign(line: string): Analysis {
     const words = texts.map((text): Word => ({ text: text.replace(/["'`^]/g, ''), kind: 'literal' }));
     return words.length > 0 ? [{ assignments: [], words }] : [];
   });
-  return { commands, redirections: [], parsed: PLAINLY_SIMPLE.test(line), indirect: false };
+  return { commands, redirections: [], loopWords: [], parsed: PLAINLY_SIMPLE.test(line), indirect: false };
 }
 
 export async function expandLine(text: string, syntax: Shell['syntax']): Promise<Line> {
-  const line: Line = { parts: [], all: [], redirections: [], parsed: true, indirect: false };
+  const line: Line = { parts: [], all: [], redirections: [], loopWords: [], parsed: true, indirect: false };
 
   async function commandsIn(source: Exclude<Carried, undefined>): Promise<SimpleCommand[]> {
     if (Array.isArray(source)) {
@@ -50,6 +52,7 @@ export async function expandLine(text: string, syntax: Shell['syntax']): Promise
     }
     const found = syntax === 'posix' ? await analyzeCommand(source) : splitForeign(source);
     line.redirections = line.redirections.concat(found.redirections);
+    line.loopWords = line.loopWords.concat(found.loopWords);
     line.parsed &&= found.parsed;
     line.indirect ||= found.indirect;
     return found.commands;
@@ -119,4 +122,10 @@ export function foldersOf(line: Line, places: Places): { folders: string[]; cert
     for (const { path } of targets?.slice(0, MAX_FOLDERS) ?? []) folders.add(path);
   }
   return { folders: [...folders], certain };
+}
+
+/** The line's folders without the first, if the line leaves that before it does anything else. */
+export function withoutLeftFolder(text: string, folders: string[]): string[] {
+  const neverInFirst = folders.length === 2 && STARTS_WITH_CD.test(text) && !/\b(popd|OLDPWD)\b|&&.*\bcd\b/.test(text);
+  return neverInFirst ? folders.slice(1) : folders;
 }

@@ -16,8 +16,8 @@ export interface FileUse {
 }
 
 /** Programs that look at names at most, and never at what a file holds. */
-const NAME_READERS = /^(echo|printf|ls|dir|test|\[|stat|cd|pushd|which|pwd|realpath|du|df)$/;
-const CONTENT_READERS = /^(cat|head|tail|cut|wc|e?grep|rg|file|diff|cmp|tree|jq|sort|find)$/;
+export const NAME_READERS = /^(echo|printf|ls|dir|test|\[|stat|cd|pushd|which|pwd|realpath|du|df)$/;
+export const CONTENT_READERS = /^(cat|head|tail|cut|wc|e?grep|rg|file|diff|cmp|tree|jq|sort|find)$/;
 const GIT_READERS = /^(status|diff|log|show|add|commit|ls-files|grep|blame)$/;
 const REMOVERS = /^(rm|rmdir|unlink|shred|del|rd|rimraf|trash|remove-item)$/;
 const WRITERS = /^(touch|mkdir|tee|truncate|chmod|chown)$/;
@@ -30,14 +30,8 @@ const OUTPUT_OPTIONS = new Map([
   ['find', /^-(fprint\w*|fls)$/],
 ]);
 
-/** Options of the search programs whose value is the next word. */
-const TAKES_A_VALUE = /^(-[ABCmgtT]|--(include|exclude(-dir)?|glob|type))$/;
-
-/** Options after which the first operand of a search may be a path. */
-const NO_PATTERN_OPERAND = /^(-[a-zA-Z\d]*[ef]|--(reg|file|from)|--$)/;
-
-const HERE: Word = { text: '.', kind: 'literal' };
-const isOperand = ({ text }: Word): boolean => !text.startsWith('-');
+export const HERE: Word = { text: '.', kind: 'literal' };
+export const isOperand = ({ text }: Word): boolean => !text.startsWith('-');
 
 function outputFiles(program: string, args: Word[]): Word[] {
   const option = OUTPUT_OPTIONS.get(program);
@@ -59,30 +53,6 @@ function sweptFolders(program: string, args: Word[]): Word[] {
   if (program === 'shopt') return args.some(({ text }) => /^(dotglob|globstar)$/.test(text)) ? [HERE] : [];
   if (program === 'find' && /^(-[a-z]|[!(]|$)/.test(args[0]?.text ?? '')) return [HERE];
   return /^(find|chmod|rsync)$/.test(program) ? args : [];
-}
-
-/** The folders that a recursive search reads through. Its first operand is taken for the pattern. */
-export function searchedFolders(words: Word[], isPiped: boolean): Word[] {
-  const [program, args] = [programOf(words), words.slice(1)];
-  const recurses = /^[ef]?grep$/.test(program)
-    ? args.some(({ text }) => /^(-[a-z]*r|--(dereference-)?recursive)/i.test(text))
-    : /^(rg|ag|ack)$/.test(program);
-  const paths = args.filter((word, at) => isOperand(word) && !TAKES_A_VALUE.test(args[at - 1]?.text ?? '')).slice(1);
-  if (!recurses) return [];
-  // Given no path, `rg` and its kin search their input if they have one.
-  return paths.length > 0 || (isPiped && !program.endsWith('grep')) ? paths : [HERE];
-}
-
-/** The arguments that may name what a program which only reads will show or search. Nothing for other programs. */
-export function inspectedPaths(words: Word[]): Word[] {
-  const [program, args] = [programOf(words), words.slice(1)];
-  const isReader = program === 'git' ? /^(diff|blame)$/.test(args[0]?.text ?? '') : CONTENT_READERS.test(program);
-  if (!isReader) return [];
-  // To these two a lone slash is a delimiter.
-  if (/^(cut|sort)$/.test(program)) return args.filter(({ text }) => !/^(-[dt])?\/$/.test(text));
-  const startsWithPattern = /^(e?grep|rg|jq)$/.test(program) && !args.some(({ text }) => NO_PATTERN_OPERAND.test(text));
-  const pattern = startsWithPattern ? args.find(isOperand) : undefined;
-  return args.filter((word) => word !== pattern || word.kind !== 'literal');
 }
 
 function readAndWritten(program: string, args: Word[]): Pick<FileUse, 'read' | 'written'> {

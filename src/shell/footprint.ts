@@ -8,7 +8,7 @@ import { isInside, locate, realPath } from '../host/paths.ts';
 import type { Shell } from '../host/shell.ts';
 import type { Word } from './analysis.ts';
 import type { Line, Part } from './expansion.ts';
-import { destinationOf, expandLine, foldersOf } from './expansion.ts';
+import { destinationOf, expandLine, foldersOf, withoutLeftFolder } from './expansion.ts';
 import { COPIERS, fileUse } from './file-use.ts';
 import { programOf } from './programs.ts';
 
@@ -35,8 +35,6 @@ export interface NamedPaths {
   movesFromOutside?: boolean;
 }
 
-/** A line that begins with `cd FOLDER &&` and goes on only with `&&` and pipes runs in that folder or not at all. */
-const STARTS_WITH_CD = /^\s*cd\s+[\w./'"][^\s;&|$`*?]*\s*&&(?:[^;&|\n]|&&|>&|\|(?!\|))*$/;
 /** Paths also hide inside a word, as in `--out=dist` or in the script of `node -e`. These characters part them. */
 const INNER_BREAKS = /[\s'"`=(),;|&<>]+/;
 /** With these options, formatters and linters rewrite the files in the folders that they are given. */
@@ -115,8 +113,7 @@ function startFolders(text: string, line: Line, places: Places): string[] {
   for (const [, option, target] of line.all.map(({ words }) => textsOf(words)))
     if (option === '-C' && target && folders.length < MAX_FOLDERS)
       folders.push(...folders.map((cwd) => locate({ ...places, cwd }, target).path));
-  const neverInFirst = folders.length === 2 && STARTS_WITH_CD.test(text) && !/\b(popd|OLDPWD)\b|&&.*\bcd\b/.test(text);
-  return neverInFirst ? folders.slice(1) : folders;
+  return withoutLeftFolder(text, folders);
 }
 
 /** The commands that may change files, and those whose output may become the arguments of one. */
@@ -132,8 +129,6 @@ function changingParts(text: string, line: Line): Part[] {
 function mentionedWords(text: string, line: Line, changing: Part[], folders: string[]): string[] {
   // A wrapper's arguments are those of the command that it starts, which is listed too.
   const plain = changing.filter((part) => part.carried.length === 0 || programOf(part.words) === 'find');
-  const loopLists =
-    changing.length > 0 ? [...text.matchAll(/\bfor\s+\w+\s+in\s([^;\n]*)/g)].map(([, list = '']) => list) : [];
   const words = [
     ...line.redirections.filter(({ writes }) => writes).map(({ target }) => target.text),
     ...line.all.flatMap(({ assignments }) => textsOf(assignments)),
@@ -141,7 +136,7 @@ function mentionedWords(text: string, line: Line, changing: Part[], folders: str
       ...textsOf([...words.slice(1), ...fileUse(words).written]),
       ...destinations(words, folders),
     ]),
-    ...loopLists.flatMap((list) => list.split(INNER_BREAKS)),
+    ...(changing.length > 0 ? textsOf(line.loopWords) : []),
     // A line that was not understood is also taken as it stands.
     ...(line.parsed ? [] : text.split(INNER_BREAKS)),
   ];

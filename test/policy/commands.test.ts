@@ -92,6 +92,60 @@ test('a rule for a program that reads reaches no further than the read tool', as
   ).toEqual([]);
 });
 
+test('a rule for a program that lists reaches no further than the list tool', async () => {
+  const allow = rules('ls *', 'stat *', 'du *', 'echo *', 'readlink *', 'sed *', 'awk *', 'cd *', 'cat *', 'find *');
+  const { command, project } = await gateOf({ allow }, { 'sub/a': '', '../other/notes': '', '~/diary': '' });
+  symlinkSync(project.path('../other'), project.path('sub/folder'));
+  symlinkSync(project.path('../other/notes'), project.path('python'));
+  const lists = ['ls', 'ls -laR sub', 'du -sh .', "stat -c '%n/%s' sub/a", 'ls -l python', 'cd sub && ls ..'];
+  const texts = ['echo ../other "~/*" "a/b: $?" $PWD/s* $HOME', 'sed s/a/b/ sub/a', "awk -F/ '{print $1}' sub/a"];
+  expect(await except('allow', command, [...lists, ...texts, 'for f in s*/a; do echo $f; done'])).toEqual([]);
+  expect(
+    await except('ask', command, [
+      'ls ..',
+      'ls -la ~',
+      'ls sub/folder',
+      'ls sub/folder/notes',
+      'ls $DIR',
+      'stat ../other/notes',
+      'du -a /',
+      'du --files0-from=sub/a',
+      'readlink ~/diary',
+      'echo ~/*',
+      'echo "$HOME"/d*',
+      'echo sub/*/*',
+      'for f in ../*; do echo $f; done',
+      'sed -n p ~/diary',
+      'cd .. && ls',
+      'cd .. && du -d 1',
+      'cd .. && find -name x',
+      'cd $DIR && cat a',
+    ]),
+  ).toEqual([]);
+});
+
+test('a command that follows links asks only if one of them leaves the project', async () => {
+  const allow = rules('grep *', 'rg *', 'find *', 'ls *', 'du *', 'diff *');
+  const { command, project } = await gateOf({ allow }, { 'a/x': '', 'b/x': '', 'c/deep/x': '', '../other/notes': '' });
+  symlinkSync('.', project.path('a/loop'));
+  symlinkSync('../c', project.path('b/onward'));
+  symlinkSync(project.path('../other'), project.path('c/deep/out'));
+  const staying = ['grep -R x a', 'grep -r x .', 'rg x', 'find .', 'ls -R', 'grep -Rn x --exclude-dir={deep,z} .'];
+  expect(await except('allow', command, [...staying, 'diff a/x b/x'])).toEqual([]);
+  const leaving = ['grep -R x', 'grep -nR -e x', 'grep -R x b', 'rg -L x', 'rg --follow x c', 'find -L . -name x'];
+  expect(await except('ask', command, [...leaving, 'find -L', 'ls -RL', 'du -aL b', 'diff -r a c'])).toEqual([]);
+});
+
+test('a search that would follow a link to a denied path asks', async () => {
+  const { command, project } = await gateOf(
+    { mode: 'full', deny: ['read(private/**)'] },
+    { 'private/a': '', 'src/b': '' },
+  );
+  symlinkSync('../private/a', project.path('src/link'));
+  expect(await except('ask', command, ['grep -R x src'])).toEqual([]);
+  expect(await except('allow', command, ['grep -r x src'])).toEqual([]);
+});
+
 test('a redirection is judged as a write', async () => {
   const { command } = await gateOf({ mode: 'edit', allow: rules('echo *') });
   expect(await except('allow', command, ['echo a > out.txt', 'echo a >> sub/out.txt'])).toEqual([]);
