@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join, sep } from 'node:path';
 import { derived } from '../../core/derived.ts';
 import { commonFolder, gitFolder } from '../../host/git.ts';
-import { ancestors, isInside, type Places, realPath } from '../../host/paths.ts';
+import { ancestors, COPY_HISTORY, isInside, type Places, realPath } from '../../host/paths.ts';
 import type { Platform } from '../../host/platform.ts';
 import { MAX_FOLDERS, NOT_ENTERED } from '../../host/survey.ts';
 import type { PolicyContext } from '../../policy/context.ts';
@@ -116,12 +116,13 @@ export function createLayout(host: SandboxHost): { now(writable: boolean): Promi
         pathNeeds(host, 'read', 'read', { path, named: path }).length > 0,
     );
 
+    const history = places.origin ? [join(dirname(places.project), COPY_HISTORY)] : [];
     const area =
       (access: Area['access']) =>
       (path: string): Area => ({ path, access });
     const areas = [
       ...[...roots, ...new Set(pinned)].map(area(writable ? 'write' : 'read')),
-      ...[...readOnly, ...host.readable()].map(area('read')),
+      ...[...readOnly, ...history, ...host.readable()].map(area('read')),
       ...hidden.map(area('hide')),
     ];
     return { areas, denied, secrets };

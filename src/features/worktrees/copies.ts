@@ -11,7 +11,7 @@ import { claim, countClaims } from '../../host/claims.ts';
 import { namesIn } from '../../host/files.ts';
 import { commonFolder, gitFolder, readGitFile } from '../../host/git.ts';
 import { fieldsOf } from '../../host/git-command.ts';
-import { isInside, type Places } from '../../host/paths.ts';
+import { COPY_HISTORY, isInside, type Places } from '../../host/paths.ts';
 import type { Platform } from '../../host/platform.ts';
 import { usualState } from '../../host/project-state.ts';
 import { readRecord, replacePrivateFile } from '../../host/records.ts';
@@ -54,6 +54,8 @@ interface CopyRecord {
   refs?: string;
   /** The folders in it that are submodules or other repositories. */
   repositories?: string[];
+  /** The project's history is all in its `COPY_HISTORY` folder, so its repository need not read the project's. */
+  linked?: boolean;
   merges: Merged[];
   /** The conflicting files, once the project's changes have been brought into the copy. */
   marked?: string[];
@@ -131,13 +133,21 @@ export function updateRecord(copy: Copy, changes: Partial<CopyRecord>): void {
   replacePrivateFile(join(copy.folder, 'copy.json'), JSON.stringify({ ...copy.record, version: VERSION }));
 }
 
-/** Lets the copy's repository and its snapshots read the project's history in place. They never write to it. */
+export function objectsOf(project: string): string {
+  return join(commonFolder(gitFolder(project) ?? project), 'objects');
+}
+
+/**
+ * Tells the copy's repository and its snapshots where the history is. The snapshots never rely on the project's own
+ * objects, which git may prune.
+ */
 export function borrowObjects({ folder, files, record }: Copy): void {
-  const objects = join(commonFolder(gitFolder(record.origin) ?? record.origin), 'objects');
-  for (const repository of [join(files, '.git'), join(folder, SNAPSHOTS)]) {
+  function lend(repository: string, folders: string[]): void {
     mkdirSync(join(repository, 'objects', 'info'), { recursive: true });
-    writeFileSync(join(repository, 'objects', 'info', 'alternates'), `${objects}\n`);
+    writeFileSync(join(repository, 'objects', 'info', 'alternates'), `${folders.join('\n')}\n`);
   }
+  lend(join(folder, SNAPSHOTS), [`../../${COPY_HISTORY}`]);
+  lend(join(files, '.git'), [`../../../${COPY_HISTORY}`, ...(record.linked ? [] : [objectsOf(record.origin)])]);
 }
 
 /** Where in another folder weft works, if it works at `cwd` in this project. */

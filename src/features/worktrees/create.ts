@@ -20,10 +20,10 @@ import {
   type Host,
   ownName,
   removeCopy,
-  SNAPSHOTS,
   updateRecord,
 } from './copies.ts';
 import { adoptEnvironments, copyEntries, type Entry, listFolder, totalSize } from './folders.ts';
+import { linkHistory } from './history.ts';
 import { redirectLinks } from './links.ts';
 import { phrase } from './phrases.ts';
 import { toRaw, toText } from './raw-paths.ts';
@@ -118,10 +118,9 @@ async function forgetWorkTree({ platform, places }: Host, repository: string): P
 }
 
 async function takeBase(snapshots: Snapshots): Promise<string> {
-  const { files, folder, record } = snapshots.copy;
-  const [base, head] = await Promise.all([
+  const { files } = snapshots.copy;
+  const [base] = await Promise.all([
     snapshots.take('copy'),
-    snapshots.ask(record.origin, ['rev-parse', '--quiet', '--verify', 'HEAD^{tree}'], [1]),
     // Until its index knows the new files, each `git status` and checkpoint in the copy would read them all.
     snapshots
       .git(['update-index', '-q', '--ignore-submodules', '--refresh'], {
@@ -129,15 +128,6 @@ async function takeBase(snapshots: Snapshots): Promise<string> {
       })
       .catch(() => {}),
   ]);
-  // What the project holds only in its index or stash, git may prune while the copy still needs it.
-  const input = `${base}\n${head.length > 0 ? `^${head}` : ''}`;
-  if (base !== head.toString().trim()) {
-    mkdirSync(join(folder, SNAPSHOTS, 'objects', 'pack'), { recursive: true });
-    await snapshots.git(
-      ['pack-objects', '-q', '--revs', '--window=0', join(folder, SNAPSHOTS, 'objects', 'pack', 'pack')],
-      { input },
-    );
-  }
   return base;
 }
 
@@ -169,6 +159,7 @@ export async function createCopy(
       await forgetWorkTree(host, inner);
     }
     createSnapshotFolder(copy);
+    copy.record.linked = await linkHistory(copy);
     borrowObjects(copy);
     const snapshots = new Snapshots(host, copy);
     const created = Date.now();

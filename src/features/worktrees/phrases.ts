@@ -111,6 +111,12 @@ export const phrase = phraseMaker(() => ({
     ja: 'git が無視する変更済みファイル: {paths}',
     pt: 'arquivos alterados que o git ignora: {paths}',
   },
+  'worktree.staged': {
+    en: 'staged versions that its files no longer hold: {paths}',
+    zh: '其文件中已不存在的暂存版本：{paths}',
+    ja: 'ファイルにはもう残っていないステージ済みの内容: {paths}',
+    pt: 'versões no índice que seus arquivos já não têm: {paths}',
+  },
   'worktree.unexamined': {
     en: 'its changes cannot be read',
     zh: '无法读取其更改',

@@ -88,18 +88,22 @@ export class Snapshots {
   }
 
   /** Asks the folder's own repository, with a command that reads no file's content. */
-  ask(folder: string, args: string[], tolerated?: number[]): Promise<Buffer> {
+  ask(folder: string, args: string[], tolerated?: number[], input?: string): Promise<Buffer> {
     const env = { GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder };
-    return runGit(this.#host.platform, args, { cwd: folder, env, tolerated });
+    return runGit(this.#host.platform, args, { cwd: folder, env, tolerated, input });
+  }
+
+  /** The folders of the copy's repositories, from its root. */
+  repositories(): string[] {
+    const { files, record } = this.copy;
+    return ['', ...(record.repositories ?? [])].filter((folder) => existsSync(join(files, folder, '.git')));
   }
 
   /** The branches, tags, stash and HEAD of each repository in the copy. What a fetch brings is left out. */
   async refs(): Promise<string> {
-    const { files, record } = this.copy;
-    const folders = ['', ...(record.repositories ?? [])].map((folder) => join(files, folder));
     let listed = '';
-    for (const folder of folders.filter((one) => existsSync(join(one, '.git'))))
-      listed += await this.ask(folder, ['show-ref', '--head'], [NO_REFS, NO_REPOSITORY]);
+    for (const folder of this.repositories())
+      listed += await this.ask(join(this.copy.files, folder), ['show-ref', '--head'], [NO_REFS, NO_REPOSITORY]);
     return listed.replace(/^\w+ refs\/remotes\/.*\n/gm, '');
   }
 

@@ -2,6 +2,7 @@
 
 import { columns, formatBytes } from '../../core/printable.ts';
 import { fieldsOf } from '../../host/git-command.ts';
+import { COPY_HISTORY } from '../../host/paths.ts';
 import type { Phrase, Translator } from '../../i18n/index.ts';
 import { type Copy, countHolders, findCopy, type Host, isComplete, listCopies, removeCopy } from './copies.ts';
 import { listFolder, totalSize } from './folders.ts';
@@ -9,6 +10,7 @@ import { leftBehind, type Merge, planMerge } from './merge.ts';
 import { phrase } from './phrases.ts';
 import { toText } from './raw-paths.ts';
 import { Snapshots } from './snapshots.ts';
+import { onlyStaged } from './staged.ts';
 
 const MAX_NAMED = 12;
 
@@ -42,9 +44,13 @@ export async function countChanges(
 
 /** The work in the copy that no merge carries to the project. */
 export async function unmergeable(merge: Merge): Promise<Phrase[]> {
-  const { commits, ignored } = await leftBehind(merge);
+  const [{ commits, ignored }, staged] = await Promise.all([
+    leftBehind(merge),
+    onlyStaged(merge.snapshots, merge.trees.copy),
+  ]);
   return [
     ...(commits ? [phrase('worktree.commits')] : []),
+    ...(staged.length > 0 ? [phrase('worktree.staged', { paths: namePaths(staged) })] : []),
     ...(ignored.length > 0 ? [phrase('worktree.ignored', { paths: namePaths(ignored) })] : []),
   ];
 }
@@ -77,7 +83,8 @@ export async function copiesTable(host: Host, t: Translator): Promise<string> {
   const rows: string[][] = [];
   for (const { name } of listCopies(host.places)) {
     const copy = findCopy(host.places, name);
-    const [work, entries] = await Promise.all([unappliedWork(host, copy), listFolder(copy.folder)]);
+    const takesNoSpace = (path: string): boolean => path === COPY_HISTORY;
+    const [work, entries] = await Promise.all([unappliedWork(host, copy), listFolder(copy.folder, takesNoSpace)]);
     const state = work.length > 0 ? work : [phrase(isComplete(copy) ? 'worktree.empty' : 'worktree.unfinished')];
     const used = countHolders(host.places, name) > 0 ? [phrase('worktree.used')] : [];
     rows.push([name, formatBytes(totalSize(entries)), copy.files, [...state, ...used].map(t).join('; ')]);

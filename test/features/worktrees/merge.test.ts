@@ -4,7 +4,9 @@ import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planMerge } from '../../../src/features/worktrees/merge.ts';
+import { unappliedWork } from '../../../src/features/worktrees/status.ts';
 import { writeMerge } from '../../../src/features/worktrees/write.ts';
+import type { Files, Workspace } from '../../support/workspace.ts';
 import { copyOf, repository } from './support.ts';
 
 const PATHS = ['a', 'b', 'd/c', 'd/e', 'd', 'new', 'm/c', 'a/x', '日 本'];
@@ -165,4 +167,51 @@ test('a copy survives the pruning of what was only staged when it was made', asy
   project.git('gc', '--prune=now');
   await writeMerge(await planMerge(host, copy), 'project');
   expect(project.read('a')).toMatch(/first.*last/s);
+});
+
+function rewriteAndPrune(project: Workspace, files: Files) {
+  project.write(files);
+  project.git('commit', '-a', '--amend', '-m', 'Rewritten');
+  project.git('reflog', 'expire', '--expire=now', '--all');
+  project.git('gc', '--prune=now');
+}
+
+test('a copy keeps its history and can be applied after the project has pruned the commit that it began from', async () => {
+  const project = repository({ 'sub/a': lines('a') });
+  const { host, copy, write } = await copyOf(project);
+  write({ 'sub/a': lines('a').replace('line 0', 'first') });
+  project.git('-C', copy.files, 'commit', '-am', 'In the copy');
+  rewriteAndPrune(project, { 'sub/a': lines('a').replace('line 11', 'last') });
+  await writeMerge(await planMerge(host, copy), 'project');
+  expect(project.read('sub/a')).toMatch(/first.*last/s);
+  expect(project.git('-C', copy.files, 'show', 'HEAD~:sub/a')).toContain('line 0');
+});
+
+test('a copy whose history could not be linked is applied after a prune too', async () => {
+  const project = repository({ 'sub/a': lines('a') });
+  const [objects, lent] = [project.path('.git/objects'), project.path('../lent')];
+  fs.renameSync(objects, lent);
+  project.write({ '.git/objects/info/alternates': `${lent}\n` });
+  const { host, copy, write } = await copyOf(project);
+  expect(project.git('-C', copy.files, 'show', 'HEAD:sub/a')).toContain('line 0');
+  write({ 'sub/a': lines('a').replace('line 0', 'first') });
+  rewriteAndPrune(project, { 'sub/a': lines('a').replace('line 11', 'last') });
+  fs.rmSync(lent, { recursive: true });
+  await writeMerge(await planMerge(host, copy), 'project');
+  expect(project.read('sub/a')).toMatch(/first.*last/s);
+});
+
+test('a version that is only staged in a copy counts as work, unlike one that a file or the project holds', async () => {
+  const project = repository({ a: 'a', b: 'b', c: 'c', d: 'd', '.gitattributes': 'd text\n' });
+  project.write({ c: 'staged in the project' });
+  project.git('add', 'c');
+  project.write({ c: 'changed again' });
+  const { host, copy, write, at } = await copyOf(project);
+  write({ a: 'only staged', b: 'staged and kept', d: 'converted\r\n', gone: 'staged and deleted' });
+  fs.utimesSync(at('d'), 1000, 1000);
+  project.git('-C', copy.files, 'add', 'a', 'b', 'd', 'gone');
+  write({ a: 'a' });
+  fs.rmSync(at('gone'));
+  await writeMerge(await planMerge(host, copy), 'project');
+  expect(await unappliedWork(host, copy)).toMatchObject([{ code: 'worktree.staged', params: { paths: 'a, gone' } }]);
 });
