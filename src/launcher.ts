@@ -9,13 +9,27 @@ declare const BUILD_ID: string;
 
 const STALE_AFTER_MS = 7 * 24 * 3600 * 1000;
 const SETTLED_AFTER_MS = 1500;
+/**
+ * Waking V8's optimising compilers costs 10 MB, which pays only for code far hotter than their default asks. And its
+ * space for new objects would grow to 64 MB in a long run, without making that run any faster. Noting the types that a
+ * function meets, on the other hand, pays from its second call.
+ */
+const V8_FLAGS = {
+  'invocation-count-for-maglev': { usual: 400, tuned: 100_000 },
+  'invocation-count-for-turbofan': { usual: process.versions.v8.startsWith('12.') ? 3000 : 10_000, tuned: 300_000 },
+  'minimum-invocations-before-optimization': { usual: 2, tuned: 100_000 },
+  'semi-space-growth-factor': { usual: 2, tuned: 1 },
+  'invocation-count-for-feedback-allocation': { usual: 8, tuned: 2 },
+};
 const args = process.argv.slice(2);
 const home = process.env.WEFT_HOME?.replace(/^~(?=$|[\\/])/, homedir) || join(homedir(), '.weft');
 const folder = join(home, 'cache', 'code');
 const use = wayOfStarting();
+/** Other versions name the flags differently, and would print an error. */
+const tunesV8 = use !== 'command' && /^1[23]\./.test(process.versions.v8);
 const bundles = new Map<string, { module: { exports: unknown }; script: Script; cachePath: string; reach: number }>();
-/** Every bundle and built-in module asked for. Its size tells how much of weft this run has exercised. */
-const requested = new Set<string>();
+/** Hundreds of weft's modules ask for the same few of Node's, and `require` is slow to answer. */
+const builtIns = new Map<string, unknown>();
 
 /** A cache holds only the functions that had run when it was made, so each way of starting has its own. */
 function wayOfStarting(): 'print' | 'command' | 'terminal' {
@@ -36,13 +50,15 @@ function readCache(path: string): Buffer | undefined {
 
 /** Replaces each cache that a narrower run made. A cache file is V8's data, then one byte for that run's reach. */
 function saveCaches(): void {
-  const outgrown = [...bundles.values()].filter(({ reach }) => reach < requested.size);
+  // The number of modules that were asked for tells how much of weft this run has exercised.
+  const reach = bundles.size + builtIns.size;
+  const outgrown = [...bundles.values()].filter((bundle) => bundle.reach < reach);
   if (outgrown.length === 0) return;
   const partial = join(folder, `${process.pid}.partial`);
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     for (const bundle of outgrown) {
-      bundle.reach = requested.size;
+      bundle.reach = reach;
       writeFileSync(partial, Buffer.concat([bundle.script.createCachedData(), Buffer.of(bundle.reach)]), {
         mode: 0o600,
       });
@@ -59,8 +75,7 @@ function saveCaches(): void {
 }
 
 function load(request: string): unknown {
-  requested.add(request);
-  if (!request.startsWith('./')) return require(request);
+  if (!request.startsWith('./')) return builtIns.get(request) ?? loadBuiltIn(request);
   const known = bundles.get(request);
   if (known) return known.module.exports;
 
@@ -74,27 +89,26 @@ function load(request: string): unknown {
   return module.exports;
 }
 
-/**
- * Waking V8's optimising compilers costs 10 MB, which pays only for code far hotter than their default asks. And its
- * space for new objects would grow to 64 MB in a long run, without making that run any faster.
- */
-function limitMemory(): void {
-  // Other versions name these flags differently, and would print an error.
-  if (!/^1[23]\./.test(process.versions.v8)) return;
-  // Node's own code cache holds only under the default flags, so what is needed at once is loaded first.
-  for (const name of use === 'print' ? ['node:http', 'node:child_process', 'node:crypto'] : ['node:tty']) require(name);
-  require('node:util').parseArgs({ args: [] });
-  require('node:v8').setFlagsFromString(
-    [
-      '--invocation-count-for-maglev=100000',
-      '--invocation-count-for-turbofan=300000',
-      '--minimum-invocations-before-optimization=100000',
-      '--semi-space-growth-factor=1',
-    ].join(' '),
-  );
+function setFlags(which: 'usual' | 'tuned'): void {
+  const flags = Object.entries(V8_FLAGS).map(([name, values]) => `--${name}=${values[which]}`);
+  if (tunesV8) require('node:v8').setFlagsFromString(flags.join(' '));
 }
 
-if (use !== 'command') limitMemory();
+/** Node's own code cache holds only under the usual flags. */
+function loadBuiltIn(name: string): unknown {
+  setFlags('usual');
+  try {
+    builtIns.set(name, require(name));
+    return builtIns.get(name);
+  } finally {
+    setFlags('tuned');
+  }
+}
+
+// Node loads these by itself, for the standard streams and for `parseArgs`, so they must come before the flags change.
+if (tunesV8) require(use === 'print' ? 'node:net' : 'node:tty');
+require('node:util').parseArgs({ args: [] });
+setFlags('tuned');
 // A session often ends by its window being closed, with no time left to save.
 if (use === 'terminal') setTimeout(saveCaches, SETTLED_AFTER_MS).unref();
 process.on('exit', saveCaches);
