@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { deferPiTui } from './build/defer-pi-tui.mjs';
 import { packGrammars } from './build/grammars.mjs';
+import { lazyPhrases, PHRASES_ENTRY } from './build/lazy-phrases.mjs';
 import { licenceNotices } from './build/licences.mjs';
 import { inlineWasm, lazyCatalogue, separateBundles } from './build/plugins.mjs';
 
@@ -33,12 +34,18 @@ const common = {
 };
 
 const SCOPE = 'module,exports,require,__dirname';
-const lazy = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.bundle.ts'));
+const sources = readdirSync('src', { recursive: true })
+  .sort()
+  .map((path) => join('src', path));
+const lazy = sources.filter((path) => path.endsWith('.bundle.ts'));
+// The other files take their shared messages from the one in i18n, so that one stays whole.
+const phrases = sources.filter((path) => basename(path) === 'phrases.ts' && path !== join('src', 'i18n', 'phrases.ts'));
 const entryPoints = Object.fromEntries([
   ['main', 'src/main.ts'],
-  ...lazy.map((path) => [basename(path, '.bundle.ts'), join('src', path)]),
+  ...lazy.map((path) => [basename(path, '.bundle.ts'), path]),
+  ['phrases', PHRASES_ENTRY],
 ]);
-if (Object.keys(entryPoints).length !== lazy.length + 1) throw new Error('Two *.bundle.ts files share a name');
+if (Object.keys(entryPoints).length !== lazy.length + 2) throw new Error('Two *.bundle.ts files share a name');
 const { metafile } = await build({
   ...common,
   entryPoints,
@@ -49,7 +56,7 @@ const { metafile } = await build({
   // Run as a script, a bundle yields its function, so the launcher need not copy it into a wrapper.
   banner: { js: `(f=>typeof module=="object"?f(${SCOPE}):f)(function(${SCOPE}){` },
   footer: { js: '})' },
-  plugins: [separateBundles, inlineWasm, lazyCatalogue, deferPiTui],
+  plugins: [separateBundles, inlineWasm, lazyCatalogue, lazyPhrases(phrases), deferPiTui],
 });
 
 /** esbuild leaves regular expressions unescaped, and one wide character doubles the memory that a source takes. */
