@@ -57,9 +57,6 @@ function vetName(url: URL, lookup: NonNullable<HttpRequest['lookup']>): Promise<
   });
 }
 
-/** The parts of a body up to this size are joined, which is quicker than writing each. Larger copies would raise the peak memory. */
-const JOINED_BYTES = 100_000;
-
 const requestFunctions = new Map<string, typeof import('node:http').request>();
 
 /** Loads `node:http` or `node:https` on first use. An import copies the module's exports each time, so it is done once. */
@@ -110,9 +107,14 @@ export function createHttpClient({ env, caFile }: NetworkSettings): HttpClient {
     const length = body.reduce((total, part) => total + part.length, 0);
     const allHeaders = { 'user-agent': 'weft', ...(body.length > 0 && { 'content-length': length }), ...headers };
     return new Promise((resolve, reject) => {
-      const outgoing = request(url, { method, headers: allHeaders, signal, ...options }, (response) =>
+      signal?.throwIfAborted();
+      const outgoing = request(url, { method, headers: allHeaders, ...options }, (response) =>
         proxy && response.statusCode === 407 ? refuse(proxy, 407) : resolve(response),
       );
+      // The `signal` option would do the same, but takes a fifth of a request's time to watch the whole stream.
+      const abort = (): void => void outgoing.destroy(new Error('aborted'));
+      signal?.addEventListener('abort', abort);
+      outgoing.on('close', () => signal?.removeEventListener('abort', abort));
       const refuse = (by: ProxyServer, status: number): void => {
         reject(proxyRefusal(url, by, status));
         outgoing.destroy();
@@ -133,7 +135,7 @@ export function createHttpClient({ env, caFile }: NetworkSettings): HttpClient {
       // Corked, the parts leave in one system call.
       outgoing.once('socket', () => {
         outgoing.cork();
-        for (const part of length <= JOINED_BYTES ? [Buffer.concat(body, length)] : body) outgoing.write(part);
+        for (const part of body) outgoing.write(part);
         outgoing.end();
       });
     });

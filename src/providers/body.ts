@@ -1,5 +1,6 @@
 /** Builds request bodies. Each message is serialised once, so a step's cost does not grow with the history. */
 import type { AssistantMessage, Message, ToolMessage, UserMessage } from '../core/messages.ts';
+import { Stretches } from './stretches.ts';
 
 /** The unit that protocols encode: one message, or all the results of one reply. */
 export type Group = UserMessage | AssistantMessage | { role: 'results'; results: ToolMessage[]; beforeUser: boolean };
@@ -24,15 +25,30 @@ function group(messages: readonly Message[]): Group[] {
   return groups;
 }
 
+type ToWire = (group: Group, marked: boolean) => unknown[];
+
 export class HistoryEncoder {
+  readonly #stretches = new Stretches<Buffer[]>();
+  /** The groups of the newest stretch. */
   readonly #cache = new WeakMap<Message, { members: Message[]; beforeUser: boolean; bytes: Buffer }>();
 
   /**
    * `toWire` must depend on nothing but its arguments. `marked` is true where a cache mark belongs: at the end of
    * this request and at the end of the one before, which a long step would otherwise put out of the provider's reach.
    */
-  encode(messages: readonly Message[], toWire: (group: Group, marked: boolean) => unknown[], marks = false): Buffer[] {
-    const groups = group(messages);
+  encode(messages: readonly Message[], toWire: ToWire, marks = false): Buffer[] {
+    const parts = this.#stretches.map(messages, (start, end, settled) => {
+      const stretch = messages.slice(start, end);
+      const encoded = this.#encodeGroups(group(stretch), toWire, marks && !settled);
+      if (!settled) return encoded;
+      for (const message of stretch) this.#cache.delete(message);
+      // A few large parts are much quicker to send than many small ones.
+      return [Buffer.concat(encoded)];
+    });
+    return parts.flat();
+  }
+
+  #encodeGroups(groups: Group[], toWire: ToWire, marks: boolean): Buffer[] {
     const previousEnd = groups.findLastIndex(({ role }) => role === 'assistant') - 1;
     const toBytes = (item: Group, marked: boolean): Buffer =>
       Buffer.from(

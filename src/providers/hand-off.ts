@@ -10,6 +10,7 @@ import {
   withoutImages,
 } from '../core/messages.ts';
 import type { ModelInfo } from '../core/model.ts';
+import { Stretches } from './stretches.ts';
 
 export type Target = Pick<ModelInfo, 'provider' | 'protocol' | 'id' | 'images'>;
 
@@ -29,14 +30,22 @@ export function portableId(id: string): string {
   return digits(low, 5) + digits(high, 4);
 }
 
+const stretches = new Stretches<Message[]>();
+
 /**
  * Makes any history valid for the target model. Its own replies pass unchanged; others lose their reasoning and
  * signatures and get portable ids. Each call is followed by exactly one result, in call order. Pure, and a message
  * that needs no change keeps its identity.
  */
 export function handOff(history: readonly Message[], target: Target): Message[] {
+  const variant = JSON.stringify([target.provider, target.protocol, target.id, target.images]);
+  const parts = stretches.map(history, (start, end) => handOffStretch(history, start, end, target), variant);
+  return ([] as Message[]).concat(...parts);
+}
+
+function handOffStretch(history: readonly Message[], start: number, end: number, target: Target): Message[] {
   const sent: Message[] = [];
-  for (let index = 0; index < history.length; index++) {
+  for (let index = start; index < end; index++) {
     const message = history[index];
     if (message?.role === 'user')
       sent.push(fitImages(message.text.trim() ? message : { ...message, text: NO_TEXT }, target));
@@ -51,7 +60,7 @@ export function handOff(history: readonly Message[], target: Target): Message[] 
     sent.push(reply);
 
     const results: ToolMessage[] = [];
-    for (let next = index + 1; next < history.length && history[next]?.role !== 'assistant'; next++) {
+    for (let next = index + 1; next < end && history[next]?.role !== 'assistant'; next++) {
       const later = history[next];
       if (later?.role === 'tool') results.push(later);
     }

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { callsOf, type Message } from '../../src/core/messages.ts';
+import { type Group, HistoryEncoder } from '../../src/providers/body.ts';
 import { handOff } from '../../src/providers/hand-off.ts';
 
 const TARGET = { provider: 'mine', protocol: 'anthropic', id: 'm', images: false };
@@ -34,6 +35,7 @@ const steps = fc.array(
     step,
     fc.constant<Message[]>([{ role: 'user', text: 'hi', images: [{ mediaType: 'image/png', data: 'pixels' }] }]),
   ),
+  { maxLength: 40, size: 'max' },
 );
 
 test('any history becomes one that the target accepts', () => {
@@ -65,5 +67,40 @@ test('a longer history extends what a shorter one sent', () => {
       const first = handOff(earlier.flat(), TARGET);
       expect(handOff([...earlier, ...later].flat(), TARGET).slice(0, first.length)).toEqual(first);
     }),
+  );
+});
+
+test('what is remembered of a history is not used once a message or the target has changed', () => {
+  fc.assert(
+    fc.property(steps, fc.nat(), fc.boolean(), (groups, place, images) => {
+      const history = groups.flat();
+      handOff(history, TARGET);
+      const changed = history.toSpliced(place % (history.length + 1), place % 2, { role: 'user', text: 'new' });
+      const target = { ...TARGET, images };
+      expect(handOff(changed, target)).toEqual(handOff(structuredClone(changed), target));
+    }),
+  );
+});
+
+test('a growing history is encoded whole, with cache marks at its end and before its last reply', () => {
+  const toWire = (group: Group, marked: boolean) => [{ group, marked }];
+  fc.assert(
+    fc.property(steps, (groups) => {
+      const encoder = new HistoryEncoder();
+      const encode = (count: number) => {
+        const sent = handOff(groups.slice(0, count).flat(), TARGET);
+        return { sent, bytes: Buffer.concat(encoder.encode(sent, toWire, true)) };
+      };
+      for (let count = 0; count < groups.length; count += 3) encode(count);
+      const { sent, bytes } = encode(groups.length);
+      const items: ReturnType<typeof toWire> = JSON.parse(`[${bytes.subarray(1)}]`);
+      const members = items.flatMap<Message>(({ group }) => (group.role === 'results' ? group.results : group));
+      expect(members).toEqual(sent);
+      const lastReply = items.findLastIndex(({ group }) => group.role === 'assistant');
+      expect(items.map(({ marked }) => marked)).toEqual(
+        items.map((_, index) => index === lastReply - 1 || index === items.length - 1),
+      );
+    }),
+    { numRuns: 40 },
   );
 });
