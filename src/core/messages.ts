@@ -134,5 +134,7 @@ export function mapStrings<T>(value: T, change: (text: string) => string): T {
   if (typeof value === 'string') return change(value) as T;
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
   if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change)])) as T;
+  const copy: JsonObject = { ...value };
+  for (const key of Object.keys(copy)) copy[key] = mapStrings(copy[key], change);
+  return copy as T;
 }

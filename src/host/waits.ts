@@ -40,7 +40,8 @@ export class Waits {
   }
 
   wait({ end, seconds, signal, isReady, releasable }: Wait): Promise<WaitEnding> {
-    const over = new AbortController();
+    let isOver = false;
+    let cleanUp = (): void => {};
     return new Promise<WaitEnding>((resolve, reject) => {
       const release = (): void => resolve('released');
       let leftMs = seconds * 1000;
@@ -57,7 +58,7 @@ export class Waits {
         lookLater();
       };
       const lookLater = (): void => {
-        if (!over.signal.aborted) timer = setTimeout(() => look().catch(reject), LOOK_MS);
+        if (!isOver) timer = setTimeout(() => look().catch(reject), LOOK_MS);
       };
       lookLater();
       const interrupt = (): void => resolve('interrupted');
@@ -65,11 +66,12 @@ export class Waits {
       if (signal.aborted) interrupt();
       if (releasable) this.#releases.add(release);
       end.then(() => resolve('ended'), reject);
-      over.signal.onabort = () => {
+      cleanUp = () => {
+        isOver = true;
         clearTimeout(timer);
         signal.removeEventListener('abort', interrupt);
         this.#releases.delete(release);
       };
-    }).finally(() => over.abort(null));
+    }).finally(() => cleanUp());
   }
 }
