@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { call, type Step, serveModel } from '../test/support/model.ts';
 import { createWorkspace } from '../test/support/workspace.ts';
 import { type Benchmark, timeRun } from './harness.ts';
+import { headlessAt } from './interfaces.ts';
+import { SCENARIOS } from './scenarios.ts';
 
 async function measure(script: Step, args: string[], requests: number) {
   const [project, model] = [createWorkspace(), await serveModel(script)];
@@ -28,14 +30,5 @@ export const benchmarks: Benchmark[] = [
         size * 2,
       ),
   },
-  {
-    name: 'sub-agents: read-only, in one step',
-    size: 100,
-    unit: 'agents',
-    run(size) {
-      const calls = Array.from({ length: size }, (_, index) => call('agent', { task: `${index}`, read_only: true }));
-      const script: Step = ({ tools, results }) => (tools.includes('agent') && results.length === 0 ? { calls } : 'ok');
-      return measure(script, ['-p', 'go'], size + 2);
-    },
-  },
+  headlessAt(SCENARIOS.agents, 100),
 ];

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { openEditor } from '../test/support/editor.ts';
 import { call, type Step, serveModel } from '../test/support/model.ts';
 import { createWorkspace, type Files, type Workspace } from '../test/support/workspace.ts';
 import { type Benchmark, type Measurement, timeRun } from './harness.ts';
+import { headlessAt } from './interfaces.ts';
+import { SCENARIOS } from './scenarios.ts';
 
 const MB = 1_000_000;
 const FULL = ['--mode', 'full', '--context', '1m'];
@@ -33,9 +34,6 @@ const longFile = (megabytes: number) => ({
 });
 const minified = (megabytes: number) => ({ big: `${'var a=1;'.repeat((megabytes * MB) / 8)}last line` });
 const editLast = call('edit', { path: 'big', old_string: 'last line', new_string: 'final line' });
-const manyReads = (steps: number) =>
-  Array.from({ length: steps }, (_, index) => call('read', { path: 'a', offset: index + 1, limit: 20 }));
-const NUMBERS = { a: Array.from({ length: 1000 }, (_, index) => `line ${index}`).join('\n') };
 
 export const benchmarks: Benchmark[] = [
   {
@@ -52,30 +50,8 @@ export const benchmarks: Benchmark[] = [
     unit: 'MB',
     run: (size) => headless(minified(size), [call('read', { path: 'big' }), editLast], /^Edited/),
   },
-  {
-    name: 'Edits in one call, with the syntax check',
-    size: 200,
-    unit: 'edits',
-    run(size) {
-      const line = (index: number, value: string) => `export const value${index} = ${value};\n`;
-      const source = Array.from({ length: size * 100 }, (_, index) => line(index, '1')).join('');
-      const edits = Array.from({ length: size }, (_, index) => ({
-        old_string: line(index * 100, '1'),
-        new_string: line(index * 100, '2'),
-      }));
-      return headless({ 'a.js': source }, [call('edit', { path: 'a.js', edits })], /^Edited/);
-    },
-  },
-  {
-    name: 'A test run with one failure',
-    size: 200_000,
-    unit: 'tests',
-    run(size) {
-      const passes = (label: string) => `seq -f 'ok %g - ${label} case' ${size / 2}`;
-      const command = `${passes('early')}; echo 'not ok - the broken case'; ${passes('late')}; false`;
-      return headless({}, [call('shell', { command })], /the broken case/);
-    },
-  },
+  headlessAt(SCENARIOS.edits, 200),
+  headlessAt(SCENARIOS.tests, 200_000),
   {
     name: 'A command that prints a lot',
     size: 600,
@@ -86,34 +62,6 @@ export const benchmarks: Benchmark[] = [
         [call('shell', { command: `yes 'a line of build output' | head -c ${size * MB}; echo END; exit 3` })],
         /END\n\[exit code 3/,
       ),
-  },
-  { name: 'Steps, headless', size: 300, unit: 'steps', run: (size) => headless(NUMBERS, manyReads(size), /line/) },
-  {
-    name: 'Steps, through an editor',
-    size: 300,
-    unit: 'steps',
-    run: (size) =>
-      staged(NUMBERS, manyReads(size), async (project, model) => {
-        const began = performance.now();
-        const editor = await openEditor(project, [...FULL, ...model.flags()]);
-        await editor.prompt((await editor.newSession()).sessionId, 'task');
-        assert.equal(editor.of('tool_call').length, size);
-        return { ms: performance.now() - began };
-      }),
-  },
-  {
-    name: 'Steps, through the library',
-    size: 300,
-    unit: 'steps',
-    run: (size) =>
-      staged(NUMBERS, manyReads(size), async ({ cwd, env }, model) => {
-        const { createAgent } = await import('../dist/index.js');
-        const began = performance.now();
-        const agent = await createAgent({ cwd, env, baseUrl: `${model.url}/v1`, model: 'scripted', context: MB });
-        assert.equal((await agent.run('task')).steps, size + 1);
-        await agent.close();
-        return { ms: performance.now() - began, note: 'Includes the scripted model, in the same process' };
-      }),
   },
   {
     name: 'Recall among memories',

@@ -15,14 +15,20 @@ export interface Benchmark {
   run(size: number): Promise<Measurement>;
 }
 
-/** The environment that makes weft write its peak memory to `peak` in the workspace's root when it exits. */
+/** The environment that makes weft write its peak memory and its CPU time to a file when it exits. */
 export function memoryProbe(project: Workspace) {
-  const [probe, peak] = [`${project.root}/probe.cjs`, `${project.root}/peak`];
-  const status = `require('fs').readFileSync('/proc/self/status', 'utf8').match(/VmHWM:\\s*(\\d+)/)[1]`;
+  const [probe, report] = [`${project.root}/probe.cjs`, `${project.root}/usage`];
+  const peak = `require('fs').readFileSync('/proc/self/status', 'utf8').match(/VmHWM:\\s*(\\d+)/)[1]`;
+  const usage = `JSON.stringify({ peak: ${peak}, ...process.cpuUsage() })`;
   project.write({
-    [probe]: `delete process.env.NODE_OPTIONS; process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(peak)}, ${status}));`,
+    [probe]: `delete process.env.NODE_OPTIONS; process.on('exit', () => require('fs').writeFileSync(${JSON.stringify(report)}, ${usage}));`,
   });
-  return { env: { NODE_OPTIONS: `--require ${probe}` }, mb: () => Number(project.read(peak)) / 1024 };
+  const read = (): Record<'peak' | 'user' | 'system', number> => JSON.parse(project.read(report));
+  return {
+    env: { NODE_OPTIONS: `--require ${probe}` },
+    mb: () => read().peak / 1024,
+    cpuMs: () => (read().user + read().system) / 1000,
+  };
 }
 
 /** One run of the command, from spawn to exit. */

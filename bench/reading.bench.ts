@@ -1,16 +1,13 @@
-import { call, serveModel } from '../test/support/model.ts';
+import { serveModel } from '../test/support/model.ts';
 import { createWorkspace, type Files } from '../test/support/workspace.ts';
 import { type Benchmark, type Measurement, timeRun } from './harness.ts';
-
-const source = (count: number, name: string): string =>
-  Array.from({ length: count }, (_, index) => `/** Adds. */\nfunction ${name}${index}(a) {\n  return a + 1;\n}\n`).join(
-    '',
-  );
+import { headlessAt } from './interfaces.ts';
+import { SCENARIOS, source } from './scenarios.ts';
 
 /** The time is that of the whole run. */
-async function run(files: Files, prompt: string, args: object | undefined, expected: string): Promise<Measurement> {
+async function run(files: Files, prompt: string, expected: string): Promise<Measurement> {
   const project = createWorkspace(files);
-  const model = await serveModel(args ? [call('read', args)] : []);
+  const model = await serveModel();
   try {
     const measured = await timeRun(project, ['-p', prompt, ...model.flags()]);
     const found = model.requests.at(-1)?.raw.includes(expected);
@@ -22,12 +19,7 @@ async function run(files: Files, prompt: string, args: object | undefined, expec
 }
 
 export const benchmarks: Benchmark[] = [
-  {
-    name: 'read a definition by name',
-    size: 20_000,
-    unit: 'definitions',
-    run: (size) => run({ 'a.js': source(size, 'add') }, 'hi', { path: 'a.js', symbols: ['add7'] }, '[add7 29-32]'),
-  },
+  headlessAt(SCENARIOS.symbols, 20_000),
   {
     name: 'brief the model',
     size: 10_000,
@@ -37,7 +29,7 @@ export const benchmarks: Benchmark[] = [
         `m${index % 100}/f${index}.js`,
         source(30, `f${index}x`),
       ]);
-      return run(Object.fromEntries(files), 'Fix `f77x7`', undefined, 'f77x7 29-32');
+      return run(Object.fromEntries(files), 'Fix `f77x7`', 'f77x7 29-32');
     },
   },
 ];

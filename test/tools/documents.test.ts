@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cellsOf, editableText, withEditedCells } from '../../src/tools/documents/notebook.ts';
 import { call, play } from '../support/index.ts';
+import { pdf } from '../support/pdf.ts';
 
 const PLOT = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 const code = (source: string[], outputs: object[]) => ({ cell_type: 'code', id: 'a', outputs, source });
@@ -20,21 +21,6 @@ const NOTEBOOK = `${JSON.stringify(
   1,
 ).replace('"ONE"', '1.0')}\n`;
 const edit = (old_string: string, new_string: string) => call('edit', { path: 'a.ipynb', old_string, new_string });
-
-/** A PDF with one line of text on each page. It has no NUL, and no table of offsets, which readers rebuild. */
-function pdf(...texts: string[]) {
-  const pages = texts.flatMap((text, index) => {
-    const content = `BT /F 12 Tf 20 100 Td (${text}) Tj ET`;
-    const font = '<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>';
-    return [
-      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 200]/Resources${font}/Contents ${4 + 2 * index} 0 R>>`,
-      `<</Length ${content.length}>>\nstream\n${content}\nendstream`,
-    ];
-  });
-  const kids = texts.map((_, index) => `${3 + 2 * index} 0 R`).join(' ');
-  const objects = ['<</Type/Catalog/Pages 2 0 R>>', `<</Type/Pages/Kids[${kids}]/Count ${texts.length}>>`, ...pages];
-  return `%PDF-1.4\n${objects.map((one, index) => `${index + 1} 0 obj\n${one}\nendobj\n`).join('')}trailer\n<</Root 1 0 R>>\n%%EOF\n`;
-}
 
 test('a notebook is read as cells, and a plot is sent only when its cell is read alone', async () => {
   const { results, model } = await play({ 'a.ipynb': NOTEBOOK }, [
