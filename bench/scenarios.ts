@@ -107,7 +107,7 @@ export const SCENARIOS = {
     unit: 'lines',
     stage: (size) => ({
       script: [
-        call('shell', { command: `read go; seq -f 'compiled module %g' ${size}`, tty: true }),
+        call('shell', { command: `printf 'Go? '; read go; seq -f 'compiled module %g' ${size}`, tty: true }),
         call('job', { action: 'input', id: 1, text: '\n', until: `module ${size}\\b` }),
       ],
       proof: new RegExp(`compiled module ${size}\\b`),

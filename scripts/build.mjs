@@ -73,15 +73,11 @@ for (const name of readdirSync('dist').sort()) {
   writeFileSync(join('dist', name), code);
   hash.update(code);
 }
-await build({
-  ...common,
-  entryPoints: { weft: 'src/launcher.ts' },
-  banner: { js: '#!/usr/bin/env node' },
-  define: { BUILD_ID: JSON.stringify(hash.digest('hex').slice(0, 12)) },
-});
+const define = { BUILD_ID: JSON.stringify(hash.digest('hex').slice(0, 12)) };
+await build({ ...common, define, entryPoints: { weft: 'src/launcher.ts' }, banner: { js: '#!/usr/bin/env node' } });
+await build({ ...common, define, entryPoints: { index: 'src/index.ts' } });
 chmodSync('dist/weft.cjs', 0o755);
-writeFileSync('dist/index.js', "import bundle from './main.cjs';\nexport const { createAgent } = bundle;\n");
-writeFileSync('dist/index.cjs', "exports.createAgent = require('./main.cjs').createAgent;\n");
+writeFileSync('dist/index.js', "import library from './index.cjs';\nexport const { createAgent } = library;\n");
 const types = `${readFileSync('src/frontends/library/types.ts', 'utf8')}\nexport declare const createAgent: CreateAgent;\n`;
 for (const name of ['index.d.ts', 'index.d.cts']) writeFileSync(join('dist', name), types);
 writeFileSync('dist/import.cjs', 'module.exports = (url) => import(url);\n');
