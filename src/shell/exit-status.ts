@@ -2,6 +2,13 @@ import type { SyntaxNode } from 'unbash';
 import type { Shell } from '../host/shell.ts';
 import { expandLine } from './expansion.ts';
 
+function onlySetsUp(node: SyntaxNode): boolean {
+  if (node.type !== 'Statement' || node.command.type !== 'Command') return false;
+  const { name, args } = node.command;
+  // `set +o pipefail` would take away what is relied on.
+  return name?.value === 'export' || (name?.value === 'set' && !args.some(({ text }) => text.startsWith('+')));
+}
+
 /**
  * Whether the line exits with 0 only if every command in it succeeds, as `a && b` does and `a; b` does not. A pipe
  * hides a failure too, unless the shell runs with `pipefail`.
@@ -18,7 +25,7 @@ export async function failsWithAnyPart(line: string, syntax: Shell['syntax'], pi
         return true;
       case 'Script':
       case 'CompoundList':
-        return node.commands.length === 1 && node.commands.every(passesOn);
+        return node.commands.slice(0, -1).every(onlySetsUp) && node.commands.every(passesOn);
       case 'Statement':
         return !node.background && passesOn(node.command);
       case 'AndOr':

@@ -42,7 +42,7 @@ test('definitions are read by name, exactly, and a name that is absent is said t
     read('a.txt', { symbols: ['main'] }),
   ]);
   expect(withoutNumbers(results[0])).toBe(
-    `[Parser.parse 3-43]\n    def parse(self, text):\n${body('parse', 40)}[main 403-404]\ndef main():\n\tparse()\n[No definition of othe here. Similar: Parser.other 44-402.]`,
+    `[Parser.parse 3-43]\n    def parse(self, text):\n${body('parse', 40)}[main 403-404]\ndef main():\n\tparse()\n[imports 1]\nimport os\n[No definition of othe here. Similar: Parser.other 44-402.]`,
   );
   expect(results[1]).toBe('[No definitions are known in this file. Its lines:]\n1\tone');
 });
@@ -145,6 +145,16 @@ test('whatever counts as in view after a change was shown before, in the same or
     }),
     { numRuns: 500 },
   );
+});
+
+test.each([
+  ['a.py', '"Docs."\nimport os\nfrom a import (\n  b,\n)\nX = 1\ndef f(): pass\ndef g(): pass\n', '2-5'],
+  ['a.go', 'package a\r\nimport (\r\n\t"os"\r\n)\r\nfunc f() {}\r\nfunc g() {}\r\n', '2-4'],
+  ['a.js', "const { a } = require('a');\nimport {\n  b,\n} from 'b';\nfunction f() {}\nfunction g() {}\n", '1-4'],
+  ['a.rs', 'use a::b;\n\nfn f() {}\nfn g() {}\n', '1'],
+])('the imports of %s come with the first definition that is read, and only then', async (path, text, lines) => {
+  const { results } = await play({ [path]: text }, [read(path, { symbols: ['f'] }), read(path, { symbols: ['g'] })]);
+  expect(results.map((result) => /\[imports (.*)\]/.exec(result)?.[1])).toEqual([lines, undefined]);
 });
 
 test('a name may have its package before it and its parameters after it', async () => {

@@ -4,20 +4,17 @@
  * answer. If there is anything that the model should read first, it gets the results as usual.
  */
 import type { Agent } from '../../core/agent.ts';
-import { callsOf, note, type ToolCall } from '../../core/messages.ts';
+import { callsOf, note } from '../../core/messages.ts';
 import type { FeatureModule } from '../../runtime/feature.ts';
-import type { Ran } from './doubts.ts';
-
-interface Offer {
-  answer: string;
-  calls: ToolCall[];
-  ran: Map<string, Ran>;
-}
+import type { Offer } from './doubts.ts';
 
 export const earlyAnswer: FeatureModule = {
   create(context) {
     const offers = new WeakMap<Agent, Offer>();
+    const editedInTurn = new WeakMap<Agent, Set<string>>();
     return {
+      turnStart: ({ agent }) => void editedInTurn.set(agent, new Set()),
+
       shapeReply({ agent }, reply) {
         const calls = callsOf(reply);
         const answer = calls.findLast(({ args }) => args.answer_if_ok)?.args.answer_if_ok;
@@ -28,6 +25,7 @@ export const earlyAnswer: FeatureModule = {
 
       async aroundRun({ agent }, { call, action }, run) {
         const output = await run();
+        for (const effect of action.effects) if (effect.kind === 'write') editedInTurn.get(agent)?.add(effect.path);
         offers.get(agent)?.ran.set(call.id, { call, action, output });
         return output;
       },
@@ -36,7 +34,7 @@ export const earlyAnswer: FeatureModule = {
         const offer = offers.get(agent);
         if (!offer) return undefined;
         const { doubtAbout } = await import('./doubts.ts');
-        const doubt = await doubtAbout(agent, offer.calls, offer.ran, context.shell.program);
+        const doubt = await doubtAbout(agent, offer, editedInTurn.get(agent) ?? new Set(), context.shell.program);
         if (!doubt) return offer.answer;
         agent.inbox.add(note('early-answer', `Your answer was not shown: ${doubt}.`));
         return undefined;

@@ -1,4 +1,5 @@
 /** Shows a file by its definitions: as an outline, or those that were asked for by name. */
+import { countLines } from '../../core/diff.ts';
 import { CallError } from '../../core/errors.ts';
 import type { CallContext, ToolOutput } from '../../core/tool.ts';
 import { languageOf } from '../../syntax/languages.ts';
@@ -9,7 +10,7 @@ import { phrase } from '../phrases.ts';
 import { FOOTER_ROOM, takeLines } from './line-window.ts';
 import { listing, type OpenFile } from './listing.ts';
 import { fromOldMac } from './match.ts';
-import { merged, type Range } from './seen.ts';
+import { merged, type Range, seenBy } from './seen.ts';
 
 /** A longer outline gives bare names. */
 const SIGNATURES_CHARS = 2000;
@@ -18,6 +19,11 @@ const UNASKED_OUTLINE_CHARS = 6000;
 /** This many lines between two definitions get a row of their own. */
 const NOTABLE_GAP = 10;
 const MAX_SUGGESTIONS = 8;
+const MAX_IMPORTS_CHARS = 600;
+const IMPORTS_WITHIN_CHARS = 4000;
+/** An import in any of the languages, as far as the bracket that closes its list. */
+const IMPORT =
+  /^(?:import|from \S+ import|use|using|#include|require(?:_relative)?|const .* =(?= require\()) [^({\n]*(?:[({][^)}]*[)}])?/gm;
 
 /** Nothing for a file in another language, or one that could not be parsed. */
 export async function definitionsOf(
@@ -102,6 +108,21 @@ function notFound(definitions: Definition[], symbol: string): string {
   return `[No definition of ${symbol} here. ${hint ? `Similar: ${hint}.` : 'Try grep or outline=true.'}]`;
 }
 
+/** A file's imports, if they are few and the model does not have them. An edit often needs them. */
+function unseenImports(host: FileHost, call: CallContext, file: OpenFile): string[] {
+  const start = fromOldMac(file.text.slice(0, IMPORTS_WITHIN_CHARS));
+  const found = languageOf(file.path) === 'markdown' ? [] : [...start.matchAll(IMPORT)];
+  const [top, bottom] = [found[0], found.at(-1)];
+  if (!top || !bottom) return [];
+  const [first, last] = [countLines(start, top.index) + 1, countLines(start, bottom.index + bottom[0].length) + 1];
+  const lines = start.split(/\r?\n/, last + 1);
+  // The line after them shows that the last one was not cut short.
+  if (lines.length <= last || lines.slice(first - 1, last).join('\n').length > MAX_IMPORTS_CHARS) return [];
+  const seen = seenBy(call.agent.transcript).linesInView(file.path, file.text);
+  if (seen.some(([from, to]) => from <= first && to >= last)) return [];
+  return [`[imports ${span({ first, last })}]\n${listing(host, call, file, lines.slice(first - 1, last), first)}`];
+}
+
 export async function readSymbols(
   host: FileHost,
   call: CallContext,
@@ -125,6 +146,7 @@ export async function readSymbols(
     if (first + lines.length <= last) left.push(span({ first: first + lines.length, last }));
     [count, room] = [count + lines.length, room - (lines.length > 0 ? (blocks.at(-1)?.length ?? 0) + 1 : 0)];
   }
+  if (left.length === 0 && room > 2 * MAX_IMPORTS_CHARS) blocks.push(...unseenImports(host, call, file));
   if (left.length > 0) notes.push(`[No room for lines ${left.join(', ')}. Read them by offset and limit.]`);
   return { text: [...blocks, ...notes].join('\n'), brief: phrase('brief.lines', { count }) };
 }

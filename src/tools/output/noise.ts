@@ -145,9 +145,9 @@ function shortened(line: string): string {
   return line.length > LONGEST_NOISE ? line : line.replace(PADDED_TITLE, '$1$3$1');
 }
 
-/** Whether a line tells of a failure or a warning, other than by counting none or in the name of a file or a passing test. */
-export function reportsTrouble(output: string): boolean {
-  return output.split('\n').some((line) => {
+/** The lines that tell of a failure or a warning, other than by counting none or in the name of a file or a passing test. */
+export function troubleIn(output: string): string[] {
+  return output.split('\n').filter((line) => {
     const words = line.slice(0, LONGEST_NOISE).replace(NOT_TROUBLE, '');
     return (passMark(line) ? TROUBLE_IN_PASS : TROUBLE).test(words);
   });

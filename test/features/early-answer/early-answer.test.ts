@@ -41,6 +41,8 @@ test('the model is told when its answer was held back, and the user never sees i
 test.each<[string, Call[]]>([
   ['a chain', [edit(), check('(cd . && true) 2>&1 | tail -1 && [[ -f a.js ]]')]],
   ['a task list that is updated after the check', [check('true'), call('todo', { items: [] })]],
+  ['options that are set first', [check('set -o pipefail; export A=1; true')]],
+  ['a warning about something else', [edit(), ...printing('(WARN) b.js:1 is old\nPASS a.js\n a.js | 100')]],
   ['arguments that are null', [check('true', { timeout: null })]],
   ['counts of none', printing('test result: ok. 3 passed; 0 failed\ntest result: ok. 0 passed\nErrors: 0\n# fail 0')],
   [
@@ -64,7 +66,10 @@ test.each<[string, Call[]]>([
   ['an edit after the check', [check('true'), edit()]],
   ['an edit that broke the syntax', [edit('('), check('true')]],
   ['a failure that exits with 0', printing('Tests: 1 failed, 2 passed')],
-  ['a warning', printing('a.js:1: DeprecationWarning: old')],
+  ['a failure among warnings', printing('1 failed, 2 warnings')],
+  ['a warning about an edited file', [edit(), ...printing('warning: unused\n --> src/a.js:1:5')]],
+  ['a warning under the name of an edited file', [edit(), ...printing('/p/a.js\n  1:5  warning  unused')]],
+  ['a pipe that was made to hide failures', [check('set +o pipefail; false | tail')]],
   ['no tests in Go', printing('ok  pkg 0.1s [no tests to run]')],
   ['no tests in Rust', printing('test result: ok. 0 passed; 0 failed; 9 filtered out')],
   ['only skipped tests', printing('Tests:       12 skipped, 12 total')],
