@@ -186,7 +186,7 @@ export const SCENARIOS = {
   },
   clearing: {
     name: 'Clear old results',
-    usual: 20,
+    usual: 30,
     unit: 'reads of 25 KB',
     stage: (size) => ({
       files: many(size, (index) => [`f${index}`, lines(400, `f${index}`)]),

@@ -44,3 +44,16 @@ export const lazyCatalogue = {
     });
   },
 };
+
+/**
+ * The editor protocol's SDK waits for the next task with a `MessageChannel`, whose first message makes Node load its whole
+ * fetch client. Without one, it uses `setImmediate`.
+ */
+export const plainAcpTasks = {
+  name: 'plain-acp-tasks',
+  setup(build) {
+    build.onLoad({ filter: /@agentclientprotocol[\\/]sdk[\\/].*\.js$/ }, ({ path }) => ({
+      contents: `const MessageChannel = undefined;\n${readFileSync(path, 'utf8')}`,
+    }));
+  },
+};
