@@ -66,9 +66,10 @@ function rulesFor(rules: Rule[], access: Access): Rule[] {
  * so a rule for something inside it counts too.
  */
 export function denyingRule(context: PolicyContext, access: Access, target: Target, whole = false): Rule | undefined {
+  const paths = [...new Set([target.path, target.named])].map((path) => comparable(context, path));
   return rulesFor(context.rules().deny, access).find(
     (rule) =>
-      [target.path, target.named].some((path) => matcher(context, rule, true).test(comparable(context, path))) ||
+      paths.some((path) => matcher(context, rule, true).test(path)) ||
       (whole && anchor(context, rule, true).starts.some((start) => holds(context, target.path, start))),
   );
 }
