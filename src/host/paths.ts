@@ -11,10 +11,10 @@ import { readRecord } from './records.ts';
 
 const MAX_LINKS = 40;
 
-/** `cwd` and `project` change when the project is moved while weft runs, so read them when they are needed. */
 /** The folder beside a worktree's files that holds hard links to the objects of the project's repository. */
 export const COPY_HISTORY = '.history';
 
+/** `cwd` and `project` change when the project is moved while weft runs, so read them when they are needed. */
 export interface Places {
   /** Where relative paths start and commands run. Links resolved. */
   cwd: string;
