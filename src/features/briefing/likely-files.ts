@@ -38,7 +38,7 @@ export async function sourceFiles(context: FeatureContext, topic: Topic, signal:
     return complete;
   });
   if (complete || !asksRipgrep) return [...likely, ...others];
-  const content = { words, ignoreCase: false };
+  const content = { pattern: new RegExp(words) };
   const { files } = await findFiles(context, { folder: places.cwd, wanted: isOwnCode, content, signal });
   return [...new Set([...files, ...likely, ...others])];
 }

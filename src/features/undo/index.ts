@@ -79,6 +79,16 @@ function createUndo(context: FeatureContext): Undo {
     );
   }
 
+  async function record<T>({ agent, turn }: Scope, judged: JudgedCall, run: () => Promise<T>): Promise<T> {
+    return (await open()).aroundCall(judged, turn.signal, run, (changes) => {
+      const files = changes.map(({ path, before, after }) => ({
+        path: shownPath(context, path),
+        kind: before ? (after ? ('changed' as const) : ('deleted' as const)) : ('created' as const),
+      }));
+      if (files.length > 0) agent.emit({ type: 'files_changed', id: judged.call.id, files });
+    });
+  }
+
   const command = (name: 'undo' | 'redo' | 'rewind' | 'recover' | 'diff', usage?: string): SlashCommand => {
     const run = async (argument: string): Promise<void> => {
       followProject(places);
@@ -111,14 +121,8 @@ function createUndo(context: FeatureContext): Undo {
       return isRecorded(scope, judged) ? (await open()).warnings(judged, scope.turn.signal) : [];
     },
     async aroundRun(scope, judged, run) {
-      if (!isRecorded(scope, judged)) return run();
-      return (await open()).aroundCall(judged, scope.turn.signal, run, (changes) => {
-        const files = changes.map(({ path, before, after }) => ({
-          path: shownPath(context, path),
-          kind: before ? (after ? ('changed' as const) : ('deleted' as const)) : ('created' as const),
-        }));
-        if (files.length > 0) scope.agent.emit({ type: 'files_changed', id: judged.call.id, files });
-      });
+      const work = isRecorded(scope, judged) ? () => record(scope, judged, run) : run;
+      return warmUp && recorder && judged.action.effects.length > 0 ? (await recorder).aside(work) : work();
     },
     carryOver(agent) {
       const paths = agent.parent ? [] : changedFiles(context);

@@ -68,7 +68,12 @@ export class Recorder {
   }
 
   warmUp(): Promise<void> {
-    return this.#checkpoints.warmUp();
+    return this.#checkpoints.warmUp(false);
+  }
+
+  /** Runs a call while the first scan rests, unless that scan is needed meanwhile. */
+  aside<T>(run: () => Promise<T>): Promise<T> {
+    return this.#checkpoints.aside(run);
   }
 
   async warnings(judged: JudgedCall, signal: AbortSignal): Promise<Phrase[]> {

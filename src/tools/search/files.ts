@@ -7,7 +7,8 @@ import { queryGit } from '../../host/git-query.ts';
 import { displayPath, isInside, realPath } from '../../host/paths.ts';
 import { type Entry, ignoreTest, walk } from '../../host/walk.ts';
 import type { FileHost } from '../host.ts';
-import { filesWithWords, type Narrowing } from './ripgrep.ts';
+import { filesThatMayMatch } from './ripgrep.ts';
+import { sieveFor } from './sieve.ts';
 
 export interface FileSearch {
   folder: string;
@@ -16,7 +17,7 @@ export interface FileSearch {
   /** Whether links count as files. They are never followed. */
   withLinks?: boolean;
   /** What the files must hold. Files that do not may be left out. */
-  content?: Pick<Narrowing, 'words' | 'ignoreCase' | 'names'>;
+  content?: { pattern: RegExp; names?: string };
   signal: AbortSignal;
 }
 
@@ -89,14 +90,15 @@ function describe(host: FileHost, { folder, wanted }: FileSearch, { ignored, lin
 async function narrowed(host: FileHost, search: FileSearch, start: Survey): Promise<Iterable<string> | undefined> {
   const { folder, wanted, content, signal } = search;
   const program = host.platform.find('rg');
-  if (!program || !content) return undefined;
+  const sieve = content && sieveFor(content.pattern);
+  if (!program || !sieve) return undefined;
   // Git takes braces literally, and ripgrep does not.
   const trustsGitignore = !start.gitignores.some((path) =>
     /^[^#].*\{|^\{/m.test(readGitFile(path, MAX_GITIGNORE_BYTES)),
   );
   const ignored = start.ignored.filter(({ dirent }) => dirent.isDirectory()).map(({ path }) => path);
   const [found, tracked] = await Promise.all([
-    filesWithWords(program, { ...content, folder, ignored, trustsGitignore }, signal),
+    filesThatMayMatch(program, { sieve, names: content.names, folder, ignored, trustsGitignore }, signal),
     trackedButIgnored(host, search).then((paths) => new Set(paths)),
   ]);
   const isIgnored = ignoreTest(folder, host.places.project);

@@ -22,8 +22,9 @@ const ESCAPES = new Map([
   ['\\z', '$'],
   ['\\Z', '$'],
 ]);
-/** An escape, a class or a character, and the quantifier after it. */
-const ATOM = /(\\[pPu]\{[^}]*\}|\\k<\w+>|\\[xuc\d]\w*|\\.|\[(?:\\.|[^\]\\])*\]|.)((?:[*+?]|\{\d+,?\d*\})\??)?/gs;
+/** An escape, a class, the opening of a group or a character, and the quantifier after it. */
+export const ATOM =
+  /(\(\?(?:<?[=!]|<[^>]+>|[a-z-]*:)|[\ud800-\udbff][\udc00-\udfff]|\\[pPu]\{[^}]*\}|\\k<\w+>|\\[xuc\d]\w*|\\.|\[(?:\\.|[^\]\\])*\]|.)((?:[*+?]|\{\d+,?\d*\})\??)?/gs;
 const LITERAL = /^(?:[\w ,:;=<>"'@#%&!~`-]|\\[.()[\]{}*+?|$^\\/])$/;
 
 function translateEscapes(source: string): string {
@@ -59,7 +60,7 @@ export function requiredWords({ source }: RegExp): string | undefined {
   let depth = 0;
   for (const [, atom = '', quantifier] of source.matchAll(ATOM)) {
     const words = branches.at(-1) ?? [];
-    depth += Number(atom === '(') - Number(atom === ')');
+    depth += Number(atom.startsWith('(')) - Number(atom === ')');
     if (depth === 0 && atom === '|') branches.push(['']);
     else if (depth === 0 && !quantifier && LITERAL.test(atom)) words[words.length - 1] += atom === '\\/' ? '/' : atom;
     else words.push('');
@@ -70,5 +71,5 @@ export function requiredWords({ source }: RegExp): string | undefined {
 
 /** Without repetition or groups, matching takes time in proportion to the text. */
 export function mayBacktrack({ source }: RegExp): boolean {
-  return [...source.matchAll(ATOM)].some(([, atom, quantifier]) => quantifier || atom === '(');
+  return [...source.matchAll(ATOM)].some(([, atom = '', quantifier]) => quantifier || atom.startsWith('('));
 }

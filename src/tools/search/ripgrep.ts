@@ -4,9 +4,8 @@ import { NEVER_ENTERED } from '../../host/walk.ts';
 
 export interface Narrowing {
   folder: string;
-  /** From `requiredWords`. */
-  words: string;
-  ignoreCase: boolean;
+  /** From `sieveFor`. */
+  sieve: string;
   /** A glob that every wanted file's name matches, if one is known. */
   names?: string;
   /** Paths from the folder that are known to be ignored. */
@@ -19,21 +18,19 @@ const MAX_OUTPUT_BYTES = 64_000_000;
 const MAX_EXCLUSIONS = 200;
 /** With these, it leaves out no file for a reason that weft's own search does not share. */
 const OPTIONS =
-  '--no-config --no-messages --hidden --text --no-require-git --no-ignore-global --no-ignore-parent --no-ignore-exclude --files-with-matches --null --path-separator=/';
+  '--no-config --no-messages --hidden --text --no-unicode --no-require-git --no-ignore-global --no-ignore-parent --no-ignore-exclude --files-with-matches --null --path-separator=/';
 const NO_MATCHES = 1;
 
 /** Paths from the folder. Nothing if ripgrep failed, so that the caller can search by itself. */
-export function filesWithWords(program: string, job: Narrowing, signal: AbortSignal): Promise<string[] | undefined> {
-  const { folder, words, ignoreCase, names, ignored, trustsGitignore } = job;
+export function filesThatMayMatch(program: string, job: Narrowing, signal: AbortSignal): Promise<string[] | undefined> {
+  const { folder, sieve, names, ignored, trustsGitignore } = job;
   const excluded = ignored.slice(0, MAX_EXCLUSIONS).flatMap((path) => (/^[\w./-]+$/.test(path) ? `/${path}` : []));
   const args = [
     ...OPTIONS.split(' '),
-    ...(ignoreCase ? ['--ignore-case'] : []),
     ...(trustsGitignore ? [] : ['--no-ignore-vcs']),
     ...(names ? [`--type-add=wanted:${names}`, '--type=wanted'] : []),
     ...[...NEVER_ENTERED, ...excluded].map((glob) => `--glob=!${glob}`),
-    // It reads UTF-32 as UTF-16, which puts a NUL after each letter.
-    `--regexp=${words}|${words.replace(/\\.|[^|]/g, '$&\\x00')}`,
+    '--file=-',
     '.',
   ];
   return new Promise((resolve) => {
@@ -47,6 +44,8 @@ export function filesWithWords(program: string, job: Narrowing, signal: AbortSig
           error && (error.code !== NO_MATCHES || complaint) ? undefined : paths.map((path) => path.slice('./'.length)),
         );
       },
-    );
+    )
+      .stdin?.on('error', () => {})
+      .end(sieve);
   });
 }

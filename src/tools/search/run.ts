@@ -7,7 +7,7 @@ import { phrase } from '../phrases.ts';
 import { type FoundFiles, findFiles } from './files.ts';
 import { globMatcher } from './glob-matcher.ts';
 import { MAX_MATCHES, type Row } from './match.ts';
-import { compile, requiredWords } from './pattern.ts';
+import { compile } from './pattern.ts';
 import { Report } from './report.ts';
 import { type Hit, scan } from './scan.ts';
 import type { SearchScope } from './scope.ts';
@@ -34,11 +34,9 @@ function filesBelow(
   // `src/*.ts` may be meant from the folder searched or from the working one.
   const outer = glob && isAbsolute(glob) ? folder.replaceAll(sep, '/') : displayPath(host.places.cwd, folder);
   const wanted = (path: string): boolean => matchesGlob?.(path, outer === '.' ? path : `${outer}/${path}`) ?? true;
-  const words = requiredWords(pattern);
   // Only a glob for an extension means the same to ripgrep.
   const names = host.platform.foldsCase ? undefined : glob?.match(/^(?:\*\*\/)?(\*\.(?:\w+|\{[\w,]+\}))$/)?.[1];
-  const content = words ? { words, ignoreCase: pattern.ignoreCase, names } : undefined;
-  return findFiles(host, { folder, wanted, content, signal });
+  return findFiles(host, { folder, wanted, content: { pattern, names }, signal });
 }
 
 /** The rows before the match that would be one too many. */

@@ -85,8 +85,12 @@ export class Checkpoints {
    * Scans the project for the first time, without copying anything. Wait for it before `prepare`. It is the one method
    * that may run while another does. A failure is ignored, because `prepare` meets it again and reports it.
    */
-  warmUp(): Promise<void> {
-    return this.#snapshot.warmUp(() => this.open());
+  warmUp(isWanted = true): Promise<void> {
+    return this.#snapshot.warmUp(() => this.open(), isWanted);
+  }
+
+  aside<T>(task: () => Promise<T>): Promise<T> {
+    return this.#snapshot.aside(task);
   }
 
   /** Saves the files for a call that writes these and nothing else, wherever they are. */

@@ -2,7 +2,7 @@
 
 import { dirname } from 'node:path';
 import { type IgnoreRules, repositoryRules, rulesInside, withIgnoreFiles } from '../../../host/ignore-rules.ts';
-import { paced } from '../../../host/pace.ts';
+import { breather } from '../../../host/pace.ts';
 import { isInside, type Places } from '../../../host/paths.ts';
 import { LIMITS } from './limits.ts';
 import { type Coverage, entryNames, isIgnoredFolder, type Listing, list, relist } from './listing.ts';
@@ -38,6 +38,8 @@ export class Scanner {
   /** Why the tree is not scanned, if it is not. Undo then covers only the paths that a command names. */
   unscanned: 'home' | 'giant' | undefined;
   isClosed = false;
+  /** A scan goes no further until this has resolved. */
+  rest: Promise<void> | undefined;
   readonly root: RawPath;
   readonly weftHome: RawPath;
   readonly states = new Map<RawPath, PathState>();
@@ -195,7 +197,12 @@ export class Scanner {
   }
 
   async #drain(hasNewRules = false): Promise<Change[]> {
-    await paced(this.#queue, (visit) => this.#visit(visit, hasNewRules));
+    const breathe = breather(undefined);
+    for (const visit of this.#queue) {
+      this.#visit(visit, hasNewRules);
+      const pause = this.rest ?? breathe();
+      if (pause) await pause;
+    }
     this.#queue = [];
     return this.#changes.splice(0);
   }

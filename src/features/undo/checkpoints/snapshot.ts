@@ -22,6 +22,9 @@ export class Snapshot {
   /** The ignored paths that a command named last, so that the next need not copy them again. */
   #lastNamed = emptyScan();
   #warming: Promise<void> | undefined;
+  /** Whether something has waited for the first scan. */
+  #isWanted = false;
+  #resume: (() => void) | undefined;
 
   constructor(scanner: Scanner, store: Store, isSecret: (path: string) => boolean) {
     this.scanner = scanner;
@@ -30,16 +33,33 @@ export class Snapshot {
   }
 
   /** The first scan, which never fails. That of a large project is also written to the pending file that `open` gives. */
-  warmUp(open: () => Pending): Promise<void> {
+  warmUp(open: () => Pending, isWanted: boolean): Promise<void> {
     const { scanner } = this;
+    this.#isWanted ||= isWanted;
+    if (isWanted) this.#endRest();
     const warm = async (): Promise<void> => {
       await scanner.update();
       if (!scanner.isLarge || scanner.isClosed) return;
       await this.leaveToGit();
+      await scanner.rest;
       if (!scanner.isClosed) this.log(open());
     };
     this.#warming ??= warm().catch(() => {});
     return this.#warming;
+  }
+
+  /** Holds up a first scan that nothing waits for yet, so that the task has the processor to itself. */
+  async aside<T>(task: () => Promise<T>): Promise<T> {
+    if (!this.#warming || this.#isWanted || this.scanner.rest) return task();
+    this.scanner.rest = new Promise((resolve) => {
+      this.#resume = resolve;
+    });
+    return task().finally(() => this.#endRest());
+  }
+
+  #endRest(): void {
+    this.scanner.rest = undefined;
+    this.#resume?.();
   }
 
   /** Saves what the scan covers, and the `ignored` paths that the command names. The `lost` files did not fit. */
