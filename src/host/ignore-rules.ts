@@ -24,8 +24,22 @@ function readRules(path: string): string {
   return bytes?.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8').replace('\ufeff', '') ?? '';
 }
 
-function longestWord(rule: string): string {
-  return rule.split(/\[.*\]|[^\w.-]/).reduce((a, b) => (b.length > a.length ? b : a));
+/** The longest plain word of each rule, which every path that the rule matches holds. */
+function wordsOf(text: string): string[] | undefined {
+  const longestWord = (rule: string): string =>
+    rule.split(/\[.*\]|[^\w.-]/).reduce((a, b) => (b.length > a.length ? b : a));
+  return text.match(/^[^#\r\n].*/gm)?.map((rule) => longestWord(rule).replaceAll('.', '\\.'));
+}
+
+/** Matches every path that a rule in these files may match, in any letter case. Nothing if they have no rules. */
+export function concernsOf(files: string[]): RegExp | undefined {
+  const words = wordsOf(
+    files
+      .map(readRules)
+      .join('\n')
+      .replace(/^[ \t]+$|^!.*/gm, ''),
+  );
+  return words && new RegExp([...new Set(words)].join('|'), 'i');
 }
 
 /**
@@ -39,17 +53,20 @@ export function withIgnoreFiles(
   known?: IgnoreRules,
 ): IgnoreRules | undefined {
   const text = files.map((file) => readRules(resolve(folder, file))).join('\n');
-  const words = text.match(/^[^#\r\n].*/gm)?.map(longestWord);
+  const words = wordsOf(text);
   if (!words) return outer;
   if (known?.folder === folder && known.text === text && known.outer === outer) return known;
   return { folder, text, patterns: ignore(OPTIONS).add(text), concerns: new RegExp(words.join('|')), outer };
 }
 
+export function excludeFiles(project: string, globalFile?: string): string[] {
+  const folder = attempt(() => gitFolder(project));
+  return [globalFile ?? [], folder ? join(commonFolder(folder), 'info', 'exclude') : []].flat();
+}
+
 /** The rules in the repository's `info/exclude`, which all of its worktrees share, over those in `globalFile`. */
 export function repositoryRules(project: string, known?: IgnoreRules, globalFile?: string): IgnoreRules | undefined {
-  const folder = attempt(() => gitFolder(project));
-  const files = [globalFile ?? [], folder ? join(commonFolder(folder), 'info', 'exclude') : []].flat();
-  return withIgnoreFiles(undefined, project, files, known);
+  return withIgnoreFiles(undefined, project, excludeFiles(project, globalFile), known);
 }
 
 function pathIn({ folder }: IgnoreRules, path: string, isFolder: boolean): string {

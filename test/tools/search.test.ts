@@ -228,6 +228,27 @@ test('a file that git tracks is searched although a rule ignores it', async () =
   expect(scripted.results()).toEqual(['out/kept.txt:1:needle', 'out/kept.txt']);
 });
 
+test('in a large repository too, a tracked file is searched although a rule ignores it', async () => {
+  const kept = [':odd.log', 'a/b/c.tmp', 'a/out/kept.txt', 'excluded'];
+  const project = workspace(Object.fromEntries([...kept, 'a/layout.txt'].map((name) => [name, 'needle'])));
+  project.commit();
+  const input = Array.from(
+    { length: 9000 },
+    (_, n) => `100644 ${'1'.repeat(40)}\tsource/of/the/program/file-${n}.txt\n`,
+  );
+  execFileSync('git', ['update-index', '--index-info'], { cwd: project.cwd, input: input.join('') });
+  project.write({
+    '.gitignore': 'out/\n*.log',
+    'a/.gitignore': '*.tmp',
+    '.git/info/exclude': 'excluded',
+    'b.log': 'needle',
+  });
+  const scripted = await model(['.', 'a'].map((path) => call('grep', { pattern: 'needle', path, show: 'files' })));
+  await project.run(['-p', 'task', ...scripted.flags()]);
+  const all = [...kept, 'a/layout.txt'].sort();
+  expect(scripted.results()).toEqual([all.join('\n'), all.slice(1, -1).join('\n')]);
+});
+
 test('a large tree gives the same results with ripgrep as without it', async () => {
   const project = workspace({
     ...Object.fromEntries(Array.from({ length: 1000 }, (_, index) => [`a/${index}.txt`, ''])),

@@ -1,14 +1,12 @@
 /** Finds the files that a search covers, and keeps note of the places that it passes over. */
-import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../../core/errors.ts';
-import { gitFolder, readGitFile } from '../../host/git.ts';
-import { queryGit } from '../../host/git-query.ts';
+import { readGitFile } from '../../host/git.ts';
 import { displayPath, isInside, realPath } from '../../host/paths.ts';
 import { type Entry, ignoreTest, walk } from '../../host/walk.ts';
 import type { FileHost } from '../host.ts';
 import { filesThatMayMatch } from './ripgrep.ts';
 import { sieveFor } from './sieve.ts';
+import { trackedButIgnored } from './tracked.ts';
 
 export interface FileSearch {
   folder: string;
@@ -59,17 +57,6 @@ async function survey(host: FileHost, search: FileSearch, maxEntries: number): P
     return result.complete;
   });
   return result;
-}
-
-/** The files that git tracks although an ignore rule matches them. They are part of the project all the same. */
-async function trackedButIgnored({ places, platform }: FileHost, search: FileSearch): Promise<string[]> {
-  const { folder, wanted, signal } = search;
-  if (!isInside(places.project, folder) || !attempt(() => gitFolder(places.project))) return [];
-  const listed = await queryGit(platform, folder, ['ls-files', '-z', '-ci', '--exclude-standard'], signal);
-  // A folder on the way may have become a link since git listed the file.
-  const isPlainFile = (path: string): boolean =>
-    realPath(path) === path && attempt(() => lstatSync(path).isFile()) === true;
-  return (listed?.split('\0') ?? []).filter((path) => path && wanted(path) && isPlainFile(join(folder, path)));
 }
 
 function describe(host: FileHost, { folder, wanted }: FileSearch, { ignored, links, complete }: Survey): string {

@@ -1,0 +1,74 @@
+/** The files that git tracks although an ignore rule matches them. They are part of the project all the same. */
+import { existsSync, lstatSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
+import { attempt } from '../../core/errors.ts';
+import { gitFolder, gitIndexBytes } from '../../host/git.ts';
+import { fieldsOf, runGit } from '../../host/git-command.ts';
+import { queryGit } from '../../host/git-query.ts';
+import { globalIgnoreFile } from '../../host/global-ignore.ts';
+import { concernsOf, excludeFiles } from '../../host/ignore-rules.ts';
+import { ancestors, isInside, realPath } from '../../host/paths.ts';
+import type { FileHost } from '../host.ts';
+import type { FileSearch } from './files.ts';
+
+/** About 10,000 files. From there it pays to pick out the files that a rule may match before git is asked. */
+const LARGE_INDEX_BYTES = 800_000;
+/** Git judges a path that it is handed about four times more slowly than one from its index. */
+const MAX_SUSPECT_SHARE = 0.2;
+const NONE_IGNORED = 1;
+
+/** The `.gitignore` files that apply to these sorted paths from the folder. */
+function ignoreFilesFor(paths: string[], folder: string, project: string): string[] {
+  const folders = new Set<string>();
+  let last = '';
+  for (const path of paths) {
+    const end = path.lastIndexOf('/');
+    if (end === last.length && path.startsWith(last)) continue;
+    last = path.slice(0, Math.max(end, 0));
+    for (let slash = end; slash > 0; slash = path.lastIndexOf('/', slash - 1)) folders.add(path.slice(0, slash));
+  }
+  const outer = ancestors(folder).filter((one) => isInside(project, one));
+  const all = [...outer, ...[...folders].map((one) => `${folder}/${one}`)];
+  return all.map((one) => `${one}/.gitignore`).filter(existsSync);
+}
+
+/**
+ * Asked about all of its files, git looks at each on the disk, which takes a quarter as long as searching them. So it is
+ * asked only about those whose path has a word from a rule. Nothing if that does not help.
+ */
+async function ignoredAmongSuspects(
+  host: FileHost,
+  folder: string,
+  signal: AbortSignal,
+): Promise<string[] | undefined> {
+  const { platform, places } = host;
+  const paths = (await queryGit(platform, folder, ['ls-files', '-z'], signal))?.split('\0').slice(0, -1);
+  if (!paths) return undefined;
+  const general = excludeFiles(places.project, globalIgnoreFile(places.project));
+  const concerns = concernsOf([...general, ...ignoreFilesFor(paths, folder, places.project)]);
+  if (!concerns) return [];
+  if (concerns.test(relative(places.project, folder).replaceAll(sep, '/'))) return undefined;
+  const suspects = paths.filter((path) => concerns.test(path));
+  if (suspects.length === 0) return [];
+  if (suspects.length > paths.length * MAX_SUSPECT_SHARE) return undefined;
+  const args = ['--no-literal-pathspecs', 'check-ignore', '--no-index', '-z', '--stdin'];
+  const input = suspects.map((path) => `./${path}\0`).join('');
+  return runGit(platform, args, { cwd: folder, input, tolerated: [NONE_IGNORED], env: { GIT_FLUSH: '0' } }).then(
+    (answer) => fieldsOf(answer).map((path) => path.slice('./'.length)),
+    () => undefined,
+  );
+}
+
+/** Paths from the folder. */
+export async function trackedButIgnored(host: FileHost, { folder, wanted, signal }: FileSearch): Promise<string[]> {
+  const { project } = host.places;
+  if (!isInside(project, folder) || !attempt(() => gitFolder(project))) return [];
+  const isLarge = gitIndexBytes(project) > LARGE_INDEX_BYTES;
+  const paths =
+    (isLarge ? await ignoredAmongSuspects(host, folder, signal) : undefined) ??
+    (await queryGit(host.platform, folder, ['ls-files', '-z', '-ci', '--exclude-standard'], signal))?.split('\0');
+  // A folder on the way may have become a link since git listed the file.
+  const isPlainFile = (path: string): boolean =>
+    realPath(path) === path && attempt(() => lstatSync(path).isFile()) === true;
+  return (paths ?? []).filter((path) => path && wanted(path) && isPlainFile(join(folder, path)));
+}
