@@ -3,20 +3,23 @@ import type { Shell } from '../host/shell.ts';
 import { expandLine } from './expansion.ts';
 
 function onlySetsUp(node: SyntaxNode): boolean {
-  if (node.type !== 'Statement' || node.command.type !== 'Command') return false;
-  const { name, args } = node.command;
-  // `set +o pipefail` would take away what is relied on.
-  return name?.value === 'export' || (name?.value === 'set' && !args.some(({ text }) => text.startsWith('+')));
+  return (
+    node.type === 'Statement' &&
+    node.command.type === 'Command' &&
+    /^(set|export)$/.test(node.command.name?.value ?? '')
+  );
 }
 
 /**
  * Whether the line exits with 0 only if every command in it succeeds, as `a && b` does and `a; b` does not. A pipe
- * hides a failure too, unless the shell runs with `pipefail`.
+ * hides a failure too, unless the line starts by setting `pipefail`.
  */
-export async function failsWithAnyPart(line: string, syntax: Shell['syntax'], pipefail: boolean): Promise<boolean> {
+export async function failsWithAnyPart(line: string, syntax: Shell['syntax']): Promise<boolean> {
   const pieces = syntax === 'posix' ? [line] : line.split('&&');
   for (const piece of pieces) if (!(await expandLine(piece, syntax)).parsed) return false;
   if (syntax !== 'posix') return true;
+  const script = (await import('./unbash.bundle.ts')).parse(line);
+  const pipefail = /^\s*set -\w*o pipefail\b/.test(line) && !line.includes('+o');
 
   function passesOn(node: SyntaxNode): boolean {
     switch (node.type) {
@@ -45,5 +48,5 @@ export async function failsWithAnyPart(line: string, syntax: Shell['syntax'], pi
         return false;
     }
   }
-  return passesOn((await import('./unbash.bundle.ts')).parse(line));
+  return passesOn(script);
 }

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
 import { codeOf, messageOf } from '../core/errors.ts';
 import {
   type CallContext,
@@ -10,7 +9,6 @@ import {
   type ToolOutput,
 } from '../core/tool.ts';
 import type { Command } from '../host/command.ts';
-import type { Shell } from '../host/shell.ts';
 import type { ShellRunner } from '../host/shell-runner.ts';
 import { condenserFor } from './output/condense.ts';
 import { phrase } from './phrases.ts';
@@ -21,7 +19,6 @@ interface ShellArgs {
   background?: boolean;
   tty?: boolean;
   unsandboxed?: boolean;
-  answer_if_ok?: string;
 }
 
 const DEFAULT_TIMEOUT_S = 120;
@@ -38,11 +35,6 @@ export interface ShellToolOptions {
   onRealTerminal?(command: Command): void;
 }
 
-/** An answer that depends on a check must not be let through by the `tail` at the end of a pipe. */
-export function usesPipefail({ path }: Shell, { answer_if_ok }: { answer_if_ok?: unknown }): boolean {
-  return Boolean(answer_if_ok) && /^(bash|zsh|ksh)\b/.test(basename(path));
-}
-
 async function run(
   shell: ShellRunner,
   args: ShellArgs,
@@ -54,8 +46,7 @@ async function run(
   const seconds = Math.min(args.timeout || DEFAULT_TIMEOUT_S, LONGEST_TIMEOUT_S);
   const typist = onRealTerminal ? 'user' : args.tty ? 'weft' : undefined;
   const isJob = args.background || args.tty;
-  const line = usesPipefail(shell.program, args) ? `set -o pipefail; ${args.command}` : args.command;
-  const command = await shell.start(line, confinement, { typist, isJob }).catch((error: unknown) => {
+  const command = await shell.start(args.command, confinement, { typist, isJob }).catch((error: unknown) => {
     const tooLong = codeOf(error) === 'E2BIG' || codeOf(error) === 'ENAMETOOLONG';
     throw tooLong ? new Error('Not run: the command is too long. Write it to a script file, and run that.') : error;
   });
@@ -136,7 +127,7 @@ export function shellTool(shell: ShellRunner, options: ShellToolOptions = {}): T
         unsandboxed: { type: 'boolean', description: 'Only after the sandbox blocked it' },
         answer_if_ok: {
           type: 'string',
-          description: 'Your final answer. Shown, ending the turn, only if all passes. Join checks with &&',
+          description: 'Your final answer: ends the turn if all passes. Use only && here, no ; | or heredoc',
         },
       },
       ['command'],

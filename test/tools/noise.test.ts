@@ -139,3 +139,11 @@ test('one long line of dots keeps its failures', () => {
 test.each(['\b'.repeat(9), '\x1b[2K\x1b[1G'])('frames parted by %j are dropped too', async (separator) => {
   expect(await printed(times(300, (n) => `item ${1000 + n}`).join(separator))).toMatch(/^item 1299\n\[Left out/);
 });
+
+test('advice that a compiler repeats is given once, and every warning stays', () => {
+  const warning = (n: number) => `warning: odd name\n --> a.rs:${n}`;
+  const output = [1, 2, 3].map((n) => `${warning(n)}\n   = help: consider another name`).join('\n');
+  expect(withoutNoise(output).text).toBe(
+    [warning(1), '   = help: consider another name', warning(2), warning(3)].join('\n'),
+  );
+});

@@ -2,10 +2,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Agent } from '../../core/agent.ts';
 import type { ToolCall } from '../../core/messages.ts';
-import type { JudgedCall, ToolOutput } from '../../core/tool.ts';
+import type { FileChange, JudgedCall, ToolOutput } from '../../core/tool.ts';
 import type { Shell } from '../../host/shell.ts';
 import { failsWithAnyPart } from '../../shell/exit-status.ts';
-import { usesPipefail } from '../../tools/shell.ts';
 import { doubtAboutOutput } from './output.ts';
 
 /** A call as it ran, with what its tool returned before any hook added to that. */
@@ -32,18 +31,23 @@ function wentAsAsked({ transcript }: Agent, asked: ToolCall, { call, output }: R
   );
 }
 
-async function doubtAboutCommand(line: string, { call, output }: Ran, shell: Shell): Promise<string | undefined> {
-  if (!output.ended) return 'a command has not ended';
-  if (!(await failsWithAnyPart(line, shell.syntax, usesPipefail(shell, call.args))))
+async function doubtAboutCommand(
+  line: string,
+  { ended, text }: ToolOutput,
+  changes: FileChange[],
+  shell: Shell,
+): Promise<string | undefined> {
+  if (!ended) return 'a command has not ended';
+  if (!(await failsWithAnyPart(line, shell.syntax)))
     return 'the exit code may hide a failure, so join checks with && alone';
-  return undefined;
+  return doubtAboutOutput(text, changes);
 }
 
 /** Why the model must see the results before it answers, in words for the model. Nothing if it need not. */
 export async function doubtAbout(
   agent: Agent,
   { calls, ran }: Offer,
-  edited: Set<string>,
+  changes: FileChange[],
   shell: Shell,
 ): Promise<string | undefined> {
   let checked = false;
@@ -52,9 +56,7 @@ export async function doubtAbout(
     if (!done || !wentAsAsked(agent, asked, done)) return 'read the results first';
     const { effects } = done.action;
     const command = effects.find((effect) => effect.kind === 'command');
-    const doubt =
-      command &&
-      ((await doubtAboutCommand(command.command, done, shell)) ?? doubtAboutOutput(done.output.text, edited));
+    const doubt = command && (await doubtAboutCommand(command.command, done.output, changes, shell));
     if (doubt) return doubt;
     checked = command !== undefined || (checked && !effects.some(({ kind }) => kind === 'write'));
   }

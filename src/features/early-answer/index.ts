@@ -3,18 +3,18 @@
  * command that checks its work. If every call of that reply goes exactly as the model asked, the turn ends with that
  * answer. If there is anything that the model should read first, it gets the results as usual.
  */
-import type { Agent } from '../../core/agent.ts';
+import type { Agent, Turn } from '../../core/agent.ts';
 import { callsOf, note } from '../../core/messages.ts';
+import type { FileChange } from '../../core/tool.ts';
 import type { FeatureModule } from '../../runtime/feature.ts';
 import type { Offer } from './doubts.ts';
 
 export const earlyAnswer: FeatureModule = {
   create(context) {
     const offers = new WeakMap<Agent, Offer>();
-    const editedInTurn = new WeakMap<Agent, Set<string>>();
+    /** By path, each file as it was before the turn and as it is now. */
+    const changesInTurn = new WeakMap<Turn, Map<string, FileChange>>();
     return {
-      turnStart: ({ agent }) => void editedInTurn.set(agent, new Set()),
-
       shapeReply({ agent }, reply) {
         const calls = callsOf(reply);
         const answer = calls.findLast(({ args }) => args.answer_if_ok)?.args.answer_if_ok;
@@ -23,18 +23,27 @@ export const earlyAnswer: FeatureModule = {
         return reply;
       },
 
-      async aroundRun({ agent }, { call, action }, run) {
+      async aroundRun({ agent, turn }, { call, action }, run) {
         const output = await run();
-        for (const effect of action.effects) if (effect.kind === 'write') editedInTurn.get(agent)?.add(effect.path);
+        const { view, ok = true } = output;
+        if (ok && view?.type === 'change') {
+          const changes = changesInTurn.get(turn) ?? new Map<string, FileChange>();
+          changesInTurn.set(turn, changes.set(view.path, { ...(changes.get(view.path) ?? view), after: view.after }));
+        }
         offers.get(agent)?.ran.set(call.id, { call, action, output });
         return output;
       },
 
-      async readyAnswer({ agent }) {
+      async readyAnswer({ agent, turn }) {
         const offer = offers.get(agent);
         if (!offer) return undefined;
         const { doubtAbout } = await import('./doubts.ts');
-        const doubt = await doubtAbout(agent, offer, editedInTurn.get(agent) ?? new Set(), context.shell.program);
+        const doubt = await doubtAbout(
+          agent,
+          offer,
+          [...(changesInTurn.get(turn)?.values() ?? [])],
+          context.shell.program,
+        );
         if (!doubt) return offer.answer;
         agent.inbox.add(note('early-answer', `Your answer was not shown: ${doubt}.`));
         return undefined;

@@ -24,9 +24,6 @@ const TROUBLE =
   /fail|error|\berr\b|warn|deprecat|fatal|panic|exception|denied|timed? ?out|cannot|could not|unable|missing|abort|[✗✘✖×❌⚠]|错误|失败|警告|エラー|失敗|\berro|falh|aviso/i;
 /** A passing test may well have "error" in its name, so on its line only these count. */
 const TROUBLE_IN_PASS = /\bwarning|deprecated|\bFAIL|\bERROR|\d+ (failed|errors?)|# (TODO|SKIP)/;
-/** Counts of none, failures that a test expects, options, and the names of files. */
-const NOT_TROUBLE =
-  /\b(0|no) (fail|error|warning)\w*|\b(fail|error|warning)\w*[:= ]+0\b|\bxfail\w*|(?<!\S)--[\w-]+|(?<![\w/-])[\w/-]+(\.[a-z]+)+\b/gi;
 const TOTAL =
   /\b\d+ (\w+ )?(passed|passing|failed|failing|skipped|total|completed?)\b|\b(passed|total|tests|examples):? +\d+(?!\.?\d)|\bin [\d.]+ ?m?s\b|successful/i;
 /** How the usual runners mark a test that is starting. */
@@ -54,6 +51,8 @@ const SHARE = /(?<![\d./])(\d+(?:\.\d+)?) ?(?:%|(?:\/|of) ?(\d+)(?![\d/]))/;
 /** An indented rule may underline code, or be part of a value that a failure quotes. */
 const RULE = /^(\[INFO\] )?([=_*#─━═⎯-])\2{9,}\s*$/;
 const PADDED_TITLE = /^(([=_*─━═⎯-])\2\2)\2{7,}(?!\2)(.*?)\2{10,}$/;
+/** A compiler adds the same advice to every warning of a kind. */
+const ADVICE = /^\s*(= )?(help|note|hint): /;
 const BANNER = /^(> \S+@\d\S* \S+$|platform \S+ -- Python |(cachedir|plugins): |TAP version \d)/;
 
 /** A backspace lets the next character overwrite the last. The line stays as it is if that would hide trouble. */
@@ -121,8 +120,13 @@ function isProgress(line: string): boolean {
 function classify(lines: string[]): (Noise | undefined)[] {
   const kinds: (Noise | undefined)[] = [];
   const [passing, counting] = [passingLines(lines), countingLines(lines)];
+  const advice = new Set<string>();
   function kindOf(line: string, index: number): Noise | undefined {
     if (line.length > LONGEST_NOISE) return undefined;
+    if (ADVICE.test(line) && !TROUBLE.test(line)) {
+      if (advice.has(line.trim())) return 'repeated';
+      advice.add(line.trim());
+    }
     if (passing.has(index) || (kinds.at(-1) === 'passing' && TAP_DETAIL.test(line))) return 'passing';
     if (RULE.test(line) || BANNER.test(line) || (line === '' && !lines[index - 1])) return 'decoration';
     return (counting.has(index) || isProgress(line)) && !TROUBLE.test(line) && !TOTAL.test(line)
@@ -143,14 +147,6 @@ function classify(lines: string[]): (Noise | undefined)[] {
 function shortened(line: string): string {
   if (MARKS.test(line)) return line.replace(MANY_DOTS, (dots) => `[${dots.length} dots]`);
   return line.length > LONGEST_NOISE ? line : line.replace(PADDED_TITLE, '$1$3$1');
-}
-
-/** The lines that tell of a failure or a warning, other than by counting none or in the name of a file or a passing test. */
-export function troubleIn(output: string): string[] {
-  return output.split('\n').filter((line) => {
-    const words = line.slice(0, LONGEST_NOISE).replace(NOT_TROUBLE, '');
-    return (passMark(line) ? TROUBLE_IN_PASS : TROUBLE).test(words);
-  });
 }
 
 /** `leftOut` says what was dropped, such as `progress, 120 lines of passing tests`. */

@@ -6,7 +6,7 @@ import { call, extendsRequest, model, play, workspace } from '../../support/inde
 import type { Call } from '../../support/model.ts';
 import type { Files } from '../../support/workspace.ts';
 
-const FILES = { 'a.js': 'let one;\n' };
+const FILES = { 'a.js': 'let one;\nlet old;\n' };
 const edit = (to = 'two') => call('edit', { path: 'a.js', old_string: 'one', new_string: to });
 const check = (command: string, more = {}) => call('shell', { command, answer_if_ok: 'Early.', ...more });
 const printing = (output: string) => [check(`printf '%s\\n' '${output}'`)];
@@ -39,12 +39,20 @@ test('the model is told when its answer was held back, and the user never sees i
 });
 
 test.each<[string, Call[]]>([
-  ['a chain', [edit(), check('(cd . && true) 2>&1 | tail -1 && [[ -f a.js ]]')]],
+  ['a chain', [edit(), check('(cd . && true) 2>&1 && [[ -f a.js ]]')]],
   ['a task list that is updated after the check', [check('true'), call('todo', { items: [] })]],
-  ['options that are set first', [check('set -o pipefail; export A=1; true')]],
-  ['a warning about something else', [edit(), ...printing('(WARN) b.js:1 is old\nPASS a.js\n a.js | 100')]],
+  ['options that are set first', [check('set -o pipefail; export A=1; true | tail')]],
+  [
+    'a warning about something else',
+    [edit(), ...printing('(WARN) b.js:1 and src/a.js:2 are old\nPASS a.js\n a.js | 100')],
+  ],
   ['arguments that are null', [check('true', { timeout: null })]],
-  ['counts of none', printing('test result: ok. 3 passed; 0 failed\ntest result: ok. 0 passed\nErrors: 0\n# fail 0')],
+  [
+    'counts of none',
+    printing(
+      'test result: ok. 3 passed; 0 failed\ntest result: ok. 0 passed\nErrors: 0\n# fail 0\nType Errors  no errors',
+    ),
+  ],
   [
     'names',
     printing('PASS test/error.test.js\n✓ fails on bad input\n errors.js | 100\n> tsc --noEmitOnError\n1 xfailed'),
@@ -66,10 +74,11 @@ test.each<[string, Call[]]>([
   ['an edit after the check', [check('true'), edit()]],
   ['an edit that broke the syntax', [edit('('), check('true')]],
   ['a failure that exits with 0', printing('Tests: 1 failed, 2 passed')],
+  ['an error that exits with 0', printing('a.ts(1,1): error TS2304: No such name')],
   ['a failure among warnings', printing('1 failed, 2 warnings')],
   ['a warning about an edited file', [edit(), ...printing('warning: unused\n --> src/a.js:1:5')]],
   ['a warning under the name of an edited file', [edit(), ...printing('/p/a.js\n  1:5  warning  unused')]],
-  ['a pipe that was made to hide failures', [check('set +o pipefail; false | tail')]],
+  ['a pipe that was made to hide failures', [check('set -o pipefail; set +o pipefail; false | tail')]],
   ['no tests in Go', printing('ok  pkg 0.1s [no tests to run]')],
   ['no tests in Rust', printing('test result: ok. 0 passed; 0 failed; 9 filtered out')],
   ['only skipped tests', printing('Tests:       12 skipped, 12 total')],
