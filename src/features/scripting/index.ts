@@ -2,7 +2,7 @@
 
 import { WeftError } from '../../core/errors.ts';
 import type { TurnResult } from '../../core/events.ts';
-import { note, textOf } from '../../core/messages.ts';
+import { type JsonObject, note, textOf } from '../../core/messages.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { phrase } from './phrases.ts';
@@ -63,5 +63,5 @@ function createScripting(context: FeatureContext): Feature {
 
 export const scripting: FeatureModule = { create: createScripting };
 
-export const readSchemaFile = async (path: string): Promise<Record<string, unknown>> =>
-  (await import('./answer.ts')).readSchemaFile(path);
+export const loadSchema = async (given: JsonObject | string): Promise<JsonObject> =>
+  (await import('./schema.ts')).loadSchema(given);

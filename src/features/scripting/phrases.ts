@@ -10,9 +10,15 @@ export const phrase = phraseMaker(() => ({
     pt: 'A resposta não segue o esquema de saída. {problem} Afrouxe o esquema ou detalhe a tarefa.',
   },
   'schema.unreadable': {
-    en: '--output-schema needs a file with a JSON Schema, and {path} is none ({detail}).',
-    zh: '--output-schema 需要一个包含 JSON Schema 的文件，而 {path} 不是（{detail}）。',
-    ja: '--output-schema には JSON Schema のファイルが必要ですが、{path} は違います ({detail})。',
-    pt: '--output-schema exige um arquivo com um JSON Schema, e {path} não é um ({detail}).',
+    en: '--output-schema needs a JSON Schema, and {path} is none: {detail}',
+    zh: '--output-schema 需要一个 JSON Schema，而 {path} 不是：{detail}',
+    ja: '--output-schema には JSON Schema が必要ですが、{path} は違います: {detail}',
+    pt: '--output-schema exige um JSON Schema, e {path} não é um: {detail}',
+  },
+  'schema.noKeyword': {
+    en: 'It has no keyword such as "type" or "properties", so any answer would fit.',
+    zh: '其中没有 "type" 或 "properties" 等关键字，任何回答都会符合。',
+    ja: '"type" や "properties" などのキーワードがないため、どんな回答でも合ってしまいます。',
+    pt: 'Não tem nenhuma palavra-chave como "type" ou "properties", então qualquer resposta serviria.',
   },
 }));

@@ -4,7 +4,7 @@ import { phraseOf, WeftError } from '../../core/errors.ts';
 import type { TurnResult } from '../../core/events.ts';
 import { printable } from '../../core/printable.ts';
 import { resumeLoop } from '../../features/loop/index.ts';
-import { readSchemaFile, scriptResult } from '../../features/scripting/index.ts';
+import { loadSchema, scriptResult } from '../../features/scripting/index.ts';
 import { printError, redirectConsole } from '../../host/stdio.ts';
 import { translate } from '../../i18n/index.ts';
 import type { App } from '../../runtime/app.ts';
@@ -27,7 +27,7 @@ export async function runHeadless(
   perform: (app: App, task: string) => Promise<TurnResult>,
 ): Promise<number> {
   const schemaFile = invocation.text('output-schema');
-  const outputSchema = schemaFile === undefined ? undefined : await readSchemaFile(schemaFile);
+  const outputSchema = schemaFile === undefined ? undefined : await loadSchema(schemaFile);
   const app = await openApp(invocation, { overrides: { ...invocation.overrides(), outputSchema } });
   const { lang } = app.settings;
   const json = invocation.has('json');

@@ -5,7 +5,7 @@ import type { Approver } from '../../core/gate.ts';
 import { addSpending, NOTHING_SPENT } from '../../core/ledger.ts';
 import type { Tool } from '../../core/tool.ts';
 import { toolFromPlugin } from '../../features/plugins/index.ts';
-import { scriptResult } from '../../features/scripting/index.ts';
+import { loadSchema, scriptResult } from '../../features/scripting/index.ts';
 import { openSession } from '../../features/sessions/index.ts';
 import { loadWorktrees } from '../../features/worktrees/index.ts';
 import { findPlaces, locate } from '../../host/paths.ts';
@@ -76,6 +76,7 @@ async function openAgent(
   afterClose?: () => Promise<void>,
 ): Promise<WeftAgent> {
   const { cwd = process.cwd(), env = process.env, resume, tools = [], approve, onEvent: _, ...overrides } = options;
+  overrides.outputSchema &&= await loadSchema(overrides.outputSchema);
   let custom: Tool[] = [];
   const ownTools: FeatureModule = {
     create(context) {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { loadSchema } from '../../../src/features/scripting/schema.ts';
 import { extendsRequest, model, play, workspace } from '../../support/index.ts';
 
 const SCHEMA = { 's.json': { type: 'object', properties: { count: { type: 'integer' } }, required: ['count'] } };
@@ -59,3 +60,20 @@ test('the schema is found from where weft was started, also in a copy of the pro
   const run = await project.run(['-p', 'task', '-w', '--output-schema', '../s.json', ...scripted.flags()]);
   expect(run).toMatchObject({ code: 0, stdout: '{"count": 1}\n' });
 });
+
+test("a schema in a provider's wrapper holds, also when it is given as text", async () => {
+  const wrapped = JSON.stringify({ type: 'json_schema', json_schema: { name: 'n', schema: SCHEMA['s.json'] } });
+  const { run } = await play({}, ['{"other": 1}', '{"count": 1}'], ['--output-schema', wrapped]);
+  expect(run.stdout).toBe('{"count": 1}\n');
+});
+
+test.each([
+  [{ count: 1, title: 'An example of the answer' }, 'any answer would fit'],
+  [{ properties: { count: { type: 'int' } } }, '#/properties/count/type'],
+  [{ items: { anyOf: [{ required: true }] } }, '#/items/anyOf/0/required'],
+])('the schema %j is refused with its fault', (schema, fault) => expect(loadSchema(schema)).rejects.toThrow(fault));
+
+test.each([{}, { $ref: '#/$defs/a', $defs: { a: { type: ['string', 'null'], example: { type: 'car' } } } }])(
+  'the schema %j is taken',
+  (schema) => expect(loadSchema(schema)).resolves.toEqual(schema),
+);
