@@ -4,15 +4,15 @@ import { openBundles } from './code-cache.ts';
 const SETTLED_AFTER_MS = 1500;
 /**
  * Waking V8's optimising compilers costs 10 MB, which pays only for code far hotter than their default asks. And its
- * space for new objects would grow to 64 MB in a long run, without making that run any faster. Noting the types that a
- * function meets, on the other hand, pays from its second call.
+ * space for new objects would grow to 64 MB in a long run, without making that run any faster. A regular expression
+ * is compiled to machine code at once, because V8 would otherwise compile it twice by its second use.
  */
 const V8_FLAGS = {
   'invocation-count-for-maglev': { usual: 400, tuned: 100_000 },
   'invocation-count-for-turbofan': { usual: process.versions.v8.startsWith('12.') ? 3000 : 10_000, tuned: 300_000 },
   'minimum-invocations-before-optimization': { usual: 2, tuned: 100_000 },
   'semi-space-growth-factor': { usual: 2, tuned: 1 },
-  'invocation-count-for-feedback-allocation': { usual: 8, tuned: 2 },
+  'regexp-tier-up-ticks': { usual: 1, tuned: 0 },
 };
 const args = process.argv.slice(2);
 const use = wayOfStarting();
