@@ -10,7 +10,6 @@ import { catalogueOf } from '../providers/catalogue.ts';
 import { findKey, keyVariablesOf, type ProviderSettings } from '../providers/endpoint.ts';
 import { type ProtocolName, SERVICES, serviceNamed } from '../providers/services.ts';
 import type { ClaudeSettings } from './claude-settings.ts';
-import { instructionFilesIn } from './instruction-files.ts';
 import { applyLayer } from './layers.ts';
 import {
   DOTENV,
@@ -219,8 +218,6 @@ export async function loadSettings(places: Places, env: Env, overrides: Override
     anchored(await readSettingsFile(userSettingsPath(places, find)), places.home, places),
   );
   const offer = await inspectProject(places, user, find);
-  // The user's own instructions are read later. This look only notices one that is misnamed.
-  instructionFilesIn(places, places.home, find);
   const withheld =
     overrides.trust || offer.parts.length === 0
       ? undefined

@@ -23,15 +23,33 @@ export function gistOf(name: string): string {
     .replace(/s(?=\.|$)/, '');
 }
 
-function listing(folder: string): string[] | undefined {
+interface Listing {
+  names: string[];
+  /** All of them in lower case, each after a slash, so that one search tells whether a name is worth looking for. */
+  lower: string;
+}
+
+function listingOf(names: string[]): Listing {
+  return { names, lower: `/${names.join('/').toLowerCase()}` };
+}
+
+/** Nothing for a folder that is too large to list. */
+function list(folder: string): Listing | undefined {
   const stats = statSync(folder, { throwIfNoEntry: false });
-  if (!stats?.isDirectory()) return [];
-  return stats.size <= HUGE_FOLDER_BYTES ? readdirSync(folder).sort() : undefined;
+  if (!stats?.isDirectory()) return listingOf([]);
+  return stats.size <= HUGE_FOLDER_BYTES ? listingOf(readdirSync(folder).sort()) : undefined;
+}
+
+/** A folder that cannot be listed may still let its files be opened. */
+function guess(folder: string, name: string): Listing {
+  const lower = name.toLowerCase();
+  const spellings = new Set([name, name.toUpperCase(), lower.replace(/\w/, (letter) => letter.toUpperCase()), lower]);
+  return listingOf([...spellings].filter((spelling) => existsSync(join(folder, spelling))));
 }
 
 /** It lists each folder once, so it is made for one look at the disk. */
 export class Finder {
-  readonly #listings = new Map<string, string[] | undefined>();
+  readonly #listings = new Map<string, Listing | undefined>();
   /** The wanted path, by the path that was found. */
   readonly #misnamed = new Map<string, string>();
 
@@ -42,9 +60,8 @@ export class Finder {
 
   /** The paths for a name such as `.claude/skills` in the folder, in any letter case. The exact spelling comes first. */
   all(folder: string, name: string): string[] {
-    const similar = name
-      .split('/')
-      .reduce((found, part) => found.flatMap((inner) => this.#similar(inner, part)), [folder]);
+    let similar = [folder];
+    for (const part of name.split('/')) similar = similar.flatMap((inner) => this.#similar(inner, part));
     if (similar.length === 0) return similar;
     const wanted = join(folder, name);
     const same = similar.filter((path) => path.toLowerCase() === wanted.toLowerCase());
@@ -63,18 +80,16 @@ export class Finder {
     if (!this.#listings.has(folder))
       this.#listings.set(
         folder,
-        attempt(() => listing(folder)),
+        attempt(() => list(folder)),
       );
-    const lower = name.toLowerCase();
-    // A folder that cannot be listed may still let its files be opened.
-    const names =
-      this.#listings.get(folder) ??
-      [...new Set([name, name.toUpperCase(), lower.replace(/\w/, (letter) => letter.toUpperCase()), lower])].filter(
-        (spelling) => existsSync(join(folder, spelling)),
-      );
-    const start = lower.slice(0, 4);
-    return names
-      .filter((other) => other.slice(0, 4).toLowerCase() === start && gistOf(other.toLowerCase()) === gistOf(lower))
-      .map((other) => join(folder, other));
+    const { names, lower } = this.#listings.get(folder) ?? guess(folder, name);
+    const wanted = name.toLowerCase();
+    // No slip changes a name before the last letter of its stem.
+    const dot = wanted.indexOf('.', 1);
+    const start = wanted.slice(0, dot < 0 ? -1 : dot - 1);
+    if (!lower.includes(`/${start}`)) return [];
+    const isSimilar = (other: string): boolean =>
+      other === wanted || (other.startsWith(start) && gistOf(other) === gistOf(wanted));
+    return names.filter((other) => isSimilar(other.toLowerCase())).map((other) => join(folder, other));
   }
 }

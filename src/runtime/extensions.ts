@@ -52,7 +52,7 @@ export function extensionFolders(
 export function reportMisnamed({ places, unused }: FeatureContext, { path, wanted }: Misnamed): void {
   const names = { path: shortPath(places, path), wanted: shortPath(places, wanted) };
   if (existsSync(wanted)) unused.mention(phrase('extension.spare', names));
-  else unused.warn(phrase('extension.misnamed', names));
+  else if (!unused.has(phrase('extension.misnamed', names))) unused.warn(phrase('extension.misnamed', names));
 }
 
 export function skipping(context: FeatureContext): Skip {

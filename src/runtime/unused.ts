@@ -23,6 +23,10 @@ export class Unused {
     return [...this.#messages.values()];
   }
 
+  has(message: Phrase): boolean {
+    return this.#messages.has(translate(message, 'en'));
+  }
+
   /** For a fault that the user should mend. It is a warning in every session. */
   warn(message: Phrase): void {
     this.#messages.set(translate(message, 'en'), message);

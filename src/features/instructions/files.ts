@@ -4,9 +4,11 @@ import { importsOf, instructionFilesIn, MAX_FILES } from '../../config/instructi
 import { IMPORT_MARK } from '../../config/project.ts';
 import { messageOf } from '../../core/errors.ts';
 import { readText } from '../../host/files.ts';
+import { Finder } from '../../host/finder.ts';
 import { displayPath, isInside, realPath } from '../../host/paths.ts';
 import { isSecretFile } from '../../policy/sensitive.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
+import { reportMisnamed } from '../../runtime/extensions.ts';
 import { phrase } from './phrases.ts';
 import { type PathScope, readRule } from './rule-files.ts';
 
@@ -48,7 +50,9 @@ class FolderReader {
 
   async read(): Promise<FolderInstructions> {
     const { places, unused } = this.#context;
-    const { files, rules } = instructionFilesIn(places, this.#folder);
+    const find = new Finder();
+    const { files, rules } = instructionFilesIn(places, this.#folder, find);
+    for (const misnamed of find.misnamed) reportMisnamed(this.#context, misnamed);
     const found: FolderInstructions = { files: [], rules: [] };
     const standing = new Set<string>();
     for (const file of files) found.files.push(...(await this.#withImports(file, await this.#text(file), standing)));
