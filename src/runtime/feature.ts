@@ -20,7 +20,7 @@ export interface SlashCommand {
   whileBusy?: boolean;
   /** A user's own command of this name wins, since users had such commands before weft did. */
   givesWay?: true;
-  /** A headless run answers it even when no model can be opened. */
+  /** A headless run or an editor gets its answer even when no model can be opened. */
   withoutModel?: boolean;
   /** Values to offer for the argument. */
   complete?(): Awaitable<string[]>;

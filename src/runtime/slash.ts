@@ -1,6 +1,6 @@
 /** What a line typed into any front end can be, besides a message for the model. */
 
-import { BusyError, WeftError } from '../core/errors.ts';
+import { BusyError, phraseOf, WeftError } from '../core/errors.ts';
 import type { App } from './app.ts';
 import type { SlashCommand } from './feature.ts';
 import { phrase } from './phrases.ts';
@@ -27,8 +27,12 @@ export async function runSlashCommand(app: App, line: string): Promise<boolean> 
   return true;
 }
 
-export async function worksWithoutModel(app: App, task: string): Promise<boolean> {
-  return (await parseLine(app, task))?.command?.withoutModel === true;
+/** Opens the model. For a line that needs none, a failure is only a warning. */
+export async function connectFor(app: App, line: string): Promise<void> {
+  await app.connect().catch(async (error: unknown) => {
+    if (!(await parseLine(app, line))?.command?.withoutModel) throw error;
+    app.notify(phraseOf(error), 'warning');
+  });
 }
 
 /** The prompt that a task such as `/review a.ts` stands for; a task that names no command, as it is. */

@@ -59,7 +59,7 @@ export function commandsOf(context: FeatureContext): SlashCommand[] {
   const { terminal } = context;
   const quit = terminal && { summary: phrase('slash.quit'), whileBusy: true, run: () => terminal.quit() };
   return [
-    { name: 'help', summary: phrase('slash.help'), whileBusy: true, run: () => showHelp(context) },
+    { name: 'help', summary: phrase('slash.help'), whileBusy: true, withoutModel: true, run: () => showHelp(context) },
 
     { name: 'reload', summary: phrase('slash.reload'), run: () => reload(context) },
     { name: 'new', givesWay: true, summary: phrase('slash.clear'), run: () => clear(context) },

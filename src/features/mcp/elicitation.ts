@@ -94,7 +94,9 @@ class FormDialog {
     }
     const text = (await this.#dialogs.input({ title, initial: field.default?.toString() }, this.#signal))?.trim();
     if (!text) return text === undefined ? undefined : SKIPPED;
-    return field.type !== 'string' && Number.isFinite(Number(text)) ? Number(text) : text;
+    // An input method for Chinese or Japanese types full-width digits.
+    const number = Number(text.normalize('NFKC'));
+    return field.type !== 'string' && Number.isFinite(number) ? number : text;
   }
 
   async #several(title: string, field: Field): Promise<string[] | undefined> {

@@ -9,7 +9,7 @@ import { attachment } from '../../core/messages.ts';
 import { contextUsage } from '../../features/compaction/index.ts';
 import { askTrust } from '../../features/trust/index.ts';
 import type { App, AppOptions } from '../../runtime/app.ts';
-import { runSlashCommand } from '../../runtime/slash.ts';
+import { connectFor, runSlashCommand } from '../../runtime/slash.ts';
 import { createApp } from '../create-app.ts';
 import { describeCall, markdownOf, readPrompt, replayUpdates, resultUpdate, textBlock } from './content.ts';
 import { phrase } from './phrases.ts';
@@ -107,7 +107,7 @@ export class EditorSession {
       const attachments = embedded.map((text) => attachment(app.agent.fit(text)));
       this.#lastResult = undefined;
       try {
-        if (!signal.aborted) await this.#prepare();
+        if (!signal.aborted) await this.#prepare(prompt.text);
         signal.throwIfAborted();
         // In the inbox, they also go with the prompt that a command stands for.
         for (const message of attachments) app.agent.inbox.add(message);
@@ -144,7 +144,7 @@ export class EditorSession {
   }
 
   /** An editor shows no question before the first prompt, so trust is asked for then. */
-  async #prepare(): Promise<void> {
+  async #prepare(text: string): Promise<void> {
     const { app } = this;
     if (!this.#trustAsked && app.settings.withheld) {
       const { signal } = this.#stop;
@@ -155,7 +155,7 @@ export class EditorSession {
         await this.pickers.findModels();
       }
     }
-    if (!app.connected) await app.connect();
+    if (!app.connected) await connectFor(app, text);
   }
 
   #stopReason(): Acp.StopReason {

@@ -1,6 +1,6 @@
 /** Runs without a person: the answer on stdout and progress on stderr, or one JSON event per line. */
 
-import { phraseOf, WeftError } from '../../core/errors.ts';
+import { WeftError } from '../../core/errors.ts';
 import type { TurnResult } from '../../core/events.ts';
 import { printable } from '../../core/printable.ts';
 import { resumeLoop } from '../../features/loop/index.ts';
@@ -8,7 +8,7 @@ import { loadSchema, scriptResult } from '../../features/scripting/index.ts';
 import { printError, redirectConsole } from '../../host/stdio.ts';
 import { translate } from '../../i18n/index.ts';
 import type { App } from '../../runtime/app.ts';
-import { expandTask, worksWithoutModel } from '../../runtime/slash.ts';
+import { connectFor, expandTask } from '../../runtime/slash.ts';
 import type { Invocation } from '../../runtime/subcommand.ts';
 import { EXIT } from '../../runtime/subcommand.ts';
 import { publicEvent, resultEvent, sessionEvent } from '../library/events.ts';
@@ -44,11 +44,7 @@ export async function runHeadless(
   try {
     await app.start();
     const words = await applyResumeFlags(app, invocation);
-    if (!app.connected)
-      await app.connect().catch(async (error: unknown) => {
-        if (!(await worksWithoutModel(app, words.join(' ')))) throw error;
-        app.notify(phraseOf(error), 'warning');
-      });
+    if (!app.connected) await connectFor(app, words.join(' '));
     const task = [words.join(' '), await pipedText(invocation)].filter((part) => part.trim()).join('\n\n');
     if (json) for (const event of [sessionEvent(app), ...early]) printEvent(event);
     early = undefined;

@@ -36,7 +36,7 @@ test('a person fills in the form, and is asked again for an answer that does not
     sure: { type: 'boolean' },
   };
   expect(
-    await answered(form(fields, ['age']), ['Answer it', '', 'ten', '0', '7', '', 'Small', 'No', 'Yes', 'No']),
+    await answered(form(fields, ['age']), ['Answer it', '', 'ten', '0', '７', '', 'Small', 'No', 'Yes', 'No']),
   ).toEqual({
     action: 'accept',
     content: { age: 7, size: 's', tags: ['b'], sure: false },

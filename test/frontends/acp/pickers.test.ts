@@ -40,6 +40,13 @@ test('authentication succeeds only once a provider is set up', async () => {
   await expect(authenticate((await model()).flags())).resolves.toEqual({});
 });
 
+test('/status and /help answer before a provider is set up', async () => {
+  const editor = await openEditor(workspace(), []);
+  const { sessionId } = await editor.newSession();
+  for (const line of ['/status', '/help']) await editor.prompt(sessionId, line);
+  expect(editor.text()).toMatch(/Mode: ask.*\/undo/s);
+});
+
 test('a refusal has its own stop reason', async () => {
   const chunk = { choices: [{ index: 0, delta: { refusal: 'No.' }, finish_reason: 'content_filter' }] };
   const raw = {
