@@ -49,9 +49,11 @@ function processesWhere(test: (pid: number) => boolean): number[] | undefined {
 
 /** The processes whose tag starts with `prefix`. */
 function tagged(prefix: string): number[] {
-  return (
-    processesWhere((pid) => readFileSync(`/proc/${pid}/environ`, 'latin1').includes(`${TREE_VARIABLE}=${prefix}`)) ?? []
-  );
+  // Kernel threads and other users' processes show no program. Asking first spares each the cost of an exception.
+  const hasTag = (pid: number): boolean =>
+    existsSync(`/proc/${pid}/exe`) &&
+    readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`${TREE_VARIABLE}=${prefix}`);
+  return processesWhere(hasTag) ?? [];
 }
 
 export function isTreeAlive({ pid, rootEnded }: Tree): boolean {
