@@ -16,17 +16,14 @@ const LARGE_INDEX_BYTES = 800_000;
 /** Git judges a path that it is handed about four times more slowly than one from its index. */
 const MAX_SUSPECT_SHARE = 0.2;
 const NONE_IGNORED = 1;
+/** A path, and those after it that lie in the same folder. */
+const RUN_IN_FOLDER = /(?:([^\0]*)\/)?[^\0]*\0(?:\1\/[^\0/]*\0){0,1000}/g;
 
-/** The `.gitignore` files that apply to these sorted paths from the folder. */
-function ignoreFilesFor(paths: string[], folder: string, project: string): string[] {
+/** The `.gitignore` files that apply to the listed paths. Each path starts at the folder and ends with a NUL. */
+function ignoreFilesFor(listed: string, folder: string, project: string): string[] {
   const folders = new Set<string>();
-  let last = '';
-  for (const path of paths) {
-    const end = path.lastIndexOf('/');
-    if (end === last.length && path.startsWith(last)) continue;
-    last = path.slice(0, Math.max(end, 0));
-    for (let slash = end; slash > 0; slash = path.lastIndexOf('/', slash - 1)) folders.add(path.slice(0, slash));
-  }
+  for (const [, path = ''] of listed.matchAll(RUN_IN_FOLDER))
+    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) folders.add(path.slice(0, end));
   const outer = ancestors(folder).filter((one) => isInside(project, one));
   const all = [...outer, ...[...folders].map((one) => `${folder}/${one}`)];
   return all.map((one) => `${one}/.gitignore`).filter(existsSync);
@@ -42,17 +39,19 @@ async function ignoredAmongSuspects(
   signal: AbortSignal,
 ): Promise<string[] | undefined> {
   const { platform, places } = host;
-  const paths = (await queryGit(platform, folder, ['ls-files', '-z'], signal))?.split('\0').slice(0, -1);
-  if (!paths) return undefined;
+  const listed = await queryGit(platform, folder, ['ls-files', '-z'], signal);
+  if (listed === undefined) return undefined;
   const general = excludeFiles(places.project, globalIgnoreFile(places.project));
-  const concerns = concernsOf([...general, ...ignoreFilesFor(paths, folder, places.project)]);
+  const concerns = concernsOf([...general, ...ignoreFilesFor(listed, folder, places.project)]);
   if (!concerns) return [];
   if (concerns.test(relative(places.project, folder).replaceAll(sep, '/'))) return undefined;
-  const suspects = paths.filter((path) => concerns.test(path));
+  const suspects = Array.from(listed.matchAll(new RegExp(`(?:${concerns.source})[^\\0]*\\0`, 'gi')), (found) =>
+    listed.slice(listed.lastIndexOf('\0', found.index) + 1, found.index + found[0].length),
+  );
   if (suspects.length === 0) return [];
-  if (suspects.length > paths.length * MAX_SUSPECT_SHARE) return undefined;
+  const input = suspects.map((path) => `./${path}`).join('');
+  if (input.length > listed.length * MAX_SUSPECT_SHARE) return undefined;
   const args = ['--no-literal-pathspecs', 'check-ignore', '--no-index', '-z', '--stdin'];
-  const input = suspects.map((path) => `./${path}\0`).join('');
   return runGit(platform, args, { cwd: folder, input, tolerated: [NONE_IGNORED], env: { GIT_FLUSH: '0' } }).then(
     (answer) => fieldsOf(answer).map((path) => path.slice('./'.length)),
     () => undefined,
