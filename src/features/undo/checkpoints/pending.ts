@@ -28,7 +28,8 @@ export interface Call {
   named?: [RawPath, PathState][];
 }
 
-type Line = { states: [RawPath, PathState | null][] } | { call: Call | null };
+/** JSON writes a missing state as null. */
+type Line = { states: [RawPath, PathState | undefined][] } | { call: Call | null };
 
 export interface CutCall {
   call: Call;
@@ -77,13 +78,12 @@ export class Pending {
     this.#file = openSync(this.#path, 'ax', PRIVATE_FILE);
   }
 
-  /** Appends the present states of the paths, and clears the set. */
-  log(paths: Set<RawPath>, states: ReadonlyMap<RawPath, PathState>): void {
-    const line: [RawPath, PathState | null][] = [];
-    for (const path of paths)
-      if (line.push([path, states.get(path) ?? null]) === STATES_PER_LINE) this.#append({ states: line.splice(0) });
+  /** Appends the states, and clears the map. */
+  log(states: Map<RawPath, PathState | undefined>): void {
+    const line: [RawPath, PathState | undefined][] = [];
+    for (const entry of states) if (line.push(entry) === STATES_PER_LINE) this.#append({ states: line.splice(0) });
     if (line.length > 0) this.#append({ states: line });
-    paths.clear();
+    states.clear();
   }
 
   setCall(call: Call | null): void {

@@ -45,8 +45,8 @@ export class Scanner {
   readonly states = new Map<RawPath, PathState>();
   /** The paths whose state is unknown, because they are unreadable or past the limits. */
   readonly unseen = new Set<RawPath>();
-  /** The paths whose entry in `states` has been set or removed since the owner last cleared this. */
-  readonly touched = new Set<RawPath>();
+  /** The entries of `states` that have been set or removed since the owner last cleared this. */
+  readonly touched = new Map<RawPath, PathState | undefined>();
   readonly #repository: Repository;
   readonly #coverage: Coverage;
   /** A listing holds for as long as its folder is in that `state`. */
@@ -287,7 +287,7 @@ export class Scanner {
   #set(path: RawPath, state: PathState | undefined): void {
     if (state) this.states.set(path, state);
     else this.states.delete(path);
-    this.touched.add(path);
+    this.touched.set(path, state);
     this.#hasStaleRules ||= path.endsWith('.gitignore');
   }
 }

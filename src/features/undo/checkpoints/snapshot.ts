@@ -82,20 +82,23 @@ export class Snapshot {
   /** Marks the files that git already holds as saved. */
   async leaveToGit(): Promise<void> {
     const { states, touched } = this.scanner;
-    for (const path of this.#unsaved.splice(0)) touched.add(path);
-    const files: RawPath[] = [];
-    for (const path of touched) {
-      const state = states.get(path);
-      if (state && isUnsaved(state) && !this.#overBudget.has(state)) files.push(path);
+    this.#touch(this.#unsaved.splice(0));
+    const files: FileEntry[] = [];
+    touched.forEach((state, path) => {
+      if (state && isUnsaved(state) && !this.#overBudget.has(state)) files.push([path, state]);
       else if (state?.type === 'link' && this.#isSecret(path))
         this.secretTargets.add(resolve(dirname(path), state.content ?? ''));
-    }
-    await this.#store.leaveToGit(files, states);
+    });
+    await this.#store.leaveToGit(files, states.keys());
+  }
+
+  #touch(paths: RawPath[]): void {
+    for (const path of paths) this.scanner.touched.set(path, this.scanner.states.get(path));
   }
 
   /** Stops counting on git for the files that its index no longer lists or, with `all`, for any. */
   #stopRelyingOnGit(all: boolean): void {
-    for (const path of this.#store.stopRelyingOnGit(this.scanner.states, all)) this.scanner.touched.add(path);
+    this.#touch(this.#store.stopRelyingOnGit(this.scanner.states, all));
   }
 
   dropSecretCopies(): void {
@@ -107,7 +110,7 @@ export class Snapshot {
    * further files to copy. Resolves with the paths that did not fit.
    */
   async #save(names: Names, ignored: Iterable<FileEntry>, signal?: AbortSignal): Promise<RawPath[]> {
-    const files = [...this.#withoutCopy(this.scanner.touched), ...[...ignored].filter(([, state]) => isUnsaved(state))];
+    const files = [...this.#withoutCopy(), ...[...ignored].filter(([, state]) => isUnsaved(state))];
     files.sort(([, a], [, b]) => a.size - b.size);
     const named = files.filter(([path]) => names.covers(path));
     const fresh = files.filter(([path, state]) => !this.#overBudget.has(state) && !names.covers(path));
@@ -119,17 +122,15 @@ export class Snapshot {
 
   /** Writes the states that have changed to the pending file. */
   log(pending: Pending): void {
-    const { touched, states } = this.scanner;
-    for (const [path] of this.#withoutCopy(touched)) this.#unsaved.push(path);
-    pending.log(touched, states);
+    for (const [path] of this.#withoutCopy()) this.#unsaved.push(path);
+    pending.log(this.scanner.touched);
   }
 
-  #withoutCopy(paths: Iterable<RawPath>): FileEntry[] {
+  #withoutCopy(): FileEntry[] {
     const files: FileEntry[] = [];
-    for (const path of paths) {
-      const state = this.scanner.states.get(path);
+    this.scanner.touched.forEach((state, path) => {
       if (state && isUnsaved(state)) files.push([path, state]);
-    }
+    });
     return files;
   }
 }

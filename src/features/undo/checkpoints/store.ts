@@ -111,17 +111,16 @@ export class Store {
   }
 
   /** Sets the `content` of those of the files that git holds byte for byte, without copying them. */
-  async leaveToGit(files: RawPath[], states: ReadonlyMap<RawPath, PathState>): Promise<void> {
+  async leaveToGit(files: FileEntry[], allPaths: Iterable<RawPath>): Promise<void> {
     const repository = this.#repository;
     if (files.length === 0 || (repository.tracked.files <= SMALL.files && repository.tracked.bytes <= SMALL.bytes))
       return;
-    const plain = files.length > SMALL.files && repository.storesPlainly(states.keys());
+    const plain = files.length > SMALL.files && repository.storesPlainly(allPaths);
     let room = LIMITS.comparedBytes;
     const ids: string[] = [];
     const candidates: PathState[] = [];
-    const identify = (path: RawPath): void => {
-      const state = states.get(path);
-      const entry = state && state.size <= LIMITS.fileBytes && repository.entryOf(path, state);
+    const identify = ([path, state]: FileEntry): void => {
+      const entry = state.size <= LIMITS.fileBytes && repository.entryOf(path, state);
       if (!entry) return;
       const { id, isUntouched } = entry;
       if (!plain || !isUntouched) {
