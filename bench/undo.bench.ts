@@ -9,6 +9,9 @@ const COMMANDS = 10;
 const FIRST_REPLY_MS = 1000;
 const FILES_PER_FOLDER = 50;
 
+/** A command whose words do not show that it writes nothing else, so that it needs undo's scan. */
+const change = (path: string): string => `sed -i s/value/changed/ ${path}`;
+
 async function inRepository(
   files: number,
   measure: (project: Workspace) => Promise<Measurement>,
@@ -68,14 +71,15 @@ export const benchmarks: Benchmark[] = [
     unit: 'files',
     run: (size) =>
       inRepository(size, async (project) => {
-        const commands = Array.from({ length: COMMANDS }, (_, n) => `echo changed >> src/0/${n}.js`);
+        const commands = Array.from({ length: COMMANDS }, (_, n) => change(`src/0/${n}.js`));
         const status = Math.min(...[1, 2, 3].map(() => timeStatus(project)));
         const { gaps, mb } = await runCommands(project, commands);
         const { count, bytes } = copies(project);
         if (count !== 2 * COMMANDS) throw new Error(`${count} copies for ${COMMANDS} changed files`);
-        const [warm = 0] = (await runCommands(project, ['echo changed >> src/1/50.js'], FIRST_REPLY_MS)).gaps;
+        const [warm = 0] = (await runCommands(project, [change('src/1/50.js')], FIRST_REPLY_MS)).gaps;
+        const [plain = 0] = (await runCommands(project, ['echo changed >> src/1/51.js'])).gaps;
         const [first = 0, ...later] = gaps.map(Math.round);
-        const note = `first ${Math.round(warm)} ms (${first} ms if the model answers at once), later ones up to ${Math.max(...later)} ms; git status ${Math.round(status)} ms; ${count} copies (${bytes} B), all of changed files`;
+        const note = `first ${Math.round(warm)} ms (${first} ms if the model answers at once, ${Math.round(plain)} ms for one that needs no scan), later ones up to ${Math.max(...later)} ms; git status ${Math.round(status)} ms; ${count} copies (${bytes} B), all of changed files`;
         return { ms: gaps.reduce((sum, gap) => sum + gap, 0) / COMMANDS, mb, note };
       }),
   },

@@ -1,18 +1,29 @@
 /** Large projects, which are watched instead of scanned. */
 import { execFileSync } from 'node:child_process';
-import { linkSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { attempt } from '../../../src/core/errors.ts';
 import { LIMITS } from '../../../src/features/undo/checkpoints/limits.ts';
 import { Repository } from '../../../src/features/undo/checkpoints/repository.ts';
 import { Scanner } from '../../../src/features/undo/checkpoints/scan.ts';
-import { currentState } from '../../../src/features/undo/checkpoints/state.ts';
+import { CLOCK_TICK_MS, currentState } from '../../../src/features/undo/checkpoints/state.ts';
 import { Store } from '../../../src/features/undo/checkpoints/store.ts';
 import { Tracked } from '../../../src/features/undo/checkpoints/tracked.ts';
 import { findPlaces } from '../../../src/host/paths.ts';
 import { detectPlatform } from '../../../src/host/platform.ts';
-import { call, workspace } from '../../support/index.ts';
+import { call, model, workspace } from '../../support/index.ts';
 import type { Workspace } from '../../support/workspace.ts';
 import { shell, storeOf, treeOf, turn } from './helpers.ts';
 
@@ -158,4 +169,58 @@ test('each version of the index tells what is tracked, and which names no longer
       expect(tracked.has(name), name).toBe(Object.keys(blobs).some((one) => `${one}/`.startsWith(`${name}/`)));
     earlier = blobs;
   }
+});
+
+/** A repository so large that the first scan packs its files, which it does only with those that are not brand new. */
+async function packedRepository(files: Record<string, string>, prepare?: (project: Workspace) => void) {
+  const project = large(files);
+  prepare?.(project);
+  for (const name of Object.keys(files)) utimesSync(project.path(name), 1000.5, 1000.5);
+  const written = Date.now();
+  await vi.waitUntil(() => Date.now() > written + 2 * CLOCK_TICK_MS, { interval: 5 });
+  project.commit();
+  return project;
+}
+
+test('files that the first scan packs come back with their bytes and modes, however they were changed', async () => {
+  const script = `echo x >> edited/a; rm deleted/a; rm -r tree; chmod 755 mode/a; mv moved elsewhere; rm converted/a
+    ln linked/a ../twin; printf new > ../twin; rm ../twin`;
+  const folders = ['edited', 'deleted', 'tree/deep', 'mode', 'moved', 'linked', 'converted', 'untouched'];
+  const files = Object.fromEntries(folders.map((folder) => [`${folder}/a`, `${folder}\r\n`]));
+  const project = await packedRepository(
+    { ...files, '.gitattributes': 'converted/* text\n', '../change.sh': script },
+    (made) => chmodSync(made.path('deleted/a'), 0o600),
+  );
+  const packed = [...(await scannerOf(project)).packs.byFolder.keys()];
+  expect(folders.filter((folder) => !packed.includes(project.path(folder)))).toEqual(['converted']);
+  const before = treeOf(project.cwd);
+  await turn(project, [shell('sh ../change.sh')]);
+  expect(project.read('linked/a')).toBe('new');
+  expect((await project.run(['undo', '--yes'])).code).toBe(0);
+  expect(treeOf(project.cwd)).toEqual(before);
+});
+
+test('a packed file is copied once the index stops listing it, and so outlasts a prune', async () => {
+  const forget = 'git rm -q --cached one/a; git commit -q --amend -m x';
+  const prune = 'git reflog expire --expire=now --all; git prune; rm one/a';
+  const project = await packedRepository({ 'one/a': 'only here', '../forget.sh': forget, '../prune.sh': prune });
+  await turn(project, [shell('sh ../forget.sh'), shell('sh ../prune.sh')]);
+  expect(project.exists('one/a')).toBe(false);
+  await project.run(['undo', '--yes']);
+  expect(project.read('one/a')).toBe('only here');
+});
+
+test('the record of a killed run is completed for packed files too', async () => {
+  const project = await packedRepository({ 'one/a': 'old', 'two/a': 'kept', '../kill.sh': 'rm one/a; kill -9 $1' });
+  const scripted = await model([shell('sh ../kill.sh $PPID')]);
+  expect((await project.run(['-p', 'task', ...scripted.flags(), '--mode', 'full'])).code).not.toBe(0);
+  expect((await project.run(['undo', '--yes'])).stdout).toContain('Undid 1 ');
+  expect(project.read('one/a')).toBe('old');
+});
+
+test('deleting the repository along with packed files loses none of them', async () => {
+  const project = await packedRepository({ 'one/a': 'old' });
+  await turn(project, [shell('rm -rf .git one')]);
+  await project.run(['undo', '--yes']);
+  expect(project.read('one/a')).toBe('old');
 });

@@ -220,6 +220,7 @@ export class Checkpoints {
     if (root === scanner.root) return;
     const allMoved = <T>(states: Map<RawPath, T>): Map<RawPath, T> => movedStates(states, scanner.root, root);
     scanner.close();
+    scanner.unpack();
     this.#repository.forget();
     this.#snapshot = this.#newSnapshot();
     this.#snapshot.scanner.restore(

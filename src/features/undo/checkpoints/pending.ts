@@ -10,6 +10,7 @@ import { claim, countClaims } from '../../../host/claims.ts';
 import { namesIn } from '../../../host/files.ts';
 import { makePrivateFolder, PRIVATE_FILE } from '../../../host/private-files.ts';
 import { jsonLine, readLines, type TurnHeader } from './journal.ts';
+import { filesOf, type Pack } from './packed.ts';
 import type { Change, PathState, RawPath } from './state.ts';
 
 /** All that is running. */
@@ -29,7 +30,7 @@ export interface Call {
 }
 
 /** JSON writes a missing state as null. */
-type Line = { states: [RawPath, PathState | undefined][] } | { call: Call | null };
+type Line = { states: [RawPath, PathState | undefined][] } | { packs: Pack[] } | { call: Call | null };
 
 export interface CutCall {
   call: Call;
@@ -40,6 +41,7 @@ export interface CutCall {
 
 const HEARTBEAT_MS = 100;
 const STATES_PER_LINE = 200;
+const PACKS_PER_LINE = 20;
 
 /** The folder in which the weft with this id keeps its temporary copies of secret files. */
 export function heldFolder(folder: string, id: string): string {
@@ -61,6 +63,7 @@ export function readCutCall(path: string): CutCall | undefined {
   let call: Call | null = null;
   for (const line of readLines<Line>(path)) {
     if ('call' in line) call = line.call;
+    else if ('packs' in line) for (const [name, state] of line.packs.flatMap(filesOf)) states.set(name, state);
     else for (const [name, state] of line.states) state ? states.set(name, state) : states.delete(name);
   }
   return call ? { call, states, lastAlive } : undefined;
@@ -84,6 +87,11 @@ export class Pending {
     for (const entry of states) if (line.push(entry) === STATES_PER_LINE) this.#append({ states: line.splice(0) });
     if (line.length > 0) this.#append({ states: line });
     states.clear();
+  }
+
+  logPacks(packs: Pack[]): void {
+    for (let at = 0; at < packs.length; at += PACKS_PER_LINE)
+      this.#append({ packs: packs.slice(at, at + PACKS_PER_LINE) });
   }
 
   setCall(call: Call | null): void {

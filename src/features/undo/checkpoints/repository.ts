@@ -75,11 +75,14 @@ export class Repository {
     return this.tracked.has(this.#nameOf(path));
   }
 
-  /** The files whose blob the index has stopped listing since the last call. */
-  takeOutdated(): RawPath[] {
-    const names = [...this.tracked.outdated];
-    this.tracked.outdated.clear();
-    return names.map((name) => this.#prefix + name.replaceAll('/', sep));
+  /** Whether the index lists this very path. */
+  lists(path: RawPath): boolean {
+    return this.tracked.offsetOf(this.#nameOf(path)) !== undefined;
+  }
+
+  /** The files whose blob the index has stopped listing since `tracked.outdated` was last cleared. */
+  get outdated(): RawPath[] {
+    return [...this.tracked.outdated].map((name) => this.#prefix + name.replaceAll('/', sep));
   }
 
   /**
@@ -109,10 +112,10 @@ export class Repository {
     return { id: tracked.idAt(at), isUntouched };
   }
 
-  /** Each blob's size, in the order asked; NaN or nothing for one that git lacks. */
+  /** Each blob's size, in the order asked; NaN or nothing for one that git lacks. Ids may come several to a text, one to a line. */
   async sizes(ids: string[]): Promise<number[]> {
-    const lines = (await this.#catFile('--batch-check=%(objectsize)', ids)).toString().split('\n');
-    return lines.slice(0, -1).map((line) => (/^\d+$/.test(line) ? Number(line) : Number.NaN));
+    const answer = (await this.#catFile('--batch-check=%(objectsize)', ids)).toString();
+    return answer.split('\n').slice(0, -1).map(Number);
   }
 
   /** The bytes of those blobs that git has. */

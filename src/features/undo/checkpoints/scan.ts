@@ -1,22 +1,14 @@
 /** The state of every covered path in the project, brought up to date on request. It never follows a link. */
 
 import { dirname } from 'node:path';
-import { type IgnoreRules, repositoryRules, rulesInside, withIgnoreFiles } from '../../../host/ignore-rules.ts';
 import { breather } from '../../../host/pace.ts';
 import { isInside, type Places } from '../../../host/paths.ts';
+import { FolderRules } from './folder-rules.ts';
 import { LIMITS } from './limits.ts';
-import { type Coverage, entryNames, isIgnoredFolder, type Listing, list, relist } from './listing.ts';
+import { type Coverage, entryNames, type Listing, list, relist } from './listing.ts';
+import { Packs } from './packed.ts';
 import type { Repository } from './repository.ts';
-import {
-  type Change,
-  childPath,
-  currentState,
-  NOT_LOOKED_AT,
-  type PathState,
-  type RawPath,
-  rawPath,
-  textPath,
-} from './state.ts';
+import { type Change, childPath, currentState, NOT_LOOKED_AT, type PathState, type RawPath, rawPath } from './state.ts';
 import { Watcher } from './watcher.ts';
 
 /** A folder to look into. */
@@ -42,7 +34,9 @@ export class Scanner {
   rest: Promise<void> | undefined;
   readonly root: RawPath;
   readonly weftHome: RawPath;
+  /** The covered paths, but for the files in `packs`. */
   readonly states = new Map<RawPath, PathState>();
+  readonly packs: Packs;
   /** The paths whose state is unknown, because they are unreadable or past the limits. */
   readonly unseen = new Set<RawPath>();
   /** The entries of `states` that have been set or removed since the owner last cleared this. */
@@ -51,11 +45,8 @@ export class Scanner {
   readonly #coverage: Coverage;
   /** A listing holds for as long as its folder is in that `state`. */
   readonly #listings = new Map<RawPath, Listing & { state?: PathState }>();
-  #excludes: IgnoreRules | undefined;
-  /** The version of the index that the listings go by. */
-  #listedIndex = 0;
-  /** Whether a `.gitignore` may have changed since the rules were last read. */
-  #hasStaleRules = true;
+  readonly #rules: FolderRules;
+  #isPacking = false;
   #watcher: Watcher | undefined;
   #queue: Visit[] = [];
   #changes: Change[] = [];
@@ -65,6 +56,8 @@ export class Scanner {
     this.root = rawPath(project);
     this.weftHome = rawPath(home);
     this.#repository = repository;
+    this.#rules = new FolderRules(this.root, repository, this.#listings);
+    this.packs = new Packs(repository);
     // A covered path stays covered, so that a command which starts to ignore a folder cannot hide what it does there.
     const includes = (path: RawPath): boolean => this.states.has(path) || repository.tracks(path);
     this.#coverage = { includes, ignoredFiles: true, weftHome: this.weftHome };
@@ -104,8 +97,7 @@ export class Scanner {
       else if (this.#listings.get(path)?.covered.length === 0 && this.#listings.delete(path)) this.unseen.add(path);
     }
     this.#repository.refresh();
-    this.#rereadRules();
-    this.#queue = [];
+    this.#rules.reread(this.states);
   }
 
   /**
@@ -115,11 +107,12 @@ export class Scanner {
   async update(thorough = false): Promise<Change[]> {
     if (this.unscanned) return [];
     this.#repository.refresh();
+    if (this.packs.size > 0) for (const path of this.#repository.outdated) this.#unpack(dirname(path));
     if (process.platform === 'linux' && this.isLarge) this.#watcher ??= new Watcher();
     const changed = await this.#watcher?.take();
     if (!this.states.has(this.root)) return this.#scanFirst();
-    const limit = this.states.size + LIMITS.paths;
-    this.#isFull = () => this.states.size > limit;
+    const limit = this.#size + LIMITS.paths;
+    this.#isFull = () => this.#size > limit;
     // Parents come first, so that a folder which is gone has been forgotten by its turn.
     const visits = thorough || !changed ? [] : [...changed].sort(([a], [b]) => a.length - b.length);
     this.#queue = visits.map(([folder, names]) => ({ folder, names }));
@@ -136,8 +129,13 @@ export class Scanner {
    */
   async applyRules(): Promise<void> {
     if (this.unscanned) return;
-    this.#rereadRules();
+    this.#queue = this.#rules.reread(this.states).map((folder) => ({ folder, names: NO_NAMES }));
     await this.#drain(true);
+  }
+
+  /** Moves the files of the wanted folders from `packs` to `states`. */
+  unpack(isWanted: (folder: RawPath) => boolean = () => true): void {
+    for (const folder of this.packs.byFolder.keys()) if (isWanted(folder)) this.#unpack(folder);
   }
 
   /** Also cuts short a scan that is running. */
@@ -146,54 +144,41 @@ export class Scanner {
     this.#watcher?.close();
   }
 
+  get #size(): number {
+    return this.states.size + this.packs.size;
+  }
+
+  #unpack(folder: RawPath, isHeldByGit = true): void {
+    for (const [path, state] of this.packs.take(folder)) {
+      if (!isHeldByGit) state.content = undefined;
+      this.#listings.get(folder)?.covered.push(path);
+      this.#set(path, state);
+    }
+  }
+
   async #scanFirst(): Promise<Change[]> {
-    this.#excludes = repositoryRules(textPath(this.root));
+    this.#rules.reread(this.states);
     const { tracked } = this.#repository;
-    this.#listedIndex = tracked.version;
     let trackedFolders: number | undefined;
     this.#isFull = () => {
-      const excess = this.states.size - tracked.files - LIMITS.untrackedPaths;
+      const excess = this.#size - tracked.files - LIMITS.untrackedPaths;
       if (excess > 0) trackedFolders ??= tracked.countFolders();
-      return excess > (trackedFolders ?? 0) || this.states.size > LIMITS.paths;
+      return excess > (trackedFolders ?? 0) || this.#size > LIMITS.paths;
     };
     this.#look(this.root, { folder: this.root, isFirstLook: true, rewatch: true });
+    this.#isPacking = tracked.files > LARGE_PATHS;
     await this.#drain(true);
-    if (!this.#isFull()) return [];
+    this.#isPacking = this.#rules.areStale = false;
+    if (!this.#isFull()) {
+      for (const folder of await this.packs.notHeldByGit(this.states.keys())) this.#unpack(folder, false);
+      return [];
+    }
     this.#forget(this.root, false);
     for (const paths of [this.unseen, this.touched]) paths.clear();
     // The excess may be ignored files, such as object files beside their sources.
     if (!this.#coverage.ignoredFiles) this.unscanned = 'giant';
     this.#coverage.ignoredFiles = false;
     return this.update();
-  }
-
-  /** Queues the folders in which a path that was ignored may be covered now. */
-  #rereadRules(): void {
-    const { version } = this.#repository.tracked;
-    const excludes = repositoryRules(textPath(this.root), this.#excludes);
-    if (!this.#hasStaleRules && excludes === this.#excludes && version === this.#listedIndex) return;
-    this.#excludes = excludes;
-    this.#hasStaleRules = false;
-    // A folder is listed before those inside it, so its rules are new by the time that they need them.
-    for (const [folder, listing] of this.#listings) {
-      const { rules, excluded } = this.#rulesFor(folder, this.states.has(childPath(folder, '.gitignore')));
-      if (listing.ignored.length > 0 && (rules !== listing.rules || version !== this.#listedIndex))
-        this.#queue.push({ folder, names: NO_NAMES });
-      // The files that are covered there show that the folder was not ignored when it was first seen.
-      Object.assign(listing, { rules, excluded: excluded && listing.ignored.length > 0 });
-    }
-    this.#listedIndex = version;
-  }
-
-  #rulesFor(folder: RawPath, readsOwnFile: boolean): Pick<Listing, 'rules' | 'excluded'> {
-    const parent = folder === this.root ? undefined : this.#listings.get(dirname(folder));
-    const isIgnored = parent !== undefined && (parent.excluded || isIgnoredFolder(parent.rules, folder));
-    const outer = parent ? (isIgnored ? parent.rules : rulesInside(parent.rules, textPath(folder))) : this.#excludes;
-    const known = this.#listings.get(folder)?.rules;
-    return {
-      rules: readsOwnFile ? withIgnoreFiles(outer, textPath(folder), ['.gitignore'], known) : outer,
-      excluded: isIgnored && this.#repository.tracks(folder),
-    };
   }
 
   async #drain(hasNewRules = false): Promise<Change[]> {
@@ -216,9 +201,11 @@ export class Scanner {
     const state = this.states.get(folder);
     const isCurrent = known && known.state === state && !hasNewRules && !this.unseen.has(folder);
     if (isCurrent && !names?.size) {
+      if (!names && this.packs.hasChanged(folder)) this.#unpack(folder);
       if (!names) for (const path of known.covered) this.#look(path, { folder: path, rewatch });
       return;
     }
+    this.#unpack(folder);
     const listing = this.#list(visit, known, hasNewRules);
     if (!listing) return void this.unseen.add(folder);
     const isFirstLook = (this.unseen.delete(folder) && !known) || visit.isFirstLook;
@@ -245,8 +232,8 @@ export class Scanner {
     const entries = this.#isFull() ? undefined : entryNames(folder);
     if (!entries) return undefined;
     if (known && names && !hasNewRules) return relist(folder, entries, known, names, this.#coverage);
-    const rules = known ?? this.#rulesFor(folder, hasNewRules && entries.includes('.gitignore'));
-    return list(folder, entries, rules, this.#coverage);
+    const rules = known ?? this.#rules.of(folder, hasNewRules && entries.includes('.gitignore'));
+    return list(folder, this.#isPacking ? this.packs.add(folder, entries) : entries, rules, this.#coverage);
   }
 
   /** Brings one path up to date. If it is a folder, `visit` is queued. */
@@ -278,6 +265,7 @@ export class Scanner {
   #forgetInside(folder: RawPath, isChange: boolean): void {
     const listing = this.#listings.get(folder);
     if (!listing) return;
+    this.#unpack(folder);
     for (const path of listing.covered) this.#forget(path, isChange);
     if (isChange) for (const path of listing.ignored) this.#changes.push({ path, before: NOT_LOOKED_AT });
     this.#listings.delete(folder);
@@ -288,6 +276,6 @@ export class Scanner {
     if (state) this.states.set(path, state);
     else this.states.delete(path);
     this.touched.set(path, state);
-    this.#hasStaleRules ||= path.endsWith('.gitignore');
+    this.#rules.areStale ||= path.endsWith('.gitignore');
   }
 }

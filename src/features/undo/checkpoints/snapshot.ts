@@ -21,6 +21,7 @@ export class Snapshot {
   #unsaved: RawPath[] = [];
   /** The ignored paths that a command named last, so that the next need not copy them again. */
   #lastNamed = emptyScan();
+  #hasLoggedPacks = false;
   #warming: Promise<void> | undefined;
   /** Whether something has waited for the first scan. */
   #isWanted = false;
@@ -69,13 +70,18 @@ export class Snapshot {
     signal?: AbortSignal,
   ): Promise<{ ignored: NamedScan; lost: RawPath[] }> {
     const { scanner } = this;
+    const removed = namesOf(named.removed, foldsCase);
+    const removesGit = removed.covers(childPath(scanner.root, '.git'));
+    // The files that a command deletes are counted for its approval.
+    if (named.removed.length > 0)
+      scanner.unpack((folder) => removesGit || removed.covers(folder) || removed.leadsTo(folder));
     await scanner.applyRules();
     this.#stopRelyingOnGit(false);
     await this.leaveToGit();
     const names = namesOf(named.all, foldsCase);
     const ignored = await scanNamed(scanner, names, this.#lastNamed, signal);
     if (ignored.states.size > 0) this.#lastNamed = ignored;
-    if (namesOf(named.removed, foldsCase).covers(childPath(scanner.root, '.git'))) this.#stopRelyingOnGit(true);
+    if (removesGit) this.#stopRelyingOnGit(true);
     return { ignored, lost: await this.#save(names, ignored.states, signal) };
   }
 
@@ -123,6 +129,8 @@ export class Snapshot {
   /** Writes the states that have changed to the pending file. */
   log(pending: Pending): void {
     for (const [path] of this.#withoutCopy()) this.#unsaved.push(path);
+    if (!this.#hasLoggedPacks) pending.logPacks([...this.scanner.packs.byFolder.values()]);
+    this.#hasLoggedPacks = true;
     pending.log(this.scanner.touched);
   }
 

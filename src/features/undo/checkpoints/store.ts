@@ -145,7 +145,8 @@ export class Store {
    * as when the repository is about to be deleted, it marks every such file.
    */
   stopRelyingOnGit(states: ReadonlyMap<RawPath, PathState>, all: boolean): RawPath[] {
-    const outdated = this.#repository.takeOutdated();
+    const { outdated, tracked } = this.#repository;
+    tracked.outdated.clear();
     return (all ? [...states.keys()] : outdated).filter((path) => {
       const state = states.get(path);
       if (state?.type !== 'file' || !state.content || this.#copied.has(state.content)) return false;

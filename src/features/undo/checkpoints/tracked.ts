@@ -6,11 +6,10 @@ import { forEachIndexEntry, INDEX_FIELD } from '../../../host/git-index.ts';
 
 /** Room for an index to grow in before it needs a new buffer. */
 const SPARE_BYTES = 65_536;
+const ENTRY_COUNT_AT = 8;
 
 export class Tracked {
   index: Buffer = Buffer.alloc(0);
-  /** Where each entry is in `index`. */
-  offsets: number[] = [];
   /** Counts the loads. */
   version = 0;
   /** The size of all the files. */
@@ -19,7 +18,9 @@ export class Tracked {
   readonly outdated = new Set<string>();
   readonly #idBytes: number;
   #names: string[] = [];
-  /** The place of the name that was looked up last. A scan mostly asks for the one after it next. */
+  /** Where each entry is in `index`. */
+  #offsets = new Uint32Array();
+  /** The place of the name that was looked up last. A scan mostly asks for it again, or for the one after it. */
   #lastPlace = 0;
   /** The index alternates between two, because a load compares it with the one before. */
   readonly #buffers: Buffer[] = [];
@@ -48,9 +49,9 @@ export class Tracked {
 
   /** Where the file's entry is in `index`. */
   offsetOf(name: string): number | undefined {
-    if (this.#names[++this.#lastPlace] === name) return this.offsets[this.#lastPlace];
-    this.#lastPlace = this.#placeOf(name);
-    return this.#names[this.#lastPlace] === name ? this.offsets[this.#lastPlace] : undefined;
+    if (this.#names[this.#lastPlace] !== name && this.#names[++this.#lastPlace] !== name)
+      this.#lastPlace = this.#placeOf(name);
+    return this.#names[this.#lastPlace] === name ? this.#offsets[this.#lastPlace] : undefined;
   }
 
   idAt(at: number): string {
@@ -62,7 +63,7 @@ export class Tracked {
     this.version++;
     if (file && attempt(() => this.#read(file))) return;
     for (const name of this.#names) this.outdated.add(name);
-    [this.#names, this.offsets, this.bytes] = [[], [], 0];
+    [this.#names, this.bytes] = [[], 0];
   }
 
   /** The place of the first name that is not before this one. */
@@ -83,21 +84,23 @@ export class Tracked {
     const [index, earlier] = [readStart(path, buffer), this.#names];
     // Six bytes tell two object ids apart, and reading them makes no garbage.
     const idStart = (bytes: Buffer, at = 0): number => bytes.readUIntBE(at + INDEX_FIELD.id, 6);
-    const [names, offsets]: [string[], number[]] = [[], []];
-    let [place, bytes] = [0, 0];
+    const listed = Math.min(index.readUInt32BE(ENTRY_COUNT_AT), size / INDEX_FIELD.id) | 0;
+    const [names, offsets] = [new Array<string>(listed), new Uint32Array(listed)];
+    let [count, place, bytes] = [0, 0, 0];
     forEachIndexEntry(index, this.#idBytes, (name, at) => {
       // A file in conflict has several entries, and a split index has some without a name.
-      if (name <= (names[names.length - 1] ?? '')) return;
+      if (name <= (names[count - 1] ?? '')) return;
       let known = earlier[place];
       for (; known !== undefined && known < name; known = earlier[++place]) this.outdated.add(known);
-      if (known === name && idStart(this.index, this.offsets[place++]) !== idStart(index, at)) this.outdated.add(name);
+      if (known === name && idStart(this.index, this.#offsets[place++]) !== idStart(index, at)) this.outdated.add(name);
       // The earlier string is used again, so that the new one is short-lived.
-      names.push(known === name ? known : name);
-      offsets.push(at);
+      names[count] = known === name ? known : name;
+      offsets[count++] = at;
       bytes += index.readUInt32BE(at + INDEX_FIELD.size);
     });
+    names.length = count;
     for (const name of earlier.slice(place)) this.outdated.add(name);
-    [this.index, this.#names, this.offsets, this.bytes] = [index, names, offsets, bytes];
+    [this.index, this.#names, this.#offsets, this.bytes] = [index, names, offsets, bytes];
     return true;
   }
 }
