@@ -54,7 +54,7 @@ const { metafile } = await build({
   define: { 'import.meta.url': '"file:///"' },
   logOverride: { 'assign-to-define': 'silent' },
   // Run as a script, a bundle yields its function, so the launcher need not copy it into a wrapper.
-  banner: { js: `(f=>typeof module=="object"?f(${SCOPE}):f)(function(${SCOPE}){` },
+  banner: { js: `(f=>this!==globalThis?f(${SCOPE}):f)(function(${SCOPE}){` },
   footer: { js: '})' },
   plugins: [separateBundles, inlineWasm, lazyCatalogue, lazyPhrases(phrases), deferPiTui, plainAcpTasks],
 });

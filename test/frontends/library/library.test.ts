@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { call, model, workspace } from '../../support/index.ts';
+import { WEFT } from '../../support/workspace.ts';
 
 const run = promisify(execFile);
 
@@ -97,4 +98,15 @@ test('a prompt that could not be saved is sent once when saving works again', as
   rmSync(project.path('../blocked'));
   expect(await agent.run('second words')).toMatchObject({ status: 'done' });
   expect(scripted.requests[0]?.raw.match(/(first|second) words/g)).toEqual(['first words', 'second words']);
+});
+
+test('the library works in `node -e`, where `module` is a global', async () => {
+  const options = { baseUrl: `${(await model(['hello'])).url}/v1`, model: 'scripted' };
+  const program = `require(process.argv[1]).createAgent(${JSON.stringify(options)}).then(async (agent) => {
+    console.log((await agent.run('task')).text);
+    await agent.close();
+  })`;
+  const library = WEFT.replace(/weft\.cjs$/, 'index.cjs');
+  const { stdout } = await workspace().run([library], { command: [process.execPath, '-e', program] });
+  expect(stdout).toBe('hello\n');
 });
