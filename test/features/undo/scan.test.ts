@@ -71,6 +71,14 @@ test('the watcher misses nothing that a full scan finds, and the reported change
   expect(mirror.size).toBe(Object.keys(treeOf(project.cwd)).length);
 });
 
+test('two watched folders with as many entries are listed anew when they change places', async () => {
+  const project = large({ 'all/one/a': '', 'all/two/b': '' });
+  const scanner = await scannerOf(project);
+  execFileSync('sh', ['-c', 'mv one spare && mv two one && mv spare two'], { cwd: project.path('all') });
+  const created = (await scanner.update()).filter(({ before }) => !before).map(({ path }) => path);
+  expect(created.sort()).toEqual(['all/one/b', 'all/two/a'].map((path) => project.path(path)));
+});
+
 test("a change is found although the system's queue of events has overflowed", async () => {
   const project = large({ 'last/a': 'old' });
   const scanner = await scannerOf(project);
@@ -201,7 +209,7 @@ test('files that the first scan packs come back with their bytes and modes, howe
 });
 
 test('a packed file is copied once the index stops listing it, and so outlasts a prune', async () => {
-  const forget = 'git rm -q --cached one/a; git commit -q --amend -m x';
+  const forget = 'git rm -q --cached one/a; git -c user.name=a -c user.email=a@b commit -q --amend -m x';
   const prune = 'git reflog expire --expire=now --all; git prune; rm one/a';
   const project = await packedRepository({ 'one/a': 'only here', '../forget.sh': forget, '../prune.sh': prune });
   await turn(project, [shell('sh ../forget.sh'), shell('sh ../prune.sh')]);

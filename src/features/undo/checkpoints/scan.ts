@@ -1,6 +1,6 @@
 /** The state of every covered path in the project, brought up to date on request. It never follows a link. */
 
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { breather } from '../../../host/pace.ts';
 import { isInside, type Places } from '../../../host/paths.ts';
 import { FolderRules } from './folder-rules.ts';
@@ -21,6 +21,9 @@ interface Visit {
   /** The watcher may not have this folder yet. */
   rewatch?: boolean;
 }
+
+/** A listing holds for as long as its folder is in that `state`. */
+type KnownListing = Listing & { state?: PathState };
 
 /** From this many paths, watching is cheaper than scanning. */
 const LARGE_PATHS = 1000;
@@ -43,8 +46,7 @@ export class Scanner {
   readonly touched = new Map<RawPath, PathState | undefined>();
   readonly #repository: Repository;
   readonly #coverage: Coverage;
-  /** A listing holds for as long as its folder is in that `state`. */
-  readonly #listings = new Map<RawPath, Listing & { state?: PathState }>();
+  readonly #listings = new Map<RawPath, KnownListing>();
   readonly #rules: FolderRules;
   #isPacking = false;
   #watcher: Watcher | undefined;
@@ -228,10 +230,18 @@ export class Scanner {
     for (const path of known?.covered ?? []) if (!present.has(path)) this.#forget(path, true);
   }
 
-  #list({ folder, names }: Visit, known: Listing | undefined, hasNewRules: boolean): Listing | undefined {
+  #list({ folder, names }: Visit, known: KnownListing | undefined, hasNewRules: boolean): Listing | undefined {
     const entries = this.#isFull() ? undefined : entryNames(folder);
     if (!entries) return undefined;
-    if (known && names && !hasNewRules) return relist(folder, entries, known, names, this.#coverage);
+    // A watcher reports a folder's own name when that folder has been moved or deleted, so another may be there now.
+    if (
+      known &&
+      names &&
+      !hasNewRules &&
+      !names.has(basename(folder)) &&
+      known.state?.inode === this.states.get(folder)?.inode
+    )
+      return relist(folder, entries, known, names, this.#coverage);
     const rules = known ?? this.#rules.of(folder, hasNewRules && entries.includes('.gitignore'));
     return list(folder, this.#isPacking ? this.packs.add(folder, entries) : entries, rules, this.#coverage);
   }
