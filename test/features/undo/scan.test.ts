@@ -18,6 +18,7 @@ import { attempt } from '../../../src/core/errors.ts';
 import { LIMITS } from '../../../src/features/undo/checkpoints/limits.ts';
 import { Repository } from '../../../src/features/undo/checkpoints/repository.ts';
 import { Scanner } from '../../../src/features/undo/checkpoints/scan.ts';
+import { Snapshot } from '../../../src/features/undo/checkpoints/snapshot.ts';
 import { CLOCK_TICK_MS, currentState } from '../../../src/features/undo/checkpoints/state.ts';
 import { Store } from '../../../src/features/undo/checkpoints/store.ts';
 import { Tracked } from '../../../src/features/undo/checkpoints/tracked.ts';
@@ -77,6 +78,16 @@ test('two watched folders with as many entries are listed anew when they change 
   execFileSync('sh', ['-c', 'mv one spare && mv two one && mv spare two'], { cwd: project.path('all') });
   const created = (await scanner.update()).filter(({ before }) => !before).map(({ path }) => path);
   expect(created.sort()).toEqual(['all/one/b', 'all/two/a'].map((path) => project.path(path)));
+});
+
+test('a folder that is replaced just before a full scan is still watched after it', async () => {
+  const project = large({ 'one/a': '' });
+  const scanner = await scannerOf(project);
+  renameSync(project.path('one'), project.path('../away'));
+  mkdirSync(project.path('one'));
+  await scanner.update(true);
+  project.write({ 'one/b': '' });
+  expect((await scanner.update()).map(({ path }) => path)).toContain(project.path('one/b'));
 });
 
 test("a change is found although the system's queue of events has overflowed", async () => {
@@ -231,4 +242,20 @@ test('deleting the repository along with packed files loses none of them', async
   await turn(project, [shell('rm -rf .git one')]);
   await project.run(['undo', '--yes']);
   expect(project.read('one/a')).toBe('old');
+});
+
+test('the first scan rests during a call, until that call needs it', async () => {
+  const project = workspace({ 'a/b/c': '' });
+  const places = findPlaces(project.cwd, project.env);
+  const repository = new Repository(places, detectPlatform(project.env), `${project.root}/git`);
+  const store = new Store(`${project.root}/objects`, repository, { folder: '', isSecret: () => false });
+  const snapshot = new Snapshot(new Scanner(places, repository), store, () => false);
+  const open = () => expect.unreachable();
+  void snapshot.warmUp(open, false);
+  await snapshot.aside(async () => {
+    for (let turns = 0; turns < 10; turns++) await new Promise(setImmediate);
+    expect(snapshot.scanner.states.has(project.path('a/b/c'))).toBe(false);
+    await snapshot.warmUp(open, true);
+    expect(snapshot.scanner.states.has(project.path('a/b/c'))).toBe(true);
+  });
 });

@@ -118,7 +118,9 @@ export class Scanner {
     // Parents come first, so that a folder which is gone has been forgotten by its turn.
     const visits = thorough || !changed ? [] : [...changed].sort(([a], [b]) => a.length - b.length);
     this.#queue = visits.map(([folder, names]) => ({ folder, names }));
-    this.#look(this.root, { folder: this.root, rewatch: !changed, names: changed && !thorough ? NO_NAMES : undefined });
+    // A report that is not followed up may be of a folder that was replaced, and so has lost its watch.
+    const rewatch = !changed || (thorough && changed.size > 0);
+    this.#look(this.root, { folder: this.root, rewatch, names: changed && !thorough ? NO_NAMES : undefined });
     const changes = await this.#drain();
     // A watcher reports a write only under the name that it went through.
     const hasTwins = visits.length > 0 && changes.some(({ before, after }) => before?.links || after?.links);
