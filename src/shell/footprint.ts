@@ -23,7 +23,7 @@ export interface NamedPaths {
   swept: string[];
   /** Whether the line can change no file at all. */
   readsOnly?: boolean;
-  /** Set if its words show every path that it can change, as in `echo x > a`. Links in them are resolved. */
+  /** Set if its words show every path that it can change, as in `echo x > a`. */
   writesOnly?: string[];
   /** Whether it runs only readers and tools such as `rm` and `cp`, none of which writes through a memory map. */
   runsOnlyFileTools?: boolean;
@@ -197,7 +197,7 @@ export async function namedPaths(text: string, places: Places, syntax: Shell['sy
     written: [...named((words) => textsOf(fileUse(words).written)), ...resolved(redirected, 'mentioned')],
     trees: [...removed, ...trees],
     swept,
-    writesOnly: syntax === 'posix' ? targets?.map((target) => realPath(resolve(places.cwd, target))) : undefined,
+    writesOnly: syntax === 'posix' ? targets?.map((target) => resolve(places.cwd, target)) : undefined,
     runsOnlyFileTools: line.parsed && changing.every(({ words }) => fileUse(words).written.length > 0),
     removed,
     outside: [...new Set(removed)].filter(isOutside),

@@ -34,6 +34,7 @@ const JOB_LOOK_MS = { least: 250, most: 30_000 };
 export class Recorder {
   readonly #context: FeatureContext;
   readonly #checkpoints: Checkpoints;
+  readonly #isLarge: boolean;
   readonly #inOrder = createQueue();
   readonly #told = new Set<string>();
   /** The effects of the calls whose warnings were shown with their approval, so that they are not shown twice. */
@@ -49,6 +50,7 @@ export class Recorder {
 
   constructor(context: FeatureContext) {
     this.#context = context;
+    this.#isLarge = isLargeRepository(context.places);
     this.#checkpoints = new Checkpoints({
       places: context.places,
       platform: context.platform,
@@ -175,7 +177,7 @@ export class Recorder {
     if (activity?.named?.readsOnly) return undefined;
     const { places } = this.#context;
     const files = activity
-      ? activity.named?.writesOnly && isLargeRepository(places) && filesInsteadOfScan(activity.named, places)
+      ? this.#isLarge && activity.named && filesInsteadOfScan(activity.named, places)
       : effects.flatMap((effect) => (effect.kind === 'write' ? [effect.path] : []));
     if (!files) await untilAborted(checkpoints.warmUp(), signal);
     return this.#inOrder(async () => {

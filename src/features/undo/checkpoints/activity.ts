@@ -3,7 +3,7 @@
 import { dirname } from 'node:path';
 import { attempt } from '../../../core/errors.ts';
 import { type JsonObject, mapStrings } from '../../../core/messages.ts';
-import { isInside, locate, type Places } from '../../../host/paths.ts';
+import { isInside, locate, type Places, realPath } from '../../../host/paths.ts';
 import type { NamedPaths } from '../../../shell/footprint.ts';
 import type { NamedScan } from './named-scan.ts';
 import { namesOf } from './names.ts';
@@ -82,7 +82,8 @@ export async function writeOf(files: string[], store: Store): Promise<{ work: Wr
  */
 export function filesInsteadOfScan({ writesOnly }: NamedPaths, { project }: Places): string[] | undefined {
   const isSingle = (path: string): boolean => attempt(() => !inspect(rawPath(path))?.links) ?? false;
-  return writesOnly?.every(isSingle) ? writesOnly.filter((path) => isInside(project, path)) : undefined;
+  const paths = writesOnly?.map((path) => realPath(path));
+  return paths?.every(isSingle) ? paths.filter((path) => isInside(project, path)) : undefined;
 }
 
 /** What another run needs to know to finish the records of this work. */
