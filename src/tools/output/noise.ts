@@ -52,7 +52,7 @@ const SHARE = /(?<![\d./])(\d+(?:\.\d+)?) ?(?:%|(?:\/|of) ?(\d+)(?![\d/]))/;
 const RULE = /^(\[INFO\] )?([=_*#─━═⎯-])\2{9,}\s*$/;
 const PADDED_TITLE = /^(([=_*─━═⎯-])\2\2)\2{7,}(?!\2)(.*?)\2{10,}$/;
 /** A compiler adds the same advice to every warning of a kind. */
-const ADVICE = /^\s*(= )?(help|note|hint): /;
+const ADVICE = /^ {0,12}(= )?(help|note|hint): /;
 const BANNER = /^(> \S+@\d\S* \S+$|platform \S+ -- Python |(cachedir|plugins): |TAP version \d)/;
 
 /** A backspace lets the next character overwrite the last. The line stays as it is if that would hide trouble. */
@@ -112,6 +112,20 @@ function passingLines(lines: string[]): Set<number> {
   return new Set([...byMark.values()].filter((alike) => alike.length >= LEAST_OF_A_MARK).flat());
 }
 
+/** The lines of advice that was given before in the same words. A piece of advice goes on in the lines indented under it. */
+function repeatedAdvice(lines: string[]): Set<number> {
+  const indentAt = (index: number): number => lines[index]?.search(/\S/) ?? -1;
+  const [given, repeated] = [new Set<string>(), new Set<number>()];
+  for (let first = 0, end = 1; first < lines.length; first = end++) {
+    if (!ADVICE.test(lines[first] ?? '')) continue;
+    while (indentAt(end) > indentAt(first)) end++;
+    const advice = lines.slice(first, end).join(' ').replace(/\s+/g, ' ').trim();
+    if (given.has(advice)) for (let index = first; index < end; index++) repeated.add(index);
+    given.add(advice);
+  }
+  return repeated;
+}
+
 function isProgress(line: string): boolean {
   return [COUNTED_STEP, TRANSFER, WORK_ON_ONE].some((form) => form.test(line)) || (BAR.test(line) && SHARE.test(line));
 }
@@ -119,14 +133,11 @@ function isProgress(line: string): boolean {
 /** The noise in each line. */
 function classify(lines: string[]): (Noise | undefined)[] {
   const kinds: (Noise | undefined)[] = [];
-  const [passing, counting] = [passingLines(lines), countingLines(lines)];
-  const advice = new Set<string>();
+  const [passing, counting, repeated] = [passingLines(lines), countingLines(lines), repeatedAdvice(lines)];
   function kindOf(line: string, index: number): Noise | undefined {
     if (line.length > LONGEST_NOISE) return undefined;
-    if (ADVICE.test(line) && !TROUBLE.test(line)) {
-      if (advice.has(line.trim())) return 'repeated';
-      advice.add(line.trim());
-    }
+    if (repeated.has(index)) return 'repeated';
+
     if (passing.has(index) || (kinds.at(-1) === 'passing' && TAP_DETAIL.test(line))) return 'passing';
     if (RULE.test(line) || BANNER.test(line) || (line === '' && !lines[index - 1])) return 'decoration';
     return (counting.has(index) || isProgress(line)) && !TROUBLE.test(line) && !TOTAL.test(line)
