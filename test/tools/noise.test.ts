@@ -142,8 +142,7 @@ test.each(['\b'.repeat(9), '\x1b[2K\x1b[1G'])('frames parted by %j are dropped t
 
 test('advice that a compiler repeats is given once, and every warning stays', () => {
   const warning = (n: number) => `warning: odd name\n --> a.rs:${n}`;
-  const output = [1, 2, 3].map((n) => `${warning(n)}\n   = help: consider another name`).join('\n');
-  expect(withoutNoise(output).text).toBe(
-    [warning(1), '   = help: consider another name', warning(2), warning(3)].join('\n'),
-  );
+  const advice = (name: string) => `   = help: try this:\n           ${name}`;
+  const output = [warning(1), advice('a'), warning(2), advice('a'), warning(3), advice('b')];
+  expect(withoutNoise(output.join('\n')).text).toBe(output.toSpliced(3, 1).join('\n'));
 });
