@@ -243,10 +243,17 @@ test('in a large repository too, a tracked file is searched although a rule igno
     '.git/info/exclude': 'excluded',
     'b.log': 'needle',
   });
-  const scripted = await model(['.', 'a'].map((path) => call('grep', { pattern: 'needle', path, show: 'files' })));
+  const search = (path: string) => call('grep', { pattern: 'needle', path, show: 'files' });
+  const afterAdding = () => {
+    project.git('add', '-f', 'b.log');
+    return search('.');
+  };
+  const scripted = await model([search('a'), search('.'), afterAdding]);
   await project.run(['-p', 'task', ...scripted.flags()]);
   const all = [...kept, 'a/layout.txt'].sort();
-  expect(scripted.results()).toEqual([all.join('\n'), all.slice(1, -1).join('\n')]);
+  expect(scripted.results()).toEqual(
+    [all.slice(1, -1), all, [...all, 'b.log'].sort()].map((paths) => paths.join('\n')),
+  );
 });
 
 test('a large tree gives the same results with ripgrep as without it', async () => {

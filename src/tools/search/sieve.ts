@@ -76,13 +76,14 @@ class Translation {
     const isSpelt = /^[^\0-\x7f]$/u.test(atom) && !(ignoresCase && atom.toLowerCase() !== atom.toUpperCase());
     // With both flags, an ASCII letter also matches signs such as the one for Kelvin.
     const isWide = MAY_BE_WIDE.test(atom) || (ignoresCase && this.#flags.includes('u')) || codes.length === 0;
+    const mayBeAstral = isSpelt ? atom.length > 1 : isWide;
     this.needsUtf8 ||= isSpelt;
     const choices = [
       ...(codes.length > 0 ? [`[${codes.map(escaped).join('')}]`] : []),
       ...(isSpelt ? [[...Buffer.from(atom)].map(escaped).join('')] : isWide ? [WIDE] : []),
     ];
     return {
-      source: (gap) => `(?:(?:${choices.join('|')})${gap}${gap && isWide ? `|${ASTRAL_IN_UTF32}` : ''})${repeat}`,
+      source: (gap) => `(?:(?:${choices.join('|')})${gap}${gap && mayBeAstral ? `|${ASTRAL_IN_UTF32}` : ''})${repeat}`,
       isLetter: !repeat && !isWide && codes.length <= 2,
     };
   }

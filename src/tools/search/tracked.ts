@@ -1,5 +1,5 @@
 /** The files that git tracks although an ignore rule matches them. They are part of the project all the same. */
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { attempt } from '../../core/errors.ts';
 import { gitFolder, gitIndexBytes } from '../../host/git.ts';
@@ -19,14 +19,33 @@ const NONE_IGNORED = 1;
 /** A path, and those after it that lie in the same folder. */
 const RUN_IN_FOLDER = /(?:([^\0]*)\/)?[^\0]*\0(?:\1\/[^\0/]*\0){0,1000}/g;
 
-/** The `.gitignore` files that apply to the listed paths. Each path starts at the folder and ends with a NUL. */
-function ignoreFilesFor(listed: string, folder: string, project: string): string[] {
-  const folders = new Set<string>();
+interface Listing {
+  /** The folder that was listed, and the version of the index. */
+  key: string;
+  /** The paths from the folder, each with a NUL at its end. */
+  listed: string;
+  /** Where a `.gitignore` file would apply to them. */
+  ignoreFiles: string[];
+}
+
+let lastListing: Listing | undefined;
+
+async function listTracked(
+  { platform, places }: FileHost,
+  folder: string,
+  signal: AbortSignal,
+): Promise<Listing | undefined> {
+  const index = attempt(() => statSync(join(gitFolder(places.project) ?? '', 'index')));
+  const key = [folder, index?.ino, index?.size, index?.ctimeMs].join();
+  if (lastListing?.key === key) return lastListing;
+  const listed = await queryGit(platform, folder, ['ls-files', '-z'], signal);
+  if (listed === undefined) return undefined;
+  const folders = new Set(ancestors(folder).filter((one) => isInside(places.project, one)));
   for (const [, path = ''] of listed.matchAll(RUN_IN_FOLDER))
-    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1)) folders.add(path.slice(0, end));
-  const outer = ancestors(folder).filter((one) => isInside(project, one));
-  const all = [...outer, ...[...folders].map((one) => `${folder}/${one}`)];
-  return all.map((one) => `${one}/.gitignore`).filter(existsSync);
+    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1))
+      folders.add(`${folder}/${path.slice(0, end)}`);
+  lastListing = { key, listed, ignoreFiles: [...folders].map((one) => `${one}/.gitignore`) };
+  return lastListing;
 }
 
 /**
@@ -39,10 +58,11 @@ async function ignoredAmongSuspects(
   signal: AbortSignal,
 ): Promise<string[] | undefined> {
   const { platform, places } = host;
-  const listed = await queryGit(platform, folder, ['ls-files', '-z'], signal);
-  if (listed === undefined) return undefined;
+  const listing = await listTracked(host, folder, signal);
+  if (!listing) return undefined;
+  const { listed, ignoreFiles } = listing;
   const general = excludeFiles(places.project, globalIgnoreFile(places.project));
-  const concerns = concernsOf([...general, ...ignoreFilesFor(listed, folder, places.project)]);
+  const concerns = concernsOf([...general, ...ignoreFiles.filter(existsSync)]);
   if (!concerns) return [];
   if (concerns.test(relative(places.project, folder).replaceAll(sep, '/'))) return undefined;
   const suspects = Array.from(listed.matchAll(new RegExp(`(?:${concerns.source})[^\\0]*\\0`, 'gi')), (found) =>
