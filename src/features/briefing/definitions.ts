@@ -1,7 +1,7 @@
 /** Guesses which definitions a request is about, and which tests go with them. Only the likeliest files are parsed. */
 import { parse } from 'node:path';
 import { attempt } from '../../core/errors.ts';
-import { type Field, rank, spaced, termsOf } from '../../core/ranking.ts';
+import { byFrequency, type Field, rank, spaced, termsOf } from '../../core/ranking.ts';
 import { readBytes } from '../../host/files.ts';
 import { displayPath } from '../../host/paths.ts';
 import { decodeText } from '../../host/text.ts';
@@ -77,7 +77,7 @@ function bestOf(candidates: Candidate[], { identifiers, terms }: Topic): Candida
     [spaced(name), 1],
     [spaced(body), 1],
   ];
-  const ranked = rank(candidates, fields, [...terms, ...identifiers].join(' '), WEAKEST_SHARE).filter(
+  const ranked = rank(candidates, fields, [...terms, ...identifiers].join(' '), WEAKEST_SHARE, byFrequency).filter(
     ({ body }) => body,
   );
   // A class is too large to be a good hint, unless the request has its name as a word.
