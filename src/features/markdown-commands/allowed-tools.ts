@@ -6,11 +6,25 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { shortPath } from '../../runtime/extensions.ts';
 import { phrase } from './phrases.ts';
 
+/** Commas and spaces may stand within brackets. One that is never closed takes the rest of the text. */
+const BRACKETS = String.raw`\((?:[^()]|\([^()]*\))*(?:\)|.*)`;
+const ITEM = new RegExp(String.raw`(?:${BRACKETS}|[^,\n])+`, 'gs');
+const WORD = new RegExp(String.raw`(?:\s*${BRACKETS}|\S)+`, 'gs');
+/** What is left of a list's notation in a header that is not valid YAML. */
+const LIST_MARKS = /^[-["']+|[\]"']+$/g;
+const TOOL_NAME = /^([A-Z]\w*|mcp__[\w*-]+)\s*(\(|$)/;
+
 /**
- * One rule of a list, or of a text in which commas or spaces part them. Either may stand within a rule's brackets. A
- * bracket that is never closed takes the rest, so that no word of a pattern passes for a tool.
+ * Commas, lines or spaces part the rules. An item with a word that is no tool, such as `Bash git status`, stays whole,
+ * and so allows nothing: its first word alone would allow far more than was meant.
  */
-const RULE = /[\w*-]+(?: ?\((?:[^()]|\([^()]*\))*(?:\)|.*))?/gs;
+function rulesIn(text: string, root: string): string[] {
+  const isRule = (word: string): boolean => TOOL_NAME.test(word) || translateRule(word, false, root).length > 0;
+  return (text.match(ITEM) ?? []).flatMap((item) => {
+    const words = (item.trim().match(WORD) ?? []).map((word) => word.replace(LIST_MARKS, '')).filter(Boolean);
+    return words.every(isRule) ? words : item.trim();
+  });
+}
 
 /** Says what the field allows, and what of it weft cannot express. */
 export function allowedTools(
@@ -24,7 +38,7 @@ export function allowedTools(
     .flat()
     .join(',')
     .replace(/\$\{(\w+)\}/g, (all, name: string) => variables[name] ?? all);
-  const written = text.match(RULE) ?? [];
+  const written = rulesIn(text, places.project);
   const rules = written.flatMap((one) =>
     translateRule(one, false, places.project)
       .flatMap((rule) => parseRule(rule, places.project) ?? [])

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { allowedTools } from '../../../src/features/markdown-commands/allowed-tools.ts';
 import { openEditor } from '../../support/editor.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import type { Step } from '../../support/model.ts';
@@ -33,4 +34,19 @@ test('the model gains nothing by reading the skill, or by rewriting it', async (
     shell('touch b'),
   ];
   expect(await converse(['task', '/mark'], script, ['--mode', 'edit'])).toEqual([]);
+});
+
+test.each([
+  ['Bash[git status]', []],
+  ['Bash（git status）', []],
+  ['Bash:git*', []],
+  ['Bash  (git status)', []],
+  ['Read, Bash git status', ['Read']],
+  ['Read, but never Bash', ['Read']],
+  ['["Read", "Bash(echo "a", b)"] Skill', ['Read', 'Bash(echo "a", b)']],
+  ['- read\n- mcp__docs__* Grep', ['read', 'mcp__docs__*', 'Grep']],
+])('the field %j allows no more than it says', (field, allowed) => {
+  const places = { project: '/project', cwd: '/project', userHome: '/home' };
+  const context = { places, notify() {}, unused: { mention() {} } };
+  expect(allowedTools(context, '/project/SKILL.md', field, {}).map(({ text }) => text)).toEqual(allowed);
 });
