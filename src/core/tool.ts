@@ -42,8 +42,8 @@ export interface ToolOutput {
   /** For people only; the model gets `text`. */
   view?: View;
   brief?: Phrase;
-  /** A command has run to its end, and has left no job behind. */
-  ended?: boolean;
+  /** weft has nothing to tell the model but that the call is over. A command has left no job, and met no obstacle. */
+  uneventful?: boolean;
   /** The call did not run, because a rule, a hook or a person said no. */
   refused?: true;
 }

@@ -1,6 +1,7 @@
 import type { SyntaxNode } from 'unbash';
 import type { Shell } from '../host/shell.ts';
 import { expandLine } from './expansion.ts';
+import { carriedBy } from './programs.ts';
 
 function onlySetsUp(node: SyntaxNode): boolean {
   return (
@@ -12,11 +13,16 @@ function onlySetsUp(node: SyntaxNode): boolean {
 
 /**
  * Whether the line exits with 0 only if every command in it succeeds, as `a && b` does and `a; b` does not. A pipe
- * hides a failure too, unless the line starts by setting `pipefail`.
+ * hides a failure too, unless the line starts by setting `pipefail`. The same goes for a line within it, as in `sh -c`.
  */
 export async function failsWithAnyPart(line: string, syntax: Shell['syntax']): Promise<boolean> {
   const pieces = syntax === 'posix' ? [line] : line.split('&&');
-  for (const piece of pieces) if (!(await expandLine(piece, syntax)).parsed) return false;
+  for (const piece of pieces) {
+    const { parsed, all } = await expandLine(piece, syntax);
+    if (!parsed || all.some(({ opaque }) => opaque)) return false;
+    for (const inner of all.flatMap(({ words }) => carriedBy(words)))
+      if (typeof inner === 'string' && !(await failsWithAnyPart(inner, syntax))) return false;
+  }
   if (syntax !== 'posix') return true;
   const script = (await import('./unbash.bundle.ts')).parse(line);
   const pipefail = /^\s*set -\w*o pipefail\b/.test(line) && !line.includes('+o');

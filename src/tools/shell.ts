@@ -92,6 +92,7 @@ async function run(
     ? shell.keepAsJob({ line: args.command, command, confinement, owner: agent, leftover: code !== undefined })
     : undefined;
   const failed = code !== undefined && code !== 0;
+  const hint = confinement !== 'none' && sandbox.explain({ line: args.command, output, failed }, confinement);
   const text = result(
     failed && `[exit code ${code}]`,
     args.tty &&
@@ -100,11 +101,11 @@ async function run(
     ending === 'released' && '[The user sent this to the background.]',
     job &&
       `[Still running as job ${job.id}. ${args.tty ? 'Type into it with the job tool' : 'You will be told when it ends'}.]`,
-    confinement !== 'none' && sandbox.explain({ line: args.command, output, failed }, confinement),
+    hint,
   );
   return {
     ok: !failed,
-    ended: !job,
+    uneventful: !job && !hint,
     text: text || '[exit code 0, no output]',
     brief: job ? phrase('brief.job', { id: job.id }) : phrase('brief.exit', { code: code ?? '?' }),
   };

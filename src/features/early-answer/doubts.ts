@@ -2,10 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Agent } from '../../core/agent.ts';
 import type { ToolCall } from '../../core/messages.ts';
-import type { FileChange, JudgedCall, ToolOutput } from '../../core/tool.ts';
-import type { Shell } from '../../host/shell.ts';
+import { type FileChange, type JudgedCall, mayChangeFiles, type ToolOutput } from '../../core/tool.ts';
+import type { FeatureContext } from '../../runtime/context.ts';
 import { failsWithAnyPart } from '../../shell/exit-status.ts';
 import { doubtAboutOutput } from './output.ts';
+
+const READ_FIRST = 'read the results first';
 
 /** A call as it ran, with what its tool returned before any hook added to that. */
 interface Ran extends Pick<JudgedCall, 'call' | 'action'> {
@@ -15,6 +17,8 @@ interface Ran extends Pick<JudgedCall, 'call' | 'action'> {
 /** An answer that was given in advance, and what has happened since. */
 export interface Offer {
   answer: string;
+  /** The call that came with the answer. */
+  check: ToolCall;
   calls: ToolCall[];
   ran: Map<string, Ran>;
 }
@@ -31,36 +35,30 @@ function wentAsAsked({ transcript }: Agent, asked: ToolCall, { call, output }: R
   );
 }
 
-async function doubtAboutCommand(
-  line: string,
-  { ended, text }: ToolOutput,
-  changes: FileChange[],
-  shell: Shell,
-): Promise<string | undefined> {
-  if (!ended) return 'a command has not ended';
-  if (!(await failsWithAnyPart(line, shell.syntax)))
-    return 'the exit code may hide a failure, so join checks with && alone';
-  return doubtAboutOutput(text, changes);
-}
-
 /** Why the model must see the results before it answers, in words for the model. Nothing if it need not. */
 export async function doubtAbout(
+  context: FeatureContext,
   agent: Agent,
-  { calls, ran }: Offer,
+  { check, calls, ran }: Offer,
   changes: FileChange[],
-  shell: Shell,
 ): Promise<string | undefined> {
-  let checked = false;
+  if (context.mode === 'plan') return 'in plan mode there is no change to check';
+  let lastWork: ToolCall | undefined;
   for (const asked of calls) {
     const done = ran.get(asked.id);
-    if (!done || !wentAsAsked(agent, asked, done)) return 'read the results first';
-    const { effects } = done.action;
-    const command = effects.find((effect) => effect.kind === 'command');
-    const doubt = command && (await doubtAboutCommand(command.command, done.output, changes, shell));
+    if (!done || !wentAsAsked(agent, asked, done)) return READ_FIRST;
+    const { action, output } = done;
+    // Any other result may be news, as a sub-agent's report, the user's answer or what a search has found is.
+    if (!output.uneventful && output.view?.type !== 'change') return READ_FIRST;
+    if (action.effects.some(mayChangeFiles)) lastWork = asked;
+    const command = action.effects.find((effect) => effect.kind === 'command');
+    if (!command) continue;
+    if (!(await failsWithAnyPart(command.command, context.shell.program.syntax)))
+      return 'the exit code may hide a failure, so join checks with && alone';
+    const doubt = doubtAboutOutput(output.text, changes);
     if (doubt) return doubt;
-    checked = command !== undefined || (checked && !effects.some(({ kind }) => kind === 'write'));
   }
-  if (!checked) return 'the check must come after the last edit';
+  if (lastWork !== check) return 'the check must come after the last edit and command';
   // Errors that the edits introduced wait here, as does whatever the user has typed meanwhile.
   return agent.inbox.notes.length + agent.inbox.prompts.length > 0 ? 'there is news' : undefined;
 }

@@ -17,8 +17,10 @@ export const earlyAnswer: FeatureModule = {
     return {
       shapeReply({ agent }, reply) {
         const calls = callsOf(reply);
-        const answer = calls.findLast(({ args }) => args.answer_if_ok)?.args.answer_if_ok;
-        if (typeof answer === 'string' && answer.trim()) offers.set(agent, { answer, calls, ran: new Map() });
+        const check = calls.findLast(({ name, args }) => name === 'shell' && args.answer_if_ok);
+        const answer = check?.args.answer_if_ok;
+        if (check && typeof answer === 'string' && answer.trim())
+          offers.set(agent, { answer, check, calls, ran: new Map() });
         else offers.delete(agent);
         return reply;
       },
@@ -38,12 +40,7 @@ export const earlyAnswer: FeatureModule = {
         const offer = offers.get(agent);
         if (!offer) return undefined;
         const { doubtAbout } = await import('./doubts.ts');
-        const doubt = await doubtAbout(
-          agent,
-          offer,
-          [...(changesInTurn.get(turn)?.values() ?? [])],
-          context.shell.program,
-        );
+        const doubt = await doubtAbout(context, agent, offer, [...(changesInTurn.get(turn)?.values() ?? [])]);
         if (!doubt) return offer.answer;
         agent.inbox.add(note('early-answer', `Your answer was not shown: ${doubt}.`));
         return undefined;

@@ -71,7 +71,7 @@ const todoTool: Tool = defineTool<{ items: { text: string; status?: string }[] }
       run() {
         agent.transcript.setState(STATE_KEY, items);
         agent.emit({ type: 'todos', items: todosOf(agent.transcript) });
-        return { text: `Saved; ${tally} completed.`, brief: phrase('todo.saved') };
+        return { text: `Saved; ${tally} completed.`, brief: phrase('todo.saved'), uneventful: true };
       },
     };
   },

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Approval } from '../../../src/core/gate.ts';
+import { doubtAboutOutput } from '../../../src/features/early-answer/output.ts';
 import { startApp } from '../../support/app.ts';
 import { dialects, type ProtocolName } from '../../support/dialects.ts';
 import { call, extendsRequest, model, play, workspace } from '../../support/index.ts';
@@ -46,6 +47,8 @@ test.each<[string, Call[]]>([
     'a warning about something else',
     [edit(), ...printing('(WARN) b.js:1 and src/a.js:2 are old\nPASS a.js\n a.js | 100')],
   ],
+  ['a chain in a shell of its own', [check('sh -c "true && true"')]],
+  ['a Go package without tests among others', printing('?  a [no test files]\nok  b 0.1s')],
   ['arguments that are null', [check('true', { timeout: null })]],
   [
     'counts of none',
@@ -72,6 +75,10 @@ test.each<[string, Call[]]>([
   ['a command that still runs', [check('sleep 30', { background: true })]],
   ['an edit that missed', [call('edit', { path: 'a.js', old_string: 'none', new_string: 'x' }), check('true')]],
   ['an edit after the check', [check('true'), edit()]],
+  ['a command after the check', [check('true'), call('shell', { command: 'rm a.js' })]],
+  ['a search whose result it has not seen', [call('grep', { pattern: 'old' }), check('true')]],
+  ['a failure in a shell of its own', [check('env sh -c "false | tail"')]],
+  ['a failure in a script that a shell reads', [check('sh <<END\nfalse\ntrue\nEND')]],
   ['an edit that broke the syntax', [edit('('), check('true')]],
   ['a failure that exits with 0', printing('Tests: 1 failed, 2 passed')],
   ['an error that exits with 0', printing('a.ts(1,1): error TS2304: No such name')],
@@ -84,6 +91,36 @@ test.each<[string, Call[]]>([
   ['only skipped tests', printing('Tests:       12 skipped, 12 total')],
 ])('the model is asked again after %s', async (_, calls) => {
   expect(await answerAfter(calls)).toBe('Late.');
+});
+
+test.each([
+  'Traceback (most recent call last):',
+  'TypeError: x is not a function',
+  '[ERROR] Cannot compile',
+  'BUILD FAILED in 2s',
+  'check.sh: line 2: jest: command not found',
+  'No test files found, exiting with code 0',
+  '?   example.com/a [no test files]',
+  'No tests executed!',
+  '# tests 3\n# pass 0\n# skipped 3',
+])('the output %j is no pass', (output) => {
+  expect(doubtAboutOutput(output, [])).toBeDefined();
+});
+
+test("a sub-agent's report is read before the turn ends", async () => {
+  const { app } = await startApp(
+    [{ calls: [call('agent', { task: 'mend' }), check('true')] }, 'I cannot.', 'Late.'],
+    FILES,
+    {
+      approve: async () => ({ choice: 'once' }),
+    },
+  );
+  expect((await app.send('go')).text).toBe('Late.');
+});
+
+test('a plan that nobody could review still ends the output', async () => {
+  const script = [call('plan', { action: 'submit', plan: 'The plan.' }), check('true'), 'Late.'];
+  expect((await play({}, script, ['--mode', 'plan'])).run.stdout).toBe('Late.\n\nThe plan.\n');
 });
 
 test('the model is asked again when the user has amended its edit', async () => {
