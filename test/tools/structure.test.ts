@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MemoryTranscript } from '../../src/session/transcript.ts';
+import { importsOf } from '../../src/tools/files/imports.ts';
 import { Seen } from '../../src/tools/files/seen.ts';
 import { startApp } from '../support/app.ts';
 import { call, model, play, workspace } from '../support/index.ts';
@@ -155,6 +156,18 @@ test.each([
 ])('the imports of %s come with the first definition that is read, and only then', async (path, text, lines) => {
   const { results } = await play({ [path]: text }, [read(path, { symbols: ['f'] }), read(path, { symbols: ['g'] })]);
   expect(results.map((result) => /\[imports (.*)\]/.exec(result)?.[1])).toEqual([lines, undefined]);
+});
+
+test.each([
+  ['a.rs', '', 'use a::{\n  b::{c, d},\n  e,\n};\n'],
+  ['a.py', '"""\nuse this with care\n"""\n', 'from a import b, \\\n  c\n'],
+  ['a.c', '// a\r\n', '#include<a.h>\r\n#include<b.h>\r\n'],
+  ['a.js', '', "var a = require('a');\nconst {\n  b,\n} = require('b');\n"],
+])('the imports of %s are found whole', (path, before, imports) => {
+  expect(importsOf(path, `${before}${imports}\nrest()\n`)).toEqual({
+    first: before.split('\n').length,
+    lines: imports.trimEnd().split(/\r?\n/),
+  });
 });
 
 test('a name may have its package before it and its parameters after it', async () => {

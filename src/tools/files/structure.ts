@@ -1,5 +1,4 @@
 /** Shows a file by its definitions: as an outline, or those that were asked for by name. */
-import { countLines } from '../../core/diff.ts';
 import { CallError } from '../../core/errors.ts';
 import type { CallContext, ToolOutput } from '../../core/tool.ts';
 import { languageOf } from '../../syntax/languages.ts';
@@ -7,6 +6,7 @@ import { definitionsIn } from '../../syntax/parser.ts';
 import type { Definition } from '../../syntax/types.ts';
 import type { FileHost } from '../host.ts';
 import { phrase } from '../phrases.ts';
+import { importsOf } from './imports.ts';
 import { FOOTER_ROOM, takeLines } from './line-window.ts';
 import { listing, type OpenFile } from './listing.ts';
 import { fromOldMac } from './match.ts';
@@ -20,10 +20,6 @@ const UNASKED_OUTLINE_CHARS = 6000;
 const NOTABLE_GAP = 10;
 const MAX_SUGGESTIONS = 8;
 const MAX_IMPORTS_CHARS = 600;
-const IMPORTS_WITHIN_CHARS = 4000;
-/** An import in any of the languages, as far as the bracket that closes its list. */
-const IMPORT =
-  /^(?:import|from \S+ import|use|using|#include|require(?:_relative)?|const .* =(?= require\()) [^({\n]*(?:[({][^)}]*[)}])?/gm;
 
 /** Nothing for a file in another language, or one that could not be parsed. */
 export async function definitionsOf(
@@ -110,17 +106,13 @@ function notFound(definitions: Definition[], symbol: string): string {
 
 /** A file's imports, if they are few and the model does not have them. An edit often needs them. */
 function unseenImports(host: FileHost, call: CallContext, file: OpenFile): string[] {
-  const start = fromOldMac(file.text.slice(0, IMPORTS_WITHIN_CHARS));
-  const found = languageOf(file.path) === 'markdown' ? [] : [...start.matchAll(IMPORT)];
-  const [top, bottom] = [found[0], found.at(-1)];
-  if (!top || !bottom) return [];
-  const [first, last] = [countLines(start, top.index) + 1, countLines(start, bottom.index + bottom[0].length) + 1];
-  const lines = start.split(/\r?\n/, last + 1);
-  // The line after them shows that the last one was not cut short.
-  if (lines.length <= last || lines.slice(first - 1, last).join('\n').length > MAX_IMPORTS_CHARS) return [];
+  const imports = importsOf(file.path, file.text);
+  if (!imports || imports.lines.join('\n').length > MAX_IMPORTS_CHARS) return [];
+  const { first, lines } = imports;
+  const last = first + lines.length - 1;
   const seen = seenBy(call.agent.transcript).linesInView(file.path, file.text);
   if (seen.some(([from, to]) => from <= first && to >= last)) return [];
-  return [`[imports ${span({ first, last })}]\n${listing(host, call, file, lines.slice(first - 1, last), first)}`];
+  return [`[imports ${span({ first, last })}]\n${listing(host, call, file, lines, first)}`];
 }
 
 export async function readSymbols(
