@@ -112,7 +112,13 @@ async function answerGivenAhead(scope: Scope, { origin }: AssistantMessage): Pro
   for (const hooks of agent.hooksWith('readyAnswer')) {
     const text = await hooks.readyAnswer(scope);
     if (text === undefined) continue;
-    const answer: AssistantMessage = { role: 'assistant', parts: [{ type: 'text', text }], origin, stop: 'end' };
+    const answer: AssistantMessage = {
+      role: 'assistant',
+      parts: [{ type: 'text', text }],
+      origin,
+      stop: 'end',
+      givenAhead: true,
+    };
     agent.transcript.append(answer);
     agent.emit({ type: 'text', delta: text });
     return answer;

@@ -75,6 +75,8 @@ export interface AssistantMessage {
   cost?: number;
   /** The reply ended inside a call, which was dropped. */
   cutCall?: boolean;
+  /** The model wrote this answer with its last calls, so no request has carried their results. */
+  givenAhead?: true;
 }
 
 export interface ToolMessage {
@@ -95,6 +97,11 @@ export function note(topic: string, text: string): UserMessage {
 /** A note with material that the user attached to their prompt. */
 export function attachment(text: string, images?: Image[]): UserMessage {
   return { ...note('attachment', text), attached: true, ...(images && { images }) };
+}
+
+/** The index of the reply to the latest request that was answered, or -1. The model has seen nothing after it. */
+export function lastAnswered(messages: readonly Message[]): number {
+  return messages.findLastIndex((message) => message.role === 'assistant' && !message.givenAhead);
 }
 
 export function textOf(message: AssistantMessage): string {

@@ -1,5 +1,5 @@
 /** The first way to make room: old tool results are saved to files, and replaced by pointers to them. */
-import type { Message, ToolMessage } from '../../core/messages.ts';
+import { lastAnswered, type Message, type ToolMessage } from '../../core/messages.ts';
 import { messageTokens, sumTokens } from '../../core/tokens.ts';
 import { clip } from './clip.ts';
 
@@ -26,7 +26,7 @@ export function clearResults(messages: readonly Message[], budget: number, save:
   const results = messages.filter((message) => message.role === 'tool');
   const large = results.filter((result) => messageTokens(result) > SMALL_TOKENS);
   const newest = results.slice(-KEPT_RESULTS);
-  const lastStep = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1);
+  const lastStep = messages.slice(lastAnswered(messages) + 1);
   const unseen = large.filter((result) => lastStep.includes(result));
 
   let room = budget - (sumTokens(messages) - sumTokens(large)) - large.length * POINTER_TOKENS;

@@ -1,6 +1,6 @@
 /** Tells an outage from a request that makes the server fail. */
 import type { Scope } from '../../core/agent.ts';
-import type { Message } from '../../core/messages.ts';
+import { lastAnswered, type Message } from '../../core/messages.ts';
 import type { ModelRequest } from '../../core/model.ts';
 import type { Accepted } from './ladder.ts';
 
@@ -10,7 +10,7 @@ const SHORTEST_REPLY = 16;
 /** Whether the server still answers the conversation as it last accepted it. It is asked once, and its reply is discarded. */
 export function isUp({ agent, turn }: Scope, accepted: Accepted | undefined): Promise<boolean> {
   const { messages, prefix, id } = agent.transcript;
-  const lastReply = messages.findLastIndex(({ role }) => role === 'assistant');
+  const lastReply = lastAnswered(messages);
   const request: ModelRequest = {
     system: prefix?.system ?? '',
     tools: accepted?.tools ?? [],

@@ -1,6 +1,6 @@
 /** What can be left out of a refused request, from the least loss to the greatest. */
 import type { ProviderFault } from '../../core/errors.ts';
-import { imagesOf, type Message, note, withoutImages } from '../../core/messages.ts';
+import { imagesOf, lastAnswered, type Message, note, withoutImages } from '../../core/messages.ts';
 import type { ToolSpec } from '../../core/model.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import { phrase } from './phrases.ts';
@@ -27,8 +27,7 @@ const NO_MESSAGE = 'Some messages were left out here, because the provider refus
 
 const isPrompt = (message: Message): boolean => message.role === 'user' && !message.note;
 /** The index of the first message that no provider has accepted yet. */
-const firstNew = (messages: readonly Message[]): number =>
-  messages.findLastIndex(({ role }) => role === 'assistant') + 1;
+const firstNew = (messages: readonly Message[]): number => lastAnswered(messages) + 1;
 
 function onMessages(loss: Phrase, change: (messages: readonly Message[]) => Message[]): Remedy {
   return { loss, apply: ({ messages, tools }) => ({ messages: change(messages), tools }) };

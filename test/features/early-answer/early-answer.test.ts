@@ -33,6 +33,18 @@ test.each(Object.keys(dialects) as ProtocolName[])('the conversation goes on aft
   expect(extendsRequest(first!, second!)).toBe(true);
 });
 
+test('a result that the provider first meets in the next turn, and refuses, costs only itself', async () => {
+  const refusing = ({ results }) =>
+    results.join().includes('banned') ? { raw: { status: 400, body: { error: { message: 'Filtered' } } } } : 'Next.';
+  const { app } = await startApp(
+    [check('echo banned'), refusing, refusing],
+    {},
+    { approve: async () => ({ choice: 'once' }) },
+  );
+  await app.send('first');
+  expect((await app.send('second')).text).toBe('Next.');
+});
+
 test('the model is told when its answer was held back, and the user never sees it', async () => {
   const { run, model: scripted } = await play({}, [check('exit 3'), 'Late.']);
   expect(run.stdout + run.stderr).not.toContain('Early.');
