@@ -58,6 +58,8 @@ export interface Feature extends Hooks {
   tools?(): Awaitable<Tool[]>;
   /** A section of the system prompt. Asked once per conversation, and again after `/reload`. */
   prompt?(): Awaitable<string | undefined>;
+  /** Sees every feature's section before the system prompt is masked and stored. */
+  beforePrefix?(sections: string[]): Awaitable<void>;
   commands?(): Awaitable<SlashCommand[]>;
   /** What the feature has loaded. Asked only by `/status`, so it may import and read what it needs. */
   status?(): Awaitable<Loaded[]>;

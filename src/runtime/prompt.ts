@@ -70,6 +70,7 @@ export async function buildPrefix(
   features: readonly Feature[],
 ): Promise<Prefix> {
   const sections = await Promise.all(features.map((feature) => feature.prompt?.()));
+  for (const feature of features) await feature.beforePrefix?.(sections.filter((text) => text !== undefined));
   const facts = currentFacts(agent).map(([, text]) => text);
   const opening = isLean(context) ? LEAN_WAY_OF_WORKING : WAY_OF_WORKING;
   const system = [opening, [environment(context), ...facts].join('\n'), ...sections].filter(Boolean).join('\n\n');

@@ -66,8 +66,14 @@ interface SecretsFeature extends Feature {
 /** A shorter value would be found in too many ordinary texts. */
 const MIN_TOLD_CHARS = 4;
 
-/** A message that attaches a file or has a word like a password is worth the search for all secret files. */
-const MAY_BRING_SECRET = /@|[a-z]\d|\d[a-z]|[a-z][!#$%&*+-]\d|[a-z]{20}/i;
+const LIKE_A_PASSWORD = /[a-z]\d|\d[a-z]|[a-z][!#$%&*+-]\d|[a-z]{20}|\d{8}|passw|passphrase/i;
+/** No shorter value is learned from a file. */
+const LONG_WORD = /[^\s"'`<>]{6,}/g;
+
+/** A text with a word like a password is worth the search for all secret files. An absolute path is no such word. */
+function mayQuoteSecret(text: string): boolean {
+  return (text.match(LONG_WORD) ?? []).some((word) => LIKE_A_PASSWORD.test(word) && !/^(\/|[A-Z]:\\)/.test(word));
+}
 
 function createSecrets(context: FeatureContext): SecretsFeature {
   const { places, platform } = context;
@@ -76,6 +82,8 @@ function createSecrets(context: FeatureContext): SecretsFeature {
   // Of calls that run side by side, none may finish while another is still learning a file's values.
   const inOrder = createQueue();
   const seen = new WeakSet<Transcript>();
+  /** The search for all secret files has just been made for the turn that is about to start. */
+  let searched = false;
   // A key entered in mid-session arrives with new settings.
   const current = derived(
     () => [context.settings],
@@ -96,15 +104,23 @@ function createSecrets(context: FeatureContext): SecretsFeature {
       ),
     },
     start: () => files.readNearest(),
+    async beforePrefix(sections) {
+      if (!sections.some(mayQuoteSecret)) return;
+      await files.readAll();
+      searched = context.agent.busy;
+    },
     async turnStart({ agent: { inbox, transcript } }) {
       const isResumed = !seen.has(transcript) && transcript.messages.length > 0;
       seen.add(transcript);
       // What waits in the inbox may be the output of a command that the user ran.
-      await (isResumed || inbox.notes.length > 0 ? files.readAll() : files.readNearest());
+      if (!searched) await (isResumed || inbox.notes.length > 0 ? files.readAll() : files.readNearest());
+      searched = false;
       if (isResumed && transcript instanceof MemoryTranscript) transcript.maskAgain();
     },
     async beforePrompts({ agent }, prompts) {
-      if (!agent.parent && prompts.some(({ text }) => MAY_BRING_SECRET.test(text))) await files.readAll();
+      const texts = [...prompts, ...agent.inbox.notes].map(({ text }) => text);
+      const attaches = prompts.some(({ text }) => text.includes('@'));
+      if (!agent.parent && (attaches || texts.some(mayQuoteSecret))) await files.readAll();
       for (const { text } of prompts) current().noteGiven(text);
     },
     shapeCall: ({ typedByUser }, call) => (typedByUser ? call : restoreMasks(call, current(), places)),

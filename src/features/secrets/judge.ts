@@ -20,12 +20,17 @@ const DESCRIBING =
 const HARMLESS = `public pub publishable site cache partition sort primary foreign idempotency routing storage page next
   continuation request websocket commit`.split(/\s+/);
 
+/** The words for a secret in weft's other languages. */
+const TRANSLATED = { password: /senha|密码|パスワード/gi, secret: /segredo|密钥|令牌|トークン/gi };
+
 const MAX_NAME_CHARS = 128;
 
 /** A value that is given tells a variable such as `STRIPE_KEY` from a `key` in a table, where hex digits are a hash. */
 export function kindOfName(name: string, value = ''): NameKind {
   const words = name
     .slice(-MAX_NAME_CHARS)
+    .replace(TRANSLATED.password, '_password')
+    .replace(TRANSLATED.secret, '_secret')
     .replace(/([a-z\d])([A-Z])/g, '$1_$2')
     .toLowerCase()
     .replace(/[^a-z\d]+/g, '_')
@@ -58,6 +63,7 @@ function oddness(first: string, second: string, rest: string): number {
 }
 
 const HEX = /^(?:0x)?(?=.*\d)(?=.*[a-f])[\da-f]{16,}$/i;
+const SHORT_HEX = /^(?=.*\d[a-f])(?=.*[a-f]\d)[\da-f]{12,}$/i;
 
 /** In random text about six pairs of neighbours in ten are odd, and in identifiers fewer than two. */
 export function looksRandom(value: string): boolean {
@@ -69,6 +75,48 @@ export function looksRandom(value: string): boolean {
   return odd >= 4 && odd >= (sample.length - 1) * 0.3 && new Set(sample).size >= 6 && /[a-z]/i.test(sample);
 }
 
+const SEPARATOR = /[_/-]/;
+const LETTERS = 26;
+
+/** How unexpected, in bits, the second letter is after the first within a word. */
+function letterSurprise(first: string, second: string): number {
+  const usual = FOLLOWERS[first.toLowerCase().charCodeAt(0) - 97] ?? '';
+  return usual.includes(second.toLowerCase()) ? Math.log2(usual.length) : Math.log2(LETTERS - usual.length) + 5;
+}
+
+/** How unexpected, in bits, the character at this place is in an identifier. */
+function surprise(text: string, at: number, hasLower: boolean): number {
+  const [before, char] = [text.charAt(at - 1), text.charAt(at)];
+  if (SEPARATOR.test(char)) return SEPARATOR.test(before) ? 5 : 3;
+  if (isDigit(char)) return isDigit(before) ? 3.5 : isLetter(before) ? 9 : 5;
+  if (!isLetter(char)) return 10;
+  if (!isLetter(before)) return isDigit(before) ? 7 : 4.5;
+  if (isLower(char)) return letterSurprise(before, char) + (isUpper(before) && isUpper(text[at - 2]) ? 2 : 0);
+  const startsWord = isLower(text[at + 1]) && isLower(text[at + 2]);
+  if (isLower(before)) return startsWord ? 7 : 10;
+  return startsWord ? 6 : letterSurprise(before, char) + (hasLower ? 1.5 : 0);
+}
+
+/** Words of one case with a separator between them, or a name for a secret. Chance seldom makes either. */
+const SPELLED_OUT = /^[a-z]*[_/-][a-z_/-]*$|^[A-Z]*[_/-][A-Z_/-]*$|[Tt]oken|[Ss]ecret|[Pp]ass|TOKEN|SECRET|PASS/;
+
+/**
+ * For a value whose name or place already speaks for a secret. One random value in a hundred has too few odd pairs for
+ * `looksRandom`, so it is also enough that chance explains the value about as well as words do.
+ */
+export function mayBeRandom(value: string): boolean {
+  if (looksRandom(value) || SHORT_HEX.test(value)) return true;
+  const sample = value.slice(0, 128).replace(/=+$/, '');
+  if (!/^[\w+/-]{10,}$/.test(sample) || SPELLED_OUT.test(sample) || new Set(sample).size < 6) return false;
+  const [hasLower, hasUpper, hasDigit] = [/[a-z]/.test(sample), /[A-Z]/.test(sample), /\d/.test(sample)];
+  if (!hasLower && !hasUpper) return false;
+  const alphabet = (hasLower && hasUpper ? 2 : 1) * LETTERS + (hasDigit ? 10 : 0) + (/[_+/-]/.test(sample) ? 2 : 0);
+  let asWords = 0;
+  for (let at = 0; at < sample.length; at++) asWords += surprise(sample, at, hasLower);
+  // A single word gets no benefit of the doubt.
+  return asWords >= sample.length * Math.log2(alphabet) - (alphabet > LETTERS ? 3 : 0);
+}
+
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** What stands where a secret would: a reference to one, a pattern for one, or a sample that has been blanked. */
 const STAND_IN =
@@ -76,7 +124,7 @@ const STAND_IN =
 const REQUEST_TO_FILL_IN = /(?:^|[^a-z])your[_ -]|example|change.?me|placeholder|redacted/i;
 /** Hashes, public keys, versions, addresses and paths, which can look as random as a secret does. */
 const OTHER_THING =
-  /^(?:sha\d+[-:]|h1:|0x[\da-fA-F]{40}$|MFkwEw|MIIBIjAN|AAAA[BC]3Nza|pk_(?:live|test)_|\$(?:2[abxy]?|\d|argon2\w*|pbkdf2[\w-]*)\$|[v^~>=]*\d+\.\d+|[a-z][\w+.-]*:\/\/|(?:~|\.\.?|[A-Z]:)[\\/]|\/[a-z]+\/)/;
+  /^(?:sha\d+[-:]|h1:|0x[\da-fA-F]{40}$|MFkwEw|MIIBIjAN|AAAA[BC]3Nza|pk_(?:live|test)_|\$(?:2[abxy]?|\d|argon2\w*|pbkdf2[\w-]*)\$|[v^~>=]*\d+\.\d+|[a-z][\w+.-]*:\/\/|(?:~|\.\.?|[A-Z]:)[\\/]|\/[a-z]{2,}\/)/;
 
 export function isStandIn(value: string): boolean {
   return STAND_IN.test(value) || (REQUEST_TO_FILL_IN.test(value) && !looksRandom(value));
@@ -85,9 +133,9 @@ export function isStandIn(value: string): boolean {
 /** For a value in any text, where nothing but its name and look tell. */
 export function isSecretByShape(kind: NameKind, value: string): boolean {
   if (kind === 'plain' || kind === 'other' || isStandIn(value) || OTHER_THING.test(value)) return false;
-  if (HEX.test(value) || UUID.test(value)) return kind !== 'weak' && value.length >= 20;
+  if (HEX.test(value) || UUID.test(value)) return kind !== 'weak';
   if (kind === 'weak' && /[^\w+/=.~-]|ABCDEFGH|abcdefgh/.test(value)) return false;
-  return value.length >= { password: 10, strong: 14, weak: 20 }[kind] && looksRandom(value);
+  return value.length >= { password: 10, strong: 14, weak: 20 }[kind] && mayBeRandom(value);
 }
 
 /** Programs call many a UUID a token. Few of those let anyone in. */
@@ -101,8 +149,8 @@ const SAMPLE_PASSWORD =
 
 /** Its place shows that it is a password, so a word counts too. One with a slash might be a path instead. */
 export function isUrlPassword(user: string, value: string): boolean {
-  if (value.includes('/')) return looksRandom(value);
-  if (SAMPLE_PASSWORD.test(value) && !looksRandom(value)) return false;
+  if (value.includes('/')) return mayBeRandom(value);
+  if (SAMPLE_PASSWORD.test(value) && !mayBeRandom(value)) return false;
   return isSecretBySource('password', value) || (/^[a-z]{8,}$/i.test(value) && value !== user && !isStandIn(value));
 }
 
@@ -114,12 +162,12 @@ export function isSecretBySource(kind: NameKind, value: string): boolean {
   if (kind === 'plain' || isStandIn(value) || /^[a-z][\w+.-]*:\/\//.test(value)) return false;
   const isHash = HEX.test(value) || UUID.test(value);
   if (kind === 'other') return !isHash && !/\s/.test(value) && isSecretByShape('weak', value);
-  if (kind === 'weak') return isHash || (value.length >= 10 && looksRandom(value) && !OTHER_THING.test(value));
+  if (kind === 'weak') return isHash || (value.length >= 10 && mayBeRandom(value) && !OTHER_THING.test(value));
   if (kind === 'strong' && IDENTIFIER.test(value) && !looksRandom(value)) return false;
   const words = value.match(/[A-Z]?[a-z]+|[A-Z]+/g)?.length ?? 0;
   if (/\d|[^\w .-]/.test(value) && words > 0) return value.length >= (kind === 'password' ? 6 : 8);
   // What is left is a number or words. Few of them are an identifier, and many are a passphrase.
   if (words === 0 && kind === 'password' && value.length >= 8) return !/^0?1234|^(.)\1+$/.test(value);
   if (words === 0 || words >= (kind === 'password' ? 2 : 3)) return value.length >= 12;
-  return (words === 1 && value.length >= 16) || looksRandom(value);
+  return (words === 1 && value.length >= 16) || mayBeRandom(value);
 }

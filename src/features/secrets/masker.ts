@@ -1,6 +1,6 @@
 import { mapStrings } from '../../core/messages.ts';
 import { fingerprint } from '../../host/fingerprint.ts';
-import { looksRandom } from './judge.ts';
+import { looksRandom, mayBeRandom } from './judge.ts';
 import { KnownValues } from './known-values.ts';
 import { PRIVATE_KEY } from './private-keys.ts';
 import { findByShape, type Span } from './shapes.ts';
@@ -118,7 +118,8 @@ export class Masker {
     const known = this.#masks.get(value);
     if (known) return known;
     // What was taken for a name may be another secret that ran into it.
-    const label = name.length >= 16 && looksRandom(name) ? 'SECRET' : name.replace(/[^\w.-]/g, '_');
+    const label =
+      (name.length >= 16 && looksRandom(name)) || !/\w/.test(name) ? 'SECRET' : name.replace(/[^\w.-]/g, '_');
     const tag = tagOf(value);
     let mask = `[secret:${label}:${tag}]`;
     // Two values under one mask could swap places when a file is edited.
@@ -160,7 +161,7 @@ export class Masker {
     const before = this.#known.size;
     for (const { start, end, name } of spans) {
       const value = text.slice(start, end);
-      if (this.#known.size < MAX_REMEMBERED && value.length >= 8 && looksRandom(value))
+      if (this.#known.size < MAX_REMEMBERED && value.length >= 8 && mayBeRandom(value))
         this.#known.add(structuredClone(name), structuredClone(value));
     }
     return this.#known.size > before;

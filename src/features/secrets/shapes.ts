@@ -15,19 +15,20 @@ const IN_URL =
   /:\/\/(?:(?<user>[^\s/:@"'`]{0,128})(?::(?!\d+[,?#]|\d{1,5}\/)(?<password>[^\s/"'`\\]{1,256}|[\w+/=]{16,128}))?@(?=[\w[$-])|(?:hooks\.slack\.com\/\w+\/[A-Z\d]+\/[A-Z\d]+|discord(?:app)?\.com\/api\/webhooks\/\d+)\/(?<hook>[\w-]{16,128})|api\.telegram\.org\/bot(?<bot>\d+:[\w-]{30,64}))/dg;
 /** Passwords that a program takes without naming them. */
 const IN_COMMAND =
-  /(?:\b(?:mysql\w*|mariadb) .{0,200}?(?<= )-p|\bsshpass -p ?|\bcurl .{0,200}?(?<= )(?:-u|--user) ["']?[\w.@-]{0,64}:|\bIDENTIFIED BY )["']?([^\s"'`]{8,256})/g;
+  /(?:\b(?:mysql\w*|mariadb) .{0,200}?(?<= )-p|\bsshpass -p ?|\b(?:docker|podman|az) login.{0,200}? -p |\bredis-cli.{0,200}? -a |\bcurl .{0,200}?(?<= )(?:-u|--user) ["']?[\w.@-]{0,64}:|\bIDENTIFIED BY )["']?([^\s"'`]{8,256})/g;
 
-const NAME_PART = /key|token|secret|pass|pwd|psk|auth|credential|cookie|bearer|_pat\b|[?&]sig=/gi;
+const NAME_PART =
+  /key|token|secret|pass|pwd|psk|auth|credential|cookie|bearer|_pat\b|[?&]sig=|senha|segredo|密码|密钥|令牌|パスワード|トークン/gi;
 const NAME_REST = /[\w-]{0,48}/y;
-const QUOTED_VALUE = /[^\s"'`\\]{8,4096}(?=\\?["'`]|\\n|[\r\n]|$)/y;
+const QUOTED_VALUE = /[^\s"'`\u201d\u2019\\]{8,4096}(?=\\?["'`\u201d\u2019]|\\n|[\r\n]|$)/y;
 /** A value without quotes ends its line, or else ends where code, a URL or a list would go on. */
 const BARE_VALUES = [
-  /[\w+/~.-]{8,4096}=*(?=$|[\s"'`,;&<)}\\\u2026]|\]\]>)/y,
+  /[\w+/~.-]{8,4096}=*(?=$|[\s"'`,;&<)}\\\u2026\u3001\u3002\uff0c]|\]\]>)/y,
   /[!#-&(-_a-~]{8,128}(?=[ \t]*$|[ \t]+#)/my,
 ];
-/** A call, an index, a list or a chain of short properties. */
+/** A call, an index, a list, a chain of short properties, or a reference such as `&name` and `*name`. */
 const CODE =
-  /^[\w$.!*&-]*[([{<].*[)\]}>]$|[,;([{:]$|^[\w$]{1,16}(?:(?:\??\.|->|::)[\w$]{1,16})+$|^(?:--|[^\w$!#@%+/-])|\\/;
+  /^[\w$.!*&-]*[([{<].*[)\]}>]$|[,;([{:]$|^[\w$]{1,16}(?:(?:\??\.|->|::)[\w$]{1,16})+$|^[&*^][&*]*[\w.:>-]*$|^(?:--|[^\w$!#@%+/&*^-])|\\/;
 
 function findInUrls(text: string, spans: Span[]): void {
   for (const { groups = {}, indices } of text.matchAll(IN_URL)) {
@@ -91,7 +92,7 @@ export function findByShape(text: string, keyLineEnds: number[] = []): Span[] {
   findNamed(text, spans);
   findTokens(text, spans);
   if (text.includes('://')) findInUrls(text, spans);
-  if (/ -[pu]| --user | BY /.test(text)) findInCommands(text, spans);
+  if (/ -[apu]| --user | BY /.test(text)) findInCommands(text, spans);
   findPrivateKeys(text, keyLineEnds, spans);
   return spans;
 }

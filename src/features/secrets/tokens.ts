@@ -1,5 +1,5 @@
 /** Finds the tokens that services mark with a prefix. */
-import { isStandIn, looksRandom } from './judge.ts';
+import { isStandIn, mayBeRandom } from './judge.ts';
 import type { Span } from './shapes.ts';
 
 /** Identifiers have these prefixes too, so what follows must look random. */
@@ -44,6 +44,6 @@ export function findTokens(text: string, spans: Span[]): void {
     if (!rest) continue;
     PREFIX.lastIndex += rest.length;
     const isSure = whole && form !== FORMS[VAGUE];
-    if (!isStandIn(rest) && (isSure || looksRandom(rest))) spans.push({ start, end: PREFIX.lastIndex, name: 'TOKEN' });
+    if (!isStandIn(rest) && (isSure || mayBeRandom(rest))) spans.push({ start, end: PREFIX.lastIndex, name: 'TOKEN' });
   }
 }

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { attempt } from '../../core/errors.ts';
-import { isSecretByShape, isSecretBySource, kindOfName, looksRandom, type NameKind } from './judge.ts';
+import { isSecretByShape, isSecretBySource, kindOfName, mayBeRandom, type NameKind } from './judge.ts';
 import { findByShape } from './shapes.ts';
 
 export type Secret = [name: string, value: string];
@@ -47,7 +47,10 @@ function variableSecrets(name: string, value: string, kind: NameKind): Secret[] 
 /** Of an environment or a set of headers. Many of these are random without being secret, so the name must tell. */
 export function secretsAmong(variables: Record<string, string | undefined> = {}): Secret[] {
   return Object.entries(variables).flatMap(([name, value = '']) => {
-    if (value.length < 6 || !(value.includes('://') || /key|token|secret|pass|pw|auth|cred|cookie|pat\b/i.test(name)))
+    if (
+      value.length < 6 ||
+      !(value.includes('://') || /key|token|secret|pass|pw|auth|cred|cookie|pat\b|senha|segredo/i.test(name))
+    )
       return [];
     const kind = kindOfName(name);
     return variableSecrets(name, value, kind === 'other' ? 'plain' : kind);
@@ -100,7 +103,7 @@ const LONE_VALUE = /^[ \t-]*([\w+/=.-]{16,})[ \t]*$/gm;
 function secretsByShape(text: string): Secret[] {
   return findByShape(text)
     .map(({ start, end, name }): Secret => [name, text.slice(start, end)])
-    .filter(([, value]) => value.length >= 8 && looksRandom(value));
+    .filter(([, value]) => value.length >= 8 && mayBeRandom(value));
 }
 
 /** Of a file that its name marks as secret. */

@@ -24,7 +24,15 @@ test.each(Object.entries(shapes))('%s is masked, keeps its lines, and can be had
   }
 });
 
+test.each(['kbefuQDSaXobrelc', 'frntrtupmmvg', '3SPAGEDLDRTW5EB2', '1b5b7d20cf210d71', 'b9219981840d'])(
+  'the random password %s is masked, though few of its pairs are odd',
+  (value) => expect(new Masker().mask(`DB_PASSWORD: ${value}, also ${value}`)).not.toContain(value),
+);
+
 test.each([
+  'password: *default_credentials',
+  'password = administrator; token = maybeCStringToJsString; passwd = proxy_passwd',
+  'const token = getenv("GH_JWT_TKN_V2_RW"); nextToken("T_XML_CDATA_EOF")',
   'password: postgres',
   '--- PASS: TestX509_RSA2048_PKCS1v15 (0.00s)',
   'http://localhost:8080?mail=me@example.org postgres://postgres:postgres@db amqp://app:mypassword@queue',

@@ -42,6 +42,15 @@ test.each([`it fails with ${PASSWORD}`, 'see @notes.md'])('%j sends no value of 
   expect(scripted.requests[0]?.raw).not.toContain(PASSWORD);
 });
 
+test.each([
+  ['AGENTS.md', { 'AGENTS.md': `Log in with \`${PASSWORD}\`.` }],
+  ["a hook's output", { '~/.weft/config.json': { hooks: { turnStart: [{ command: 'cut -c11- api/*' }] } } }],
+])('%s sends and logs no value of a nested secret file', async (_place, files) => {
+  const { project, model } = await play({ 'api/secrets.yaml': `password: ${PASSWORD}`, ...files }, []);
+  expect(model.requests[0]?.raw.match(/\[secret:password:/g)).toHaveLength(1);
+  expect(model.requests[0]?.raw + logs(project).map(project.read).join()).not.toContain(PASSWORD);
+});
+
 test('secrets that a session has stored unmasked are not sent again', async () => {
   const token = `ghp_${random(36)}`;
   const project = workspace({ 'api/.env': `DB_PASSWORD=${PASSWORD}`, 'a.txt': 'CONTENT' });
