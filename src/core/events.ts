@@ -50,8 +50,8 @@ export type AgentEvent =
       ToolOutput,
       'view' | 'brief' | 'refused'
     >)
-  /** One request's usage. `cost` is absent when the price is unknown. */
-  | { type: 'usage'; model: string; purpose: string; usage: Usage; cost?: number }
+  /** One attempt's usage. `cost` is absent when the price is unknown. */
+  | { type: 'usage'; model: string; purpose: string; usage: Usage; cost?: number; failed?: true }
   | { type: 'notice'; level: 'info' | 'warning' | 'error'; phrase: Phrase }
   /** Output of a command or a feature, for people only. */
   | { type: 'view'; view: View }

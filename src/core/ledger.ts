@@ -2,7 +2,7 @@ import { untilAborted } from './abort.ts';
 import { LimitError, WeftError } from './errors.ts';
 import type { NamedEvent } from './events.ts';
 import { type AssistantMessage, promptTokens, type Usage } from './messages.ts';
-import type { Model, ModelInfo, ModelRequest, Price } from './model.ts';
+import type { Bill, Model, ModelInfo, ModelRequest, Price, StreamEvent } from './model.ts';
 import { phrase } from './phrases.ts';
 import { prefixTokens, sumTokens } from './tokens.ts';
 
@@ -82,15 +82,25 @@ export class Ledger {
   /** The same model, with each request checked before and counted after. A metered model is counted only anew. */
   meter(given: Model, purpose: string, agent: string): Model {
     const model = this.#unmetered.get(given) ?? given;
-    const counted: Model['reply'] = async (request, signal, listen) => {
-      const reply = await model.reply(request, signal, listen);
-      const usage = reply.usage && promptTokens(reply.usage) > 0 ? reply.usage : estimatedUsage(request, reply);
+    const count = (usage: Usage, reported: number | undefined, failed?: true): void => {
       const priced = costOf(usage, model.info.price);
-      const cost = reply.cost ?? priced;
+      const cost = reported ?? priced;
       if (priced && cost) this.#highestMarkup = Math.max(this.#highestMarkup, cost / priced);
       this.total = addSpending(this.total, { usage, cost });
       this.#highestCost = Math.max(this.#highestCost, cost ?? 0);
-      this.#publish({ type: 'usage', agent, model: model.info.id, purpose, usage, cost });
+      this.#publish({ type: 'usage', agent, model: model.info.id, purpose, usage, cost, ...(failed && { failed }) });
+    };
+    const countWasted = ({ usage = NOTHING_SPENT.usage, cost }: Bill): void => {
+      if (cost || promptTokens(usage) + usage.output > 0) count(usage, cost, true);
+    };
+    const counted: Model['reply'] = async (request, signal, listen) => {
+      const checking = (event: StreamEvent): void => {
+        // Failed attempts may have used up the budget.
+        if (event.type === 'retry') this.check(model);
+        listen?.(event);
+      };
+      const reply = await model.reply(request, signal, checking, countWasted);
+      count(reply.usage && promptTokens(reply.usage) > 0 ? reply.usage : estimatedUsage(request, reply), reply.cost);
       return reply;
     };
     const metered: Model = {

@@ -60,8 +60,16 @@ export type StreamEvent =
   | { type: 'retry'; error: string; delayMs: number }
   | { type: 'waiting'; seconds: number };
 
+/** What a service has reported for one attempt. */
+export type Bill = Pick<AssistantMessage, 'usage' | 'cost'>;
+
 export interface Model {
   info: ModelInfo;
-  /** Rejects with a `ProviderError`, or with the signal's reason. */
-  reply(request: ModelRequest, signal: AbortSignal, listen?: (event: StreamEvent) => void): Promise<AssistantMessage>;
+  /** Rejects with a `ProviderError`, or with the signal's reason. `wasted` gets the bill of each attempt that failed. */
+  reply(
+    request: ModelRequest,
+    signal: AbortSignal,
+    listen?: (event: StreamEvent) => void,
+    wasted?: (bill: Bill) => void,
+  ): Promise<AssistantMessage>;
 }

@@ -1,12 +1,19 @@
 import { ProviderError } from '../core/errors.ts';
 import type { AssistantMessage, JsonObject, Message } from '../core/messages.ts';
-import { type Model, type ModelRequest, type StreamEvent, THINKING_LEVELS, type Thinking } from '../core/model.ts';
+import {
+  type Bill,
+  type Model,
+  type ModelRequest,
+  type StreamEvent,
+  THINKING_LEVELS,
+  type Thinking,
+} from '../core/model.ts';
 import type { HttpClient } from '../host/http.ts';
 import { type Adaptation, adapt, omitFields } from './adaptation.ts';
 import { assembleBody, HistoryEncoder } from './body.ts';
 import { Draft } from './draft.ts';
 import { exchange } from './exchange.ts';
-import { afterAnswer, droppedError } from './failures.ts';
+import { afterAnswer, droppedError, unfinishedError } from './failures.ts';
 import { handOff, withNewestImages } from './hand-off.ts';
 import type { Outgoing, Protocol, Route, WireRequest } from './protocol.ts';
 import { loadProtocol } from './protocols/index.ts';
@@ -48,8 +55,13 @@ export function connectModel(
   /** An adaptation may change how messages are encoded, so each has a cache of its own. */
   const encoders = new WeakMap<Adaptation, HistoryEncoder>();
 
-  async function receive(protocol: Protocol, wire: WireRequest, signal: AbortSignal, listen: Listen): Promise<Draft> {
-    const draft = new Draft(listen);
+  async function receive(
+    protocol: Protocol,
+    wire: WireRequest,
+    draft: Draft,
+    signal: AbortSignal,
+    listen: Listen,
+  ): Promise<void> {
     const onEvent = protocol.decoder(draft) as (event: JsonObject) => void;
     const { path, headers } = wire;
     const received = (): number => draft.size;
@@ -58,14 +70,19 @@ export function connectModel(
       const body = assembleBody({ ...wire.fields, ...resume }, wire.history);
       draft.stop = draft.continuation = undefined;
       await exchange({ http, endpoint, path, headers, body, protocol, idleSeconds, signal, listen, onEvent, received });
+      if (draft.failure) throw unfinishedError(endpoint, draft.failure.message);
       if (!draft.stop) throw droppedError(endpoint, 'the stream ended before the reply did');
       resume = draft.continuation;
     }
-    return draft;
   }
 
   /** Sends the request, and again with each adaptation that a refusal suggests. Only one that helped is kept. */
-  async function attempt(request: ModelRequest, signal: AbortSignal, listen: Listen): Promise<AssistantMessage> {
+  async function attempt(
+    request: ModelRequest,
+    signal: AbortSignal,
+    listen: Listen,
+    wasted?: (bill: Bill) => void,
+  ): Promise<AssistantMessage> {
     for (let adaptation = settled; ; ) {
       const name = (adaptation.compatible && endpoint.service?.compatibleProtocol) || endpoint.protocol;
       const protocol = await loadProtocol(name);
@@ -80,14 +97,16 @@ export function connectModel(
       encoders.set(adaptation, history);
       const wire = protocol.encode(route, outgoing, history);
       omitFields(wire.fields, adaptation);
+      const draft = new Draft(listen);
       try {
-        const draft = await receive(protocol, wire, signal, listen);
+        await receive(protocol, wire, draft, signal, listen);
         settled = adaptation;
         info.protocol = name;
         answered.add(endpoint.baseUrl);
         const origin = { provider: info.provider, protocol: name, model: info.id };
         return draft.finish(origin, (id) => holdsCallId(outgoing.messages, id));
       } catch (error) {
+        wasted?.(draft);
         if (!(error instanceof ProviderError)) throw error;
         const next = adapt(route, adaptation, wire, outgoing.maxOutput, error.fault);
         if (!next) throw answered.has(endpoint.baseUrl) ? afterAnswer(endpoint, error) : error;
@@ -98,14 +117,14 @@ export function connectModel(
 
   return {
     info,
-    reply(request, signal, listen = () => {}) {
+    reply(request, signal, listen = () => {}, wasted) {
       const patience = {
         seconds: retrySeconds,
         hasAnswered: () => answered.has(endpoint.baseUrl),
         brief: request.impatient,
         wary: request.wary,
       };
-      return withRetries(() => attempt(request, signal, listen), patience, signal, listen);
+      return withRetries(() => attempt(request, signal, listen, wasted), patience, signal, listen);
     },
   };
 }

@@ -42,6 +42,8 @@ export class Draft {
   parts: (TextPart | ReasoningPart | OpenCall)[] = [];
   /** Set by the terminal event. A stream that ends without one was cut. */
   stop: StopReason | undefined;
+  /** The reply has ended badly, but the stream is read to its end, where the usage is. */
+  failure: Error | undefined;
   usage: Usage | undefined;
   /** US dollars, if the service says what it has charged. */
   cost: number | undefined;

@@ -200,11 +200,11 @@ export class Models {
     if (loaded) return model;
     return {
       info: model.info,
-      reply: async (request, signal, listen) => {
+      reply: async (request, signal, listen, wasted) => {
         const { loadStudioModel } = await import('../providers/local.ts');
         if (!loaded) await loadStudioModel(this.#http, endpoint, model.info, signal, listen);
         loaded = true;
-        return model.reply(request, signal, listen);
+        return model.reply(request, signal, listen, wasted);
       },
     };
   }

@@ -3,7 +3,7 @@ import { Ledger } from '../../src/core/ledger.ts';
 import { describeModel } from '../../src/providers/describe.ts';
 import { resolveEndpoint } from '../../src/providers/endpoint.ts';
 import { call, model, play } from '../support/index.ts';
-import { client, sse } from './support.ts';
+import { client, sse, TOOL, user } from './support.ts';
 
 afterEach(() => vi.useRealTimers());
 
@@ -27,6 +27,29 @@ const { signal } = new AbortController();
 test('the cost that a service reports wins over the price', async () => {
   const { run } = await play(priced(2), [withUsage({ cost: 0.75 })], ['--json']);
   expect(run.events.at(-1).cost).toBe(0.75);
+});
+
+const failing = (usage: object) =>
+  sse({ choices: [{ delta: {}, finish_reason: 'network_error' }] }, { choices: [], usage }, '[DONE]');
+const overloaded = { type: 'error', error: { type: 'overloaded_error' } };
+
+test.each([
+  ['openai-chat', failing({ prompt_tokens: 700 })],
+  ['anthropic', sse({ type: 'message_start', message: { usage: { input_tokens: 700 } } }, overloaded)],
+  ['gemini', sse({ candidates: [{ finishReason: 'OTHER' }], usageMetadata: { promptTokenCount: 700 } })],
+  ['openai-responses', sse({ type: 'response.failed', response: { usage: { input_tokens: 700 } } })],
+  ['ollama', '{"done":true,"done_reason":"unload","prompt_eval_count":700}\n'],
+] as const)('the tokens of a failed attempt count, in %s', async (protocol, body) => {
+  const scripted = await model([{ raw: { body } }, { text: 'Hi', inputTokens: 20 }]);
+  const ledger = new Ledger(undefined, () => {});
+  const metered = ledger.meter(client('openai', scripted.url, { protocol }).model, 'agent', 'main');
+  await metered.reply({ system: '', tools: [TOOL], messages: [user('hi')] }, signal);
+  expect(ledger.total.usage.input).toBe(720);
+});
+
+test('failed attempts that use up --max-cost are not repeated', async () => {
+  const { run, model } = await play(priced(2), [{ raw: { body: failing({ cost: 1.5 }) } }], ['--max-cost', '1']);
+  expect([run.code, model.requests.length]).toEqual([3, 1]);
 });
 
 test("Moonshot's flat count of cached tokens is read", async () => {

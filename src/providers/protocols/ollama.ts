@@ -70,9 +70,9 @@ function decoder(draft: Draft): (line: Line) => void {
       draft.openCall(id, called.name, typeof args === 'string' ? args : JSON.stringify(args));
     }
     if (!done) return;
+    draft.usage = usageFromTotal(prompt_eval_count, 0, eval_count);
     if (done_reason && !['stop', 'length'].includes(done_reason)) throw new UnfinishedReply(done_reason);
     draft.stop = done_reason === 'length' ? 'length' : 'end';
-    draft.usage = usageFromTotal(prompt_eval_count, 0, eval_count);
   };
 }
 

@@ -131,12 +131,12 @@ export function decoder(draft: Draft): (chunk: Chunk) => void {
     } = chunk.choices?.[0] ?? {};
     if (error) throw new StreamFailure({ error });
     if (reason === 'insufficient_system_resource') throw new StreamFailure({ error: { code: 503, message: reason } });
-    if (native && NATIVE_FAILURE.test(native)) throw new UnfinishedReply(native);
+    if (native && NATIVE_FAILURE.test(native)) draft.failure ??= new UnfinishedReply(native);
     if (delta) apply(delta);
     if (reason || chunk === DONE) {
       // Some hosts give no reason at all.
       draft.stop = reason ? STOPS.get(reason.toLowerCase()) : (draft.stop ?? 'end');
-      if (!draft.stop) throw new UnfinishedReply(reason);
+      if (!draft.stop) draft.failure ??= new UnfinishedReply(reason);
       draft.promisesCall ||= CALL_ENDINGS.includes(reason?.toLowerCase() ?? '');
     }
     const usage = chunk.usage ?? chunk.x_groq?.usage;

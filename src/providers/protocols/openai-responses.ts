@@ -101,10 +101,7 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
     }
   }
 
-  function finish(
-    { usage, incomplete_details, output, status = 'completed' }: Wire.Response,
-    incomplete: boolean,
-  ): void {
+  function finish({ incomplete_details, output, status = 'completed' }: Wire.Response, incomplete: boolean): void {
     if (!incomplete && status !== 'completed') throw new UnfinishedReply(status);
     const streamed = draft.parts.length > 0;
     // Some servers give an item whole only here.
@@ -113,6 +110,9 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
       if (!streamed || (call && !call.replay)) complete(String(index), item);
     }
     draft.stop = incomplete ? (incomplete_details?.reason === 'content_filter' ? 'refusal' : 'length') : 'end';
+  }
+
+  function count({ usage }: Wire.Response): void {
     draft.cost = reportedCost(usage);
     const details = usage?.input_tokens_details;
     if (usage)
@@ -145,8 +145,10 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
         return complete(keyOf(event.output_index, event.item.id), event.item);
       case 'response.completed':
       case 'response.incomplete':
+        count(event.response);
         return finish(event.response, event.type === 'response.incomplete' || event.response.status === 'incomplete');
       case 'response.failed':
+        count(event.response);
         throw new StreamFailure({ error: event.response.error ?? 'the response failed' });
     }
   };

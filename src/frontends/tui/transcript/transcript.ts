@@ -86,7 +86,7 @@ export class Transcript {
         break;
       }
       case 'usage':
-        if (event.purpose === 'agent') this.#endReply();
+        if (event.purpose === 'agent' && !event.failed) this.#endReply();
         break;
       case 'user':
         this.#endReply();
