@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { Finder } from '../../host/finder.ts';
 import type { Places } from '../../host/paths.ts';
 
 /** Nearest first. */
@@ -7,6 +8,8 @@ export const TYPES = ['user', 'feedback', 'project', 'reference'] as const;
 export type MemoryScope = (typeof SCOPES)[number];
 export type MemoryType = (typeof TYPES)[number];
 
+/** People make the shared folders by hand too, so these may have any letter case. */
 export function memoryFolder({ project, sharedData, home }: Places, scope: MemoryScope): string {
-  return join({ repo: join(project, '.weft'), project: sharedData, global: home }[scope], 'memory');
+  if (scope === 'project') return join(sharedData, 'memory');
+  return scope === 'repo' ? new Finder().one(project, '.weft/memory') : new Finder().one(home, 'memory');
 }

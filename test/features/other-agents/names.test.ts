@@ -23,15 +23,17 @@ test('extensions in any letter case wait for trust, and then load', async () => 
     '.weft/Plugins/p.MJS': plugin('M_PLUGIN'),
     '~/.Agents/SKILLS/b/SKILL.md': skill('M_OWN'),
     'Claude.md': 'M_NOTES',
+    '.Weft/Memory/a.md': 'M_TEAM',
+    '~/.weft/MEMORY/b.md': 'M_SELF',
   });
   const sent = async () => {
     const scripted = await model();
     await project.run(['-p', 'task', ...scripted.flags()]);
     return scripted.requests[0]?.raw.match(/M_[A-Z]+/g)?.sort();
   };
-  expect(await sent()).toEqual(['M_NOTES', 'M_OWN']);
+  expect(await sent()).toEqual(['M_NOTES', 'M_OWN', 'M_SELF', 'M_TEAM']);
   await project.run(['trust']);
-  expect(await sent()).toEqual(['M_NOTES', 'M_OWN', 'M_PLUGIN', 'M_SKILL']);
+  expect(await sent()).toEqual(['M_NOTES', 'M_OWN', 'M_PLUGIN', 'M_SELF', 'M_SKILL', 'M_TEAM']);
 });
 
 test('a file whose name is slightly off is named, with the name that it needs', async () => {
