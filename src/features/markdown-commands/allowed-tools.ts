@@ -1,5 +1,9 @@
 /** The header field `allowed-tools`: rules in Claude Code's syntax that hold for the turn in which the user calls the file. */
 
+import { join } from 'node:path';
+import { inspectProject } from '../../config/project.ts';
+import { findWithheld } from '../../config/trust.ts';
+import { isInside } from '../../host/paths.ts';
 import { translateRule } from '../../policy/claude-rules.ts';
 import { parseRule, type Rule } from '../../policy/rules.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
@@ -24,6 +28,14 @@ function rulesIn(text: string, root: string): string[] {
     const words = (item.trim().match(WORD) ?? []).map((word) => word.replace(LIST_MARKS, '')).filter(Boolean);
     return words.every(isRule) ? words : item.trim();
   });
+}
+
+/** Whether the file's folder is no longer what the user trusted. Files are loaded on first need, long after trust was checked. */
+export async function hasLostTrust({ places, settings, overrides }: FeatureContext, path: string): Promise<boolean> {
+  const part = settings.trustedParts.find((one) => isInside(join(places.project, one), path));
+  if (!part || overrides.trust) return false;
+  const withheld = await findWithheld(places, await inspectProject(places, settings));
+  return withheld?.parts.includes(part) ?? false;
 }
 
 /** Says what the field allows, and what of it weft cannot express. */

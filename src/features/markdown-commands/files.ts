@@ -21,7 +21,7 @@ export interface MarkdownCommand {
   grant: Grant | undefined;
 }
 
-/** A file's `allowed-tools` and its text, as they were when it was loaded, and so when trust was checked. */
+/** A file's `allowed-tools` and its text, as they were when it was loaded. */
 export interface Grant {
   tools: unknown;
   body: string;

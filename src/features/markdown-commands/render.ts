@@ -9,7 +9,7 @@ import { newId } from '../../host/private-files.ts';
 import type { Rule } from '../../policy/rules.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { shortPath } from '../../runtime/extensions.ts';
-import { allowedTools } from './allowed-tools.ts';
+import { allowedTools, hasLostTrust } from './allowed-tools.ts';
 import { type Grant, grantOf } from './files.ts';
 import { phrase } from './phrases.ts';
 import { fillTemplate } from './template.ts';
@@ -61,7 +61,9 @@ export async function render(
     argument,
   );
   // The model may have rewritten the file, and must not be able to widen its own rights that way.
-  const changed = JSON.stringify(grantOf(fields, body)) !== JSON.stringify(grant);
+  const changed =
+    JSON.stringify(grantOf(fields, body)) !== JSON.stringify(grant) ||
+    (grant !== undefined && (await hasLostTrust(context, path)));
   if (changed) context.notify(phrase('command.changed', { path: shortPath(context.places, path) }), 'warning');
   const allow = changed ? [] : allowedTools(context, path, grant?.tools, variables);
   let text = '';

@@ -1,10 +1,13 @@
 import { expect, test } from 'vitest';
 import { allowedTools } from '../../../src/features/markdown-commands/allowed-tools.ts';
+import { runSlashCommand } from '../../../src/runtime/slash.ts';
+import { startApp } from '../../support/app.ts';
 import { openEditor } from '../../support/editor.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import type { Step } from '../../support/model.ts';
 
 const SKILL = '.agents/skills/mark/SKILL.md';
+const COMMAND = '.claude/commands/mark.md';
 const skill = (tools: string) => `---\ndescription: Marks\nallowed-tools: ${tools}\n---\nMade !\`touch inline\``;
 const shell = (command: string) => call('shell', { command });
 
@@ -49,4 +52,16 @@ test.each([
   const places = { project: '/project', cwd: '/project', userHome: '/home' };
   const context = { places, notify() {}, unused: { mention() {} } };
   expect(allowedTools(context, '/project/SKILL.md', field, {}).map(({ text }) => text)).toEqual(allowed);
+});
+
+test.each([
+  ['as it was trusted allows its tools', {}, true],
+  ['that changed after trust was checked, and before it was loaded, does not', { [COMMAND]: skill('Bash') }, false],
+])('a command %s', async (_, change, runs) => {
+  const project = workspace({ [COMMAND]: skill('Bash(touch:*)') });
+  await project.run(['trust']);
+  const { app } = await startApp([], {}, { cwd: project.cwd, env: project.env });
+  project.write(change);
+  await runSlashCommand(app, '/mark');
+  expect(project.exists('inline')).toBe(runs);
 });
