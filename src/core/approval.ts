@@ -43,6 +43,7 @@ export async function askOnce(agent: Agent, asking: Asking, signal: AbortSignal)
   const offers = offersFor(items);
   const request = { agent: { id: agent.id, name: agent.name, background }, items, offers, divisible };
   signal.throwIfAborted();
+  if (agent.approve) for (const hooks of agent.hooksWith('onApproval')) hooks.onApproval(items);
   const answer = await untilAborted<Approval>(agent.approve?.(request, signal) ?? { choice: 'no' }, signal);
   signal.throwIfAborted();
   const offer = offers.find(({ choice }) => choice === answer.choice);

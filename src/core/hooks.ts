@@ -3,6 +3,7 @@ import type { Agent, Scope } from './agent.ts';
 import type { Prepared } from './approval.ts';
 import type { ProviderError } from './errors.ts';
 import type { TurnResult } from './events.ts';
+import type { ApprovalItem } from './gate.ts';
 import type { AssistantMessage, Awaitable, ToolCall, UserMessage } from './messages.ts';
 import type { ModelRequest } from './model.ts';
 import type { JudgedCall, ToolOutput } from './tool.ts';
@@ -31,6 +32,8 @@ export interface Hooks {
   vetCall?(scope: Scope, prepared: Prepared): Awaitable<Prepared | ToolOutput>;
   /** Extra lines for the approval prompt. */
   warnings?(scope: Scope, call: JudgedCall): Awaitable<Phrase[]>;
+  /** A person is about to be asked for approval. */
+  onApproval?(items: ApprovalItem[]): void;
   /** Wraps an allowed call. The first hook is outermost. */
   aroundRun?(scope: Scope, call: JudgedCall, run: () => Promise<ToolOutput>): Promise<ToolOutput>;
   /** After all the calls of one reply have their results. */

@@ -6,9 +6,9 @@ import { exitError } from '../../host/exit-error.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { shortPath } from '../../runtime/extensions.ts';
 import { conditionOf, isFaulty, matches } from './claude-filters.ts';
-import { asCommand, claudeEvent, updatedArguments } from './claude-input.ts';
+import { asCommand, claudeEvent, EVENTS, updatedArguments } from './claude-input.ts';
 import { BLOCK, jsonAnswer, type Mask, type Program, programHook } from './commands.ts';
-import { HOOK_EVENTS, type Hook, type HookAnswer, type HookEvent, type HookInput } from './hook.ts';
+import { HOOK_EVENTS, type Hook, type HookAnswer, type HookEvent, type HookInput, isApart } from './hook.ts';
 import { phrase } from './phrases.ts';
 import type { Ending } from './process.ts';
 
@@ -20,25 +20,16 @@ export interface ClaudeHookSource {
   hooks: unknown;
 }
 
-const EVENTS = new Map<string, HookEvent>([
-  ['PreToolUse', 'beforeTool'],
-  ['PostToolUse', 'afterTool'],
-  ['PostToolUseFailure', 'afterTool'],
-  ['UserPromptSubmit', 'prompt'],
-  ['SessionStart', 'sessionStart'],
-  ['Stop', 'turnEnd'],
-  ['StopFailure', 'turnEnd'],
-]);
 /** `once` has no effect in a settings file there either. */
 const KEYS = ['type', 'command', 'args', 'if', 'timeout', 'async', 'shell', 'onFailure', 'statusMessage', 'once'];
 const TIMEOUT_S = 600;
-const PROMPT_TIMEOUT_S = 30;
+const SHORTER_TIMEOUTS_S: Partial<Record<HookEvent, number>> = { prompt: 30, sessionEnd: 1.5 };
 
 function answerOf({ code, stdout, stderr }: Ending, input: HookInput, mask: Mask): HookAnswer {
   const { event } = input;
   if (code === BLOCK) {
     const reason = stderr || stdout;
-    if (event === 'sessionStart') return { message: reason };
+    if (event === 'sessionStart' || isApart(event)) return { message: reason };
     return { block: (stdout.startsWith('{') && jsonAnswer(event, stdout)?.block) || reason };
   }
   const answer = jsonAnswer(event, stdout);
@@ -82,8 +73,9 @@ async function hookOf(
   return {
     ...runner,
     event,
-    seconds: Number(handler.timeout) || (event === 'prompt' ? PROMPT_TIMEOUT_S : TIMEOUT_S),
-    background: Boolean(handler.async || handler.asyncRewake),
+    seconds: Number(handler.timeout) || SHORTER_TIMEOUTS_S[event] || TIMEOUT_S,
+    // The end of weft would end a hook that is not waited for.
+    background: event !== 'sessionEnd' && Boolean(handler.async || handler.asyncRewake),
     blocksOnFailure: handler.onFailure === 'block' && (onTools || event === 'prompt'),
     applies: async (input) =>
       claudeEvent(input) === name && matches(matcher, asCommand(input)) && (condition?.(asCommand(input)) ?? true),

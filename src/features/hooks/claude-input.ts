@@ -3,8 +3,20 @@
 import type { Mode } from '../../core/gate.ts';
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import type { HookInput } from './hook.ts';
+import type { HookEvent, HookInput } from './hook.ts';
 
+export const EVENTS = new Map<string, HookEvent>([
+  ['PreToolUse', 'beforeTool'],
+  ['PostToolUse', 'afterTool'],
+  ['PostToolUseFailure', 'afterTool'],
+  ['UserPromptSubmit', 'prompt'],
+  ['SessionStart', 'sessionStart'],
+  ['Stop', 'turnEnd'],
+  ['StopFailure', 'turnEnd'],
+  ['SubagentStop', 'subagentEnd'],
+  ['SessionEnd', 'sessionEnd'],
+  ['Notification', 'notification'],
+]);
 /** The first name is today's; the others are older ones that matchers still use. */
 const TOOLS = new Map([
   ['shell', ['Bash']],
@@ -47,7 +59,7 @@ export function claudeNames(tool: string): string[] {
 export function claudeEvent({ event, ok, status }: HookInput): string {
   if (event === 'afterTool') return ok ? 'PostToolUse' : 'PostToolUseFailure';
   if (event === 'turnEnd') return status === 'done' ? 'Stop' : 'StopFailure';
-  return event === 'beforeTool' ? 'PreToolUse' : event === 'prompt' ? 'UserPromptSubmit' : 'SessionStart';
+  return [...EVENTS].find(([, own]) => own === event)?.[0] ?? 'SessionStart';
 }
 
 /** Keys that are typed into a job may be a command, so a guard for `Bash` is shown them as one. */
@@ -85,12 +97,16 @@ export function claudeFields(input: HookInput, { session, mode, connected }: Fea
   const streams = tool === 'shell' && { stdout: output, stderr: '', interrupted: false };
   return {
     hook_event_name: claudeEvent(input),
-    session_id: session.id,
-    transcript_path: session.path,
+    session_id: input.session_id ?? session.id,
+    transcript_path: input.transcript_path ?? session.path,
     permission_mode: MODES[mode],
     agent_id: input.agent,
     ...(event === 'sessionStart' && { model: connected?.main.info.id }),
-    ...(event === 'turnEnd' && { stop_hook_active: input.continued, last_assistant_message: input.text }),
+    ...((event === 'turnEnd' || event === 'subagentEnd') && {
+      stop_hook_active: input.continued,
+      last_assistant_message: input.text,
+    }),
+    ...(event === 'subagentEnd' && { agent_type: input.source }),
     ...(tool && { tool_name: claudeNames(tool)[0], tool_input: toolInput(input), tool_use_id: input.id }),
     ...(event === 'afterTool' && { tool_response: { success: ok, output, filePath: paths?.[0], ...streams } }),
     ...(ok === false && { error: output }),

@@ -6,7 +6,7 @@ import { withTimeLimit } from '../../host/time-limit.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { causeOf, skipping } from '../../runtime/extensions.ts';
 import { coverChanges } from '../undo/index.ts';
-import type { Hook, HookAnswer, HookInput } from './hook.ts';
+import { type Hook, type HookAnswer, type HookInput, isApart } from './hook.ts';
 import { phrase } from './phrases.ts';
 
 const DEFAULT_TIMEOUT_S = 60;
@@ -18,23 +18,22 @@ export interface Outcome extends Pick<HookAnswer, 'block' | 'feedback' | 'ask' |
   broken?: string;
 }
 
+export type Fire = (scope: Scope, event: HookInput) => Promise<Outcome>;
+
 export function tell({ agent }: Scope, ...texts: (string | undefined)[]): void {
   for (const text of texts) if (text) agent.inbox.add(note('hook', `Hook: ${agent.fit(text)}`));
 }
 
 /** Returns the function that runs the hooks one after another, until one blocks. */
-export function hookRunner(
-  context: FeatureContext,
-  hooks: () => Hook[],
-): (scope: Scope, event: HookInput) => Promise<Outcome> {
+export function hookRunner(context: FeatureContext, hooks: () => Hook[]): Fire {
   const skip = skipping(context);
   const named = new Set<string>();
 
   async function run(hook: Hook, input: HookInput, signal?: AbortSignal): Promise<HookAnswer> {
     await hook.check?.(signal);
-    const answer = await coverChanges(context, hook.name, () =>
-      withTimeLimit(hook.seconds ?? DEFAULT_TIMEOUT_S, (stop) => hook.run(input, stop), signal),
-    );
+    const limited = (): Promise<HookAnswer> =>
+      withTimeLimit(hook.seconds ?? DEFAULT_TIMEOUT_S, (stop) => hook.run(input, stop), signal);
+    const answer = await (isApart(hook.event) ? limited() : coverChanges(context, hook.name, limited));
     if (answer.message) context.notify(phrase('hook.says', { text: answer.message }));
     for (const what of answer.ignored ?? []) {
       if (!named.has(hook.name + what))

@@ -3,12 +3,17 @@ import { type Awaitable, isJsonObject, type JsonObject } from '../../core/messag
 import { phrase } from './phrases.ts';
 
 export const HOOK_EVENTS = ['beforeTool', 'afterTool', 'prompt', 'turnStart', 'turnEnd'] as const;
-/** Only hooks in Claude Code's form have `sessionStart`. */
-export type HookEvent = (typeof HOOK_EVENTS)[number] | 'sessionStart';
+/** Only hooks in Claude Code's form have the further events. */
+export type HookEvent = (typeof HOOK_EVENTS)[number] | 'sessionStart' | 'sessionEnd' | 'notification' | 'subagentEnd';
+
+/** Whether the event belongs to no turn, so that its hooks can change nothing in one. */
+export const isApart = (event: HookEvent): boolean => event === 'sessionEnd' || event === 'notification';
 
 /** What a hook is told. The fields beyond these depend on the event. */
 export interface HookInput extends JsonObject {
   event: HookEvent;
+  /** What a matcher selects, where there is no tool. */
+  source?: string;
   /** The call's. */
   id?: string;
   tool?: string;

@@ -2,7 +2,9 @@
 
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import type { ClaudeHookSource } from './claude-hooks.ts';
+import { hookRunner } from './fire.ts';
 import type { Hook } from './hook.ts';
+import { runOccasions } from './occasions.ts';
 import { phrase } from './phrases.ts';
 import { runHooks } from './run.ts';
 
@@ -38,8 +40,10 @@ export const hooks: FeatureModule<HooksFeature> = {
         fromFiles = [...(await commandHooks(context)), ...(await claudeHooks(context, sources))];
       }
     }
+    const fire = hookRunner(context, () => [...fromPlugins, ...fromFiles]);
     return {
-      ...runHooks(context, () => [...fromPlugins, ...fromFiles]),
+      ...runHooks(context, fire),
+      ...runOccasions(context, fire, (event) => fromFiles.some((hook) => hook.event === event)),
       start: load,
       reload: load,
       status: () =>

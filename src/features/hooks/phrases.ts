@@ -81,6 +81,18 @@ export const phrase = phraseMaker(() => ({
     ja: '応答が正しくありません: {answer}',
     pt: 'A resposta dele não é válida: {answer}',
   },
+  'hook.needsApproval': {
+    en: 'weft needs your permission to use {tools}',
+    zh: 'weft 需要您批准才能使用 {tools}',
+    ja: 'weft が {tools} を使うには許可が必要です',
+    pt: 'O weft precisa da sua permissão para usar {tools}',
+  },
+  'hook.idle': {
+    en: 'weft is waiting for your input',
+    zh: 'weft 正在等待您的输入',
+    ja: 'weft が入力を待っています',
+    pt: 'O weft está à espera da sua resposta',
+  },
   'hook.heading': {
     en: 'Hooks',
     zh: '钩子',

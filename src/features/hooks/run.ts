@@ -1,14 +1,14 @@
 /** Joins the user's hooks to the loop and the call path. */
 
-import type { Scope, Turn } from '../../core/agent.ts';
+import type { Agent, Scope, Turn } from '../../core/agent.ts';
 import type { Prepared } from '../../core/approval.ts';
 import { WeftError } from '../../core/errors.ts';
 import type { Hooks } from '../../core/hooks.ts';
 import { type JsonObject, type ToolCall, textOf, type UserMessage } from '../../core/messages.ts';
 import { type Action, type Effect, mayChangeFiles } from '../../core/tool.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { hookRunner, tell } from './fire.ts';
-import type { Hook, HookInput } from './hook.ts';
+import { type Fire, tell } from './fire.ts';
+import type { HookInput } from './hook.ts';
 import { phrase } from './phrases.ts';
 
 /** How often hooks may send the model back to work in one turn. */
@@ -20,6 +20,11 @@ function callFields(call: ToolCall, { effects }: Action): Pick<HookInput, 'id' |
   const tool = effects.find((effect) => effect.kind === 'opaque')?.name ?? call.name;
   const args = call.name === 'mcp' && tool !== 'mcp' ? { ...(call.args.arguments as object) } : call.args;
   return { id: call.id, tool, args, paths };
+}
+
+/** A sub-agent's name without its number. Claude Code calls one that has no definition `general-purpose`. */
+function kindOf({ name = '' }: Agent): string {
+  return name.replace(/ \d+$/, '').replace(/^agent$/, 'general-purpose');
 }
 
 export function withEffect(prepared: Prepared, effect: Effect): Prepared {
@@ -35,8 +40,7 @@ function withArguments({ call, action, again }: Prepared, args: JsonObject): Pro
   return again(callFields(call, action).tool === call.name ? args : { ...call.args, arguments: args });
 }
 
-export function runHooks(context: FeatureContext, hooks: () => Hook[]): Hooks {
-  const fire = hookRunner(context, hooks);
+export function runHooks(context: FeatureContext, fire: Fire): Hooks {
   const continuations = new WeakMap<Turn, number>();
   /** Why a hook has ended the turn, which stops before its next request. */
   const stops = new WeakMap<Turn, string>();
@@ -124,12 +128,14 @@ export function runHooks(context: FeatureContext, hooks: () => Hook[]): Hooks {
 
     async beforeFinish(scope) {
       const { agent, turn } = scope;
-      if (agent.parent) return false;
       const count = continuations.get(turn) ?? 0;
       const reply = agent.transcript.messages.at(-1);
       const text = reply?.role === 'assistant' ? textOf(reply) : '';
-      const ending = { event: 'turnEnd', status: 'done', text, continued: count > 0 } as const;
-      const { block, feedback, stop } = await fire(scope, ending);
+      const ending = { status: 'done', text, continued: count > 0 };
+      const { block, feedback, stop } = await fire(
+        scope,
+        agent.parent ? { event: 'subagentEnd', source: kindOf(agent), ...ending } : { event: 'turnEnd', ...ending },
+      );
       turn.signal.throwIfAborted();
       if (stop) return false;
       tell(scope, feedback, block);

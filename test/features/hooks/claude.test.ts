@@ -1,4 +1,5 @@
-import { describe, expect, test } from 'vitest';
+import { readdirSync } from 'node:fs';
+import { describe, expect, test, vi } from 'vitest';
 import { conditionOf, matches } from '../../../src/features/hooks/claude-filters.ts';
 import { hooks as hooksFeature } from '../../../src/features/hooks/index.ts';
 import { startApp } from '../../support/app.ts';
@@ -164,14 +165,47 @@ test('SessionStart runs once a session, for the source that its matcher names', 
   expect(project.read('log')).toBe('startup\n');
 });
 
+test('SessionEnd runs for a session that is cleared, and for the last one', async () => {
+  const files = on('SessionEnd', { command: 'cat > "$$.seen"', timeout: 60, async: true });
+  const { app, project } = await startApp(['a', 'b'], files);
+  const expected = [];
+  for (const reason of ['clear', 'other']) {
+    await app.send('task');
+    expected.push(expect.objectContaining({ hook_event_name: 'SessionEnd', reason, session_id: app.session.id }));
+    if (reason === 'clear') app.useSession();
+  }
+  await app.close();
+  const seen = readdirSync(project.cwd).map((name) => JSON.parse(project.read(name)));
+  expect(seen.sort((a, b) => a.reason.localeCompare(b.reason))).toEqual(expected);
+});
+
+test('Notification runs while an approval waits', async () => {
+  const files = on('Notification', { command: 'cat > seen.json' }, 'permission_prompt');
+  const approve = () =>
+    vi.waitFor(() => ({ choice: 'no' as const, note: JSON.parse(project.read('seen.json')).message }), 10_000);
+  const { app, project, scripted } = await startApp([trap], files, { approve, overrides: { mode: 'ask' } });
+  await app.send('task');
+  expect(scripted.results()[0]).toContain('needs your permission to use write');
+});
+
+test('SubagentStop sends a sub-agent back to work', async () => {
+  const command = `grep -q '"stop_hook_active":true' || { echo check again >&2; exit 2; }`;
+  const script = [call('agent', { task: 'look' }), 'first', 'second'];
+  const { model, results } = await play(on('SubagentStop', { command }, 'general-purpose'), script);
+  expect([model.requests[2]?.raw, results[0]]).toEqual([
+    expect.stringContaining('check again'),
+    expect.stringContaining('second'),
+  ]);
+});
+
 test('what weft cannot honour is named, and a guard that it cannot run makes changes ask', async () => {
   const hooks = {
-    Notification: [{ hooks: [{ command: 'true' }] }],
+    CwdChanged: [{ hooks: [{ command: 'true' }] }],
     PreToolUse: [{ matcher: 'Write', hooks: [{ type: 'prompt', prompt: 'Safe?' }] }],
     Stop: [{ hooks: [{ command: 'true', novel: 1 }] }],
   };
   const { project, run } = await play(userSettings({ hooks }), [trap], ['--mode', 'edit']);
-  for (const named of ['Notification', 'type: prompt', 'Stop novel']) expect(run.stderr).toContain(named);
+  for (const named of ['CwdChanged', 'type: prompt', 'Stop novel']) expect(run.stderr).toContain(named);
   expect(project.exists('a.txt')).toBe(false);
 });
 
