@@ -146,3 +146,9 @@ test('advice that a compiler repeats is given once, and every warning stays', ()
   const output = [warning(1), advice('a'), warning(2), advice('a'), warning(3), advice('b')];
   expect(withoutNoise(output.join('\n')).text).toBe(output.toSpliced(3, 1).join('\n'));
 });
+
+test('each error keeps its notes, also when they are the same', () => {
+  const error = (n: number) => `error[E0308]: mismatched types\n --> a.rs:${n}\n   = note: expected u8, found u16`;
+  const output = ['warning: odd name', error(1), error(2), error(3)].join('\n');
+  expect(withoutNoise(output).text).toBe(output);
+});

@@ -53,6 +53,8 @@ const RULE = /^(\[INFO\] )?([=_*#─━═⎯-])\2{9,}\s*$/;
 const PADDED_TITLE = /^(([=_*─━═⎯-])\2\2)\2{7,}(?!\2)(.*?)\2{10,}$/;
 /** A compiler adds the same advice to every warning of a kind. */
 const ADVICE = /^ {0,12}(= )?(help|note|hint): /;
+/** The line that opens a compiler's message, after any place. */
+const SEVERITY = /(?:^|: )(warning|(?:fatal )?error)(?:\[[\w-]+\])?:/;
 const BANNER = /^(> \S+@\d\S* \S+$|platform \S+ -- Python |(cachedir|plugins): |TAP version \d)/;
 
 /** A backspace lets the next character overwrite the last. The line stays as it is if that would hide trouble. */
@@ -112,12 +114,18 @@ function passingLines(lines: string[]): Set<number> {
   return new Set([...byMark.values()].filter((alike) => alike.length >= LEAST_OF_A_MARK).flat());
 }
 
-/** The lines of advice that was given before in the same words. A piece of advice goes on in the lines indented under it. */
+/**
+ * The lines of a warning's advice that was given before in the same words. A piece of advice goes on in the lines
+ * indented under it. An error keeps its notes, since they say what is wrong.
+ */
 function repeatedAdvice(lines: string[]): Set<number> {
   const indentAt = (index: number): number => lines[index]?.search(/\S/) ?? -1;
   const [given, repeated] = [new Set<string>(), new Set<number>()];
+  let severity: string | undefined;
   for (let first = 0, end = 1; first < lines.length; first = end++) {
-    if (!ADVICE.test(lines[first] ?? '')) continue;
+    const line = lines[first] ?? '';
+    severity = SEVERITY.exec(line)?.[1] ?? severity;
+    if (severity !== 'warning' || !ADVICE.test(line)) continue;
     while (indentAt(end) > indentAt(first)) end++;
     const advice = lines.slice(first, end).join(' ').replace(/\s+/g, ' ').trim();
     if (given.has(advice)) for (let index = first; index < end; index++) repeated.add(index);
@@ -137,7 +145,6 @@ function classify(lines: string[]): (Noise | undefined)[] {
   function kindOf(line: string, index: number): Noise | undefined {
     if (line.length > LONGEST_NOISE) return undefined;
     if (repeated.has(index)) return 'repeated';
-
     if (passing.has(index) || (kinds.at(-1) === 'passing' && TAP_DETAIL.test(line))) return 'passing';
     if (RULE.test(line) || BANNER.test(line) || (line === '' && !lines[index - 1])) return 'decoration';
     return (counting.has(index) || isProgress(line)) && !TROUBLE.test(line) && !TOTAL.test(line)
