@@ -18,7 +18,7 @@ interface Candidate extends Definition {
 }
 
 /** How many files are parsed, and how many of their definitions are listed. */
-const LIMITS = { code: { files: 4, listed: 8 }, tests: { files: 2, listed: 3 } };
+const LIMITS = { code: { files: 4, listed: 8 }, tests: { files: 2, listed: 3 }, samples: { files: 1, listed: 2 } };
 /** The tests are looked for by the names of this many of the best definitions. */
 const TESTED_DEFINITIONS = 3;
 const MAX_NAME_CHARS = 50;
@@ -31,6 +31,11 @@ const CONTAINER = /\b(class|impl|module|mod|namespace|trait|interface|enum|struc
 const SPECIAL_METHOD = /\.(constructor|initialize|new|__\w+__)$/;
 const SAMPLE_FILE = /^(examples?|bench\w*|docs?)\/|\.test-d\./;
 const TEST_FILE = /(^|[/._-])(tests?|specs?|__tests__)[/._-]|Tests?\.\w+$/;
+
+function kindOf(path: string): keyof typeof LIMITS {
+  if (SAMPLE_FILE.test(path)) return 'samples';
+  return TEST_FILE.test(path) ? 'tests' : 'code';
+}
 
 function ownName(name: string): string {
   return name.slice(name.lastIndexOf('.') + 1);
@@ -100,7 +105,7 @@ export async function likelyDefinitions(
 ): Promise<string | undefined> {
   const files = await sourceFiles(context, topic, signal);
   async function among(kind: keyof typeof LIMITS, about: Topic): Promise<Candidate[]> {
-    const ofKind = files.filter((path) => !SAMPLE_FILE.test(path) && TEST_FILE.test(path) === (kind === 'tests'));
+    const ofKind = files.filter((path) => kindOf(path) === kind);
     const candidates: Candidate[] = [];
     let parsed = 0;
     for (const path of await likelyFiles(context, ofKind, about, signal)) {
@@ -111,6 +116,10 @@ export async function likelyDefinitions(
     return bestOf(candidates, about).slice(0, LIMITS[kind].listed);
   }
   const code = await among('code', topic);
+  // An example or a benchmark counts only for a name that the request gives and the code lacks.
+  const missing = topic.identifiers.filter((identifier) => !code.some(({ name }) => ownName(name) === identifier));
+  const samples = missing.length > 0 ? await among('samples', { identifiers: missing, terms: [] }) : [];
+  code.unshift(...samples.filter(({ name }) => missing.includes(ownName(name))));
   const byFile = new Map<string, string[]>();
   for (const one of [...code, ...(await among('tests', testTopic(topic, code)))])
     byFile.set(one.file, [...(byFile.get(one.file) ?? []), `${shortName(one)} ${span(one)}`]);

@@ -134,3 +134,8 @@ test('a later turn gets no second briefing', async () => {
   await firstRequest(project);
   expect((await firstRequest(project, 'more', ['-c'])).raw.match(/Uncommitted changes:/g)).toHaveLength(1);
 });
+
+test('a definition in an example is listed when the request names it', async () => {
+  const project = workspace({ 'examples/b.js': 'function startServer() {}\nfunction stopServer() {}\n' });
+  expect((await firstRequest(project, 'mend startServer')).notes).toContain('relevant:\nexamples/b.js: startServer 1<');
+});
