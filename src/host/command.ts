@@ -111,6 +111,7 @@ export class Command {
       if (pipe) closeSync(pipe.writer);
     }
     this.#child = child;
+    if (screen) screen.root = child.pid;
     this.#outputs = pipe ? [pipe.reader] : ([child.stdout, child.stderr].filter(Boolean) as Socket[]);
     this.#tree = child.pid === undefined ? undefined : { pid: child.pid, tag };
     const disown = this.#tree && adoptTree(this.#tree);
@@ -170,10 +171,12 @@ export class Command {
   /** Whether it seems to have answered what was typed, and to wait for more. */
   get isSettled(): boolean {
     const { screen } = this;
-    const showsPrompt = screen ? screen.isFullScreen || screen.prompt !== '' : !this.#recent.endsWith('\n');
     const quietMs = uptimeMs() - this.#activeAt;
-    if (!this.#printedSinceTyping) return this.#activeAt > this.startedAt && quietMs > QUIET_MS.elsewhere;
-    return quietMs > (showsPrompt ? QUIET_MS.atPrompt : QUIET_MS.elsewhere);
+    if (quietMs <= QUIET_MS.atPrompt) return false;
+    const attention = screen && !screen.isFullScreen ? screen.attention : 'unknown';
+    if (attention !== 'unknown') return attention === 'reading';
+    const showsPrompt = screen ? screen.isFullScreen || screen.prompt !== '' : !this.#recent.endsWith('\n');
+    return (showsPrompt && this.#printedSinceTyping) || quietMs > QUIET_MS.elsewhere;
   }
 
   /** The listener gets masked output as it arrives. */

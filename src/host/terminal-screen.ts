@@ -1,6 +1,7 @@
 /** Turns what a program draws on a terminal into text: the lines that are new, or a full-screen program's screen. */
 
 import type { TerminalSize } from './pseudo-terminal.ts';
+import { type Attention, attentionOf, lineModeOf } from './terminal-state.ts';
 import { Terminal } from './xterm.bundle.ts';
 
 /** A piece of output cannot scroll further than it has bytes, so no row is lost between two looks. */
@@ -8,6 +9,8 @@ const PIECE_BYTES = 4096;
 const SCROLLBACK_ROWS = 2 * PIECE_BYTES;
 /** A line that never ends is passed on in parts of this many rows. */
 const LONGEST_LINE_ROWS = 1000;
+/** The system drops what a typed line has beyond 4,095 bytes, unless Ctrl+D hands over each part that is this long. */
+const LINE_PART = /[^\p{Cc}]{1000}(?=[^\p{Cc}])/gu;
 
 interface Row {
   text: string;
@@ -28,6 +31,8 @@ function newLines(rows: Row[]): string {
 }
 
 export class TerminalScreen {
+  /** The process below which the terminal's programs run. */
+  root: number | undefined;
   readonly #terminal: Terminal;
   /** Rows that have scrolled off the screen, but whose line goes on. */
   #scrolled: Row[] = [];
@@ -58,6 +63,20 @@ export class TerminalScreen {
     return text;
   }
 
+  /** The prompt, or else the line above it. */
+  get lastLine(): string {
+    const { active } = this.#terminal.buffer;
+    return this.prompt || (active.getLine(active.baseY + active.cursorY - 1)?.translateToString(true) ?? '');
+  }
+
+  get attention(): Attention {
+    return this.root ? attentionOf(this.root) : 'unknown';
+  }
+
+  get lineMode(): ReturnType<typeof lineModeOf> {
+    return this.root ? lineModeOf(this.root) : undefined;
+  }
+
   /** The listener gets what a terminal answers by itself, as when a program asks where the cursor is. */
   onAnswer(listener: (text: string) => void): void {
     this.#terminal.onData(listener);
@@ -69,7 +88,8 @@ export class TerminalScreen {
 
   /** What a keyboard sends for the text. Enter is a carriage return, and the arrows depend on the program's mode. */
   keysFor(text: string): string {
-    const keys = text.replace(/\r?\n/g, '\r');
+    const parted = text.replace(LINE_PART, '$&\x04');
+    const keys = (parted !== text && this.lineMode ? parted : text).replace(/\r?\n/g, '\r');
     // biome-ignore lint/suspicious/noControlCharactersInRegex: an arrow key is an escape sequence
     return this.#terminal.modes.applicationCursorKeysMode ? keys.replace(/\x1b\[(?=[A-DHF])/g, '\x1bO') : keys;
   }

@@ -16,8 +16,15 @@ const QUIET_MS = 100;
 
 export function showsPasswordPrompt({ screen, running, typedLine }: Command): boolean {
   if (!running || typedLine || screen?.isFullScreen !== false) return false;
-  return [PASSWORD_PROMPT, TOKEN_PROMPT].some((pattern) => pattern.test(screen.prompt));
+  if ([PASSWORD_PROMPT, TOKEN_PROMPT].some((pattern) => pattern.test(screen.prompt))) return true;
+  // In whatever words it asks, a program that reads a line without showing it wants a secret.
+  return screen.lastLine !== '' && screen.attention === 'reading' && screen.lineMode === 'hidden';
 }
+
+const unanswered = new WeakSet<Command>();
+
+/** Whether it still waits for a password that nobody gave. */
+export const lacksPassword = (command: Command): boolean => unanswered.has(command);
 
 export function answerPasswordPrompts(context: FeatureContext, line: string, command: Command): void {
   const { dialogs, shell } = context;
@@ -27,14 +34,15 @@ export function answerPasswordPrompts(context: FeatureContext, line: string, com
   const look = async (): Promise<void> => {
     if (asking || !showsPasswordPrompt(command)) return;
     asking = true;
-    const prompt = command.screen?.prompt ?? '';
+    const prompt = command.screen?.lastLine ?? '';
     const named = { line: titleOf({ line }), prompt: prompt.trim() };
     const title = context.mask(context.t(phrase('jobs.password', named)));
     const answer = await shell.waits.whileAsking(async () => dialogs?.input({ title, secret: true }, ended.signal));
     asking = false;
     // A program that has moved on meanwhile would take the password for something else.
-    if (!command.running || command.screen?.prompt !== prompt) return;
+    if (!command.running || command.screen?.lastLine !== prompt) return;
     if (answer === undefined) {
+      unanswered.add(command);
       const why = dialogs ? 'the user gave none' : 'nobody can type one in this run';
       return context.agent.inbox.add(
         note('job', `\`${named.line}\` asks for a password, and ${why}. Do not guess it.`),
@@ -44,6 +52,9 @@ export function answerPasswordPrompts(context: FeatureContext, line: string, com
     command.typePassword(answer);
   };
   const timer = setTimeout(() => look().catch(() => {}), QUIET_MS).unref();
-  command.screen?.onDrawn(() => timer.refresh());
+  command.screen?.onDrawn(() => {
+    unanswered.delete(command);
+    timer.refresh();
+  });
   void command.ended.then(() => ended.abort());
 }

@@ -10,7 +10,7 @@ import type { WaitEnding } from '../../host/waits.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { condenserFor } from '../../tools/output/condense.ts';
 import { LONGEST_TIMEOUT_S, PROMPT_PATIENCE_S } from '../../tools/shell.ts';
-import { showsPasswordPrompt } from './passwords.ts';
+import { lacksPassword } from './passwords.ts';
 import { phrase } from './phrases.ts';
 import { endingOf, isOver, sandboxHint, untilOver } from './reports.ts';
 import type { JobArgs } from './tool.ts';
@@ -60,8 +60,7 @@ async function waitFor(
   async function isReady(): Promise<boolean> {
     // The user has said something, or another job has failed. The model should hear of it now.
     if (agent.inbox.prompts.length > 0 || agent.inbox.wakes) return true;
-    // No look is taken while the user is being asked, so this prompt has been left unanswered.
-    if (showsPasswordPrompt(command) && command.isSettled) return true;
+    if (lacksPassword(command) && command.isSettled) return true;
     const onScreen = mask(await command.unfinished());
     if (!matches)
       return action === 'input' ? command.isSettled : action === 'output' && (command.hasUnread || onScreen !== '');

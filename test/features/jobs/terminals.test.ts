@@ -26,6 +26,24 @@ test('stepping round a loop with the same input and output is never a repetition
   expect([run.code, results.length]).toEqual([0, 9]);
 });
 
+const onLinux = test.skipIf(process.platform !== 'linux');
+
+onLinux('a typed line that is longer than the terminal allows reaches the program whole', async () => {
+  const { results } = await play({}, [tty('wc -c'), type(`${'é'.repeat(3000)}\n\x04`, END), 'Done.']);
+  expect(results[1]).toMatch(/\n6001\n\[Job 1 has ended/);
+});
+
+onLinux('an unfinished line of a program that is still at work is not taken for a prompt', async () => {
+  const { results } = await play({}, [tty(`printf 'Loading... '; sleep 0.6; printf 'name? '; read _`), 'Done.']);
+  expect(results[0]).toMatch(/^Loading... name\?\n/);
+});
+
+onLinux('a line that is read without being shown is a password, in whatever words it is asked for', async () => {
+  const ask = `stty -echo; echo 'Mot de passe :'; read _`;
+  const played = await play({}, [tty(ask), call('job', { id: '1', action: 'wait' }), 'Done.']);
+  expect(played.model.requests.at(-1)?.raw).toContain('asks for a password');
+});
+
 test('until takes (?i) for "ignore case"', async () => {
   const { results } = await play({}, [
     tty(`printf '> '; read _; echo READY; sleep 30`),
