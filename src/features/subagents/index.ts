@@ -53,7 +53,7 @@ function createSubagents(context: FeatureContext): SubagentsFeature {
       const definition = name ? (await definitions()).find((one) => one.name.toLowerCase() === name) : undefined;
       return (await openTeam()).start(scope, { task, definition, readOnly: true }).result;
     },
-    // Only the terminal can start a turn when an answer arrives later, so elsewhere the turn waits for it.
+    // Only the terminal can show and stop a sub-agent between turns, so elsewhere the turn waits for the answer.
     async beforeFinish({ agent, turn }) {
       if (agent.parent || context.terminal || agent.inbox.wakes) return false;
       while (team?.running.length && !agent.inbox.wakes) await team.anyEnded(turn.signal);

@@ -2,7 +2,7 @@
 
 import type * as Acp from '@agentclientprotocol/sdk';
 import { createQueue, untilAborted } from '../../core/abort.ts';
-import { WeftError } from '../../core/errors.ts';
+import { phraseOf, WeftError } from '../../core/errors.ts';
 import type { AgentEvent, TurnResult } from '../../core/events.ts';
 import { MODES } from '../../core/gate.ts';
 import { attachment } from '../../core/messages.ts';
@@ -32,6 +32,7 @@ export class EditorSession {
   /** Fires for every prompt that has arrived, and is then replaced. */
   #stop = new AbortController();
   #trustAsked = false;
+  #closed = false;
 
   private constructor(client: Acp.AgentContext) {
     this.#client = client;
@@ -129,8 +130,18 @@ export class EditorSession {
   }
 
   close(): Promise<void> {
+    this.#closed = true;
     this.cancel();
     return this.app.close();
+  }
+
+  /** Answers the notes that woke an idle agent. The editor shows the turn's updates, though no prompt of its own is open. */
+  async #wake(): Promise<void> {
+    const { app } = this;
+    if (this.#closed || !app.agent.inbox.wakes) return;
+    app.agent.inbox.letSleep();
+    const error = await app.agent.work((turn) => app.runTurn([], turn)).then((result) => result.error, phraseOf);
+    if (error) this.#paragraph(app.t(error));
   }
 
   async #ask(toolCall: Acp.ToolCallUpdate, options: Acp.PermissionOption[]): Promise<string | undefined> {
@@ -220,6 +231,9 @@ export class EditorSession {
         break;
       case 'view':
         this.#paragraph(markdownOf(event.view));
+        break;
+      case 'inbox_changed':
+        if (this.app.agent.inbox.wakes) void this.#inOrder(() => this.#wake());
         break;
       case 'session_changed':
         recordThread(this.app, this.id);

@@ -88,3 +88,14 @@ test('an editor is asked once about a whole reply, and may then decide one by on
   expect(editor.questions.map(({ toolCall }) => toolCall.content?.length)).toEqual([2, 1, 1]);
   expect([project.read('a.txt'), project.exists('b.txt')]).toEqual(['new\n', false]);
 });
+
+test('a job that fails between prompts wakes the agent', async () => {
+  const project = workspace();
+  const command = 'until [ -e go ]; do sleep 0.02; done; echo boom; exit 1';
+  const scripted = await model([call('shell', { command, background: true }), 'Started.', 'It crashed.']);
+  const editor = await openEditor(project, [...scripted.flags(), '--mode', 'full']);
+  await editor.prompt((await editor.newSession()).sessionId, 'serve');
+  project.write({ go: '' });
+  await expect.poll(() => editor.text()).toContain('It crashed.');
+  expect(scripted.requests[2]?.items.at(-1)).toMatchObject({ text: expect.stringContaining('boom') });
+});
