@@ -143,6 +143,30 @@ test('an answer in another form is shown, and not taken for a clean review', asy
   expect((await review()).stdout).toBe('The lock is never released.\n');
 });
 
+test.each([
+  '[HIGH] src/a.ts line 3: `x` is wrong',
+  'HIGH src/a.ts:3, `x` is wrong',
+  'HIGH src/a.ts:3\n`x` is wrong',
+  '高 src/a.ts:3：`x` is wrong',
+  'src/a.ts:3: high: `x` is wrong',
+  '- `src/a.ts:3` [high] `x` is wrong',
+  '## High\n- src/a.ts:3 `x` is wrong',
+  '| high | src/a.ts:3 | `x` is wrong |',
+  '1. **[P1] `x` is wrong** (src/a.ts:3)',
+  'Here:\n```json\n[{"severity":"high","file":"src/a.ts","line":3,"message":"`x` is wrong"}]\n```',
+])('a finding is read from %j', (answer) => {
+  expect(readAnswer(answer).findings).toEqual([
+    { severity: 'high', file: 'src/a.ts', line: 3, message: '`x` is wrong' },
+  ]);
+});
+
+test('a finding may lack a line, and a place alone is no finding', () => {
+  expect(readAnswer('LOW a.ts has no test\nb.ts:4 error handling looks right')).toEqual({
+    findings: [{ severity: 'low', file: 'a.ts', line: null, message: 'has no test' }],
+    remarks: 'b.ts:4 error handling looks right',
+  });
+});
+
 test('splitting loses nothing, and keeps each part small and well formed', () => {
   const files = fc.array(fc.array(fc.string({ unit: fc.constantFrom('x', 'y', '𠮷'), maxLength: 300, size: 'max' })));
   fc.assert(
