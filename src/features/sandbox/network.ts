@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server } from 'node:net';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { HostConsent } from './consent.ts';
-import { localPortsIn, standingPorts } from './doors.ts';
+import { namedPorts, standingPorts } from './doors.ts';
 import type { SandboxHost } from './layout.ts';
 import { Loopback } from './loopback.ts';
 import { OutgoingProxy } from './proxy.ts';
@@ -58,7 +58,7 @@ export class Network {
 
   /** Gives the variables for a command that is about to start, and the function to call when it has ended. */
   async admit(line: string): Promise<{ env: Record<string, string>; release(): void }> {
-    const named = (await this.#loopback?.usedOutside(localPortsIn(line))) ?? [];
+    const named = (await this.#loopback?.usedOutside(namedPorts(this.#host, line))) ?? [];
     this.#namedPorts.add(named);
     await this.#setDoors();
     const port = this.#loopback ? this.#loopback.proxyPort : await this.#listenOnHost();

@@ -171,6 +171,17 @@ describe.skipIf(!hasSandbox)('in the sandbox', () => {
     expect(other.seen).toEqual([]);
   });
 
+  test.each([
+    ['web/.npmrc', 'registry=URL', 'cd web', true],
+    ['requirements-dev.txt', '--index-url URL/simple', ': -r requirements-dev.txt', true],
+    ['pyproject.toml', 'serve = "app --at URL"', ':', false],
+  ])('a port in %s, as `%s`, is a registry for `%s`: %s', async (file, setting, start, isAsked) => {
+    const { port } = await serve();
+    const project = workspace({ [file]: setting.replace('URL', `http://127.0.0.1:${port}`) });
+    const { run } = await runIn(project, [shell(`${start}; p=${port}; curl -s localhost:$p`)], AUTO);
+    expect(run.stderr.includes(`network(127.0.0.1:${port})`)).toBe(isAsked);
+  });
+
   test('npm installs from a local registry after one answer', async () => {
     const source = workspace({ 'package/package.json': { name: 'tiny', version: '1.0.0' } });
     const tarball = execFileSync('tar', ['cz', 'package'], { cwd: source.cwd });
