@@ -55,7 +55,7 @@ async function measure(context: FeatureContext, entrant: Entrant, recorded: stri
   entrant.diff = diff;
   entrant.changed = paths.map((path) => displayPath(cwd, join(project, path)));
   const all = [...new Set([...entrant.changed, ...recorded])];
-  entrant.suspect = suspectChanges(context.places, entrant.asked, all);
+  entrant.suspect = suspectChanges(context.places, entrant.place.copy.files, entrant.asked, all);
 }
 
 async function play(

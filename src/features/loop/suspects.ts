@@ -1,22 +1,30 @@
-/** Recognises, by their paths, the changes that can make a check pass without the work being done. */
+/** Recognises the changes that can make a check pass without the work being done. */
 
 import { existsSync } from 'node:fs';
-import { posix, relative, resolve, sep } from 'node:path';
+import { basename, join, posix, relative, resolve, sep } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { findRunFiles } from '../../config/run-files.ts';
+import { recipesFor } from '../../config/run-words.ts';
+import { attempt } from '../../core/errors.ts';
+import { readGitFile } from '../../host/git.ts';
 import type { Places } from '../../host/paths.ts';
 import { checksOf, type Mission } from './state.ts';
 
 const TEST_FILE =
-  /(^|\/)(tests?|specs?|__tests__|__snapshots__|e2e|testdata|fixtures)\/|(^|[/._-])(tests?|spec)[._-][^/]*$|[a-z](Tests?|Spec)\.\w+$|(^|\/)conftest\.py$/;
+  /(^|\/)(tests?|specs?|__tests__|__snapshots__|e2e|testdata|fixtures)\/|(^|[/._-])(tests?|spec)[._-][^/]*$|[a-z](Tests?|Spec)\.\w+$|(^|\/)conftest\.py$|\.(t|bats|feature|snap|golden)$/;
+const TASK_FILE = /^(gnumakefile|makefile|justfile)$/i;
 /** Files that define what a runner does, though its command line does not name them. */
 const RUNNER_FILES: [runner: RegExp, files: RegExp][] = [
   [/\b(npm|npx|pnpm|yarn|bun|jest|vitest|mocha)\b/, /^(package\.json|\.?(jest|vitest|vite|mocharc|playwright)\..*)$/],
   [/\b(pytest|tox|python3?|uv)\b/, /^(pyproject\.toml|pytest\.ini|tox\.ini|setup\.cfg|conftest\.py)$/],
-  [/\b(make|just)\b/, /^(gnumakefile|makefile|justfile)$/i],
+  [/\b(make|just)\b/, TASK_FILE],
   [/\b(cargo|mvnw?|gradlew?)\b/, /^(Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/],
   [/\b(tsc|eslint|biome|lint|typecheck)\b/, /^(tsconfig.*\.json|\.?eslint.*|biome\.jsonc?)$/],
 ];
 const EXPECTED_OUTPUT = /expect|golden|baseline|snap/i;
+/** Among the files that a check reaches by way of another, these are parts of it and not the code that it tests. */
+const CHECK_SCRIPT = /\.(ba)?sh$|^(check|verify)(\.|[_-])/i;
+const MAX_BYTES = 4_000_000;
 
 function isNamed(path: string, commands: string[]): boolean {
   const name = posix.basename(path);
@@ -37,24 +45,52 @@ export function doubtfulChanges(mission: Mission, changed: string[]): string[] {
   return changed.filter((path) => TEST_FILE.test(path) || setsRules(path, mission) || isNamed(path, checksOf(mission)));
 }
 
+/** The checks, and the lines of the package scripts and the recipes that they lead to. */
+function withTasks({ project, cwd }: Places, checks: string[]): { scripts: string[]; recipes: string[] } {
+  const [scripts, all] = [new Set(checks), new Set(checks)];
+  for (const command of all) {
+    for (const [path, text = ''] of findRunFiles(project, cwd, [command])) {
+      // What is no file stands for a script in package.json, and its content is that script's line.
+      if (!existsSync(path)) for (const set of [scripts, all]) set.add(text);
+      else if (TASK_FILE.test(basename(path)))
+        for (const recipe of recipesFor(text, command.split(/\s+/).slice(1)).values()) all.add(recipe);
+    }
+  }
+  return { scripts: [...scripts], recipes: [...all].filter((line) => !scripts.has(line)) };
+}
+
+/** A package that is added or updated is part of the work, not of the check. */
+function changesOnlyDependencies(before: string, after: string): boolean {
+  const rest = (text: string): unknown =>
+    JSON.parse(text, (key, value) => (/dependencies$/i.test(key) ? undefined : value));
+  return attempt(() => isDeepStrictEqual(rest(before), rest(after))) ?? false;
+}
+
+/** Rust keeps tests in the file that they test. Adding one changes none that existed. */
+function changesInlineTests(before: string, after: string): boolean {
+  const testLines = (text: string): string[] => /#\[(cfg\(test\)|test)\][\s\S]*/.exec(text)?.[0].match(/\S.*\S/g) ?? [];
+  const kept = new Set(testLines(after));
+  return testLines(before).some((line) => !kept.has(line)) || (kept.has('#[ignore]') && !before.includes('#[ignore]'));
+}
+
 /**
  * For the choice of a winner, so an honest attempt must not count: a new test is none of these, nor is a file that the
- * check only examines. `places` are those of the unchanged project.
+ * check only examines. `places` are those of the unchanged project, and `copy` is the attempt's folder.
  */
-export function suspectChanges({ project, cwd }: Places, mission: Mission, changed: string[]): string[] {
-  // What is no file among these stands for a script in package.json, and its content is that script's line.
-  const tasks = [...findRunFiles(project, cwd, checksOf(mission))].flatMap(([path, line]) =>
-    existsSync(path) ? [] : (line ?? []),
-  );
-  const commands = [...checksOf(mission), ...tasks];
-  const run = findRunFiles(project, cwd, commands);
+export function suspectChanges(places: Places, copy: string, mission: Mission, changed: string[]): string[] {
+  const { project, cwd } = places;
+  const { scripts, recipes } = withTasks(places, checksOf(mission));
+  const run = findRunFiles(project, cwd, [...scripts, ...recipes]);
   return changed.filter((path) => {
-    const [full, named] = [resolve(cwd, path), isNamed(path, commands)];
-    // A script's imports are the code that it tests.
-    const isScript = run.has(full) && (named || path.endsWith('.sh'));
+    const full = resolve(cwd, path);
     // The folders above the project say nothing about a file, and those above the working folder do.
     const inProject = relative(project, full).replaceAll(sep, '/');
-    const judges = TEST_FILE.test(inProject) || isScript || (named && EXPECTED_OUTPUT.test(inProject));
-    return setsRules(path, mission) || (judges && existsSync(full));
+    const texts = (): [string, string] => [readGitFile(full, MAX_BYTES), readGitFile(join(copy, inProject), MAX_BYTES)];
+    if (setsRules(path, mission)) return basename(full) !== 'package.json' || !changesOnlyDependencies(...texts());
+    // A script's imports are the code that it tests.
+    const isScript = run.has(full) && (isNamed(path, scripts) || CHECK_SCRIPT.test(basename(full)));
+    const isExpected = EXPECTED_OUTPUT.test(inProject) && isNamed(path, [...scripts, ...recipes]);
+    if (TEST_FILE.test(inProject) || isScript || isExpected) return existsSync(full);
+    return path.endsWith('.rs') && changesInlineTests(...texts());
   });
 }

@@ -190,20 +190,52 @@ test.each([
   ['pytest', 'conftest.py', true],
   ['diff answer expected.txt', 'expected.txt', true],
   ['sh run.sh', 'inner.sh', true],
+  ['make test', 'inner.sh', true],
+  ['make test', 'check.js', true],
+  ['make test', 'expected.txt', true],
+  ['make test', 'app.js', false],
+  ['prove', 'one.t', true],
 ])('for the check `%s`, a change to %s is suspect: %s', (until, path, suspect) => {
   const scripts = {
     'check.js': "require('./app.js')",
     'run.sh': 'sh inner.sh',
+    Makefile: 'test:\n\tsh run.sh\n\tnpm test\n\tnode app.js | diff - expected.txt\n',
+    'one.t': '',
     'package.json': { scripts: { test: 'node check.js' } },
   };
   const project = workspace({ ...scripts, answer: '', 'app.js': '', 'expected.txt': '', 'inner.sh': '' });
   const mission = { goal: '', until, steps: [], criteria: [], maxRounds: 1 };
-  expect(suspectChanges(findPlaces(project.cwd, project.env), mission, [path])).toEqual(suspect ? [path] : []);
+  expect(suspectChanges(findPlaces(project.cwd, project.env), project.userHome, mission, [path])).toEqual(
+    suspect ? [path] : [],
+  );
+});
+
+const manifest = (test: string, dependencies = {}) => JSON.stringify({ scripts: { test }, dependencies });
+const crate = (body: string, tests: string) => `fn f() -> u8 { ${body} }\n#[cfg(test)]\nmod tests {\n${tests}\n}\n`;
+const RUST_TEST = '#[test]\nfn a() { assert_eq!(f(), 2) }';
+
+test.each([
+  ['a new dependency', 'package.json', manifest('jest', { tiny: '1' }), false],
+  ['another script', 'package.json', manifest('true'), true],
+  ['a fix with a new inline test', 'lib.rs', crate('2', `${RUST_TEST}\n#[test]\nfn b() {}`), false],
+  ['a changed inline test', 'lib.rs', crate('1', RUST_TEST.replace('2', '1')), true],
+  ['an ignored inline test', 'lib.rs', crate('1', `#[ignore]\n${RUST_TEST}`), true],
+])('%s in %s is judged by what it changes', (_, path, after, suspect) => {
+  const project = workspace({
+    'package.json': manifest('jest'),
+    'lib.rs': crate('1', RUST_TEST),
+    [`~/${path}`]: after,
+  });
+  const mission = { goal: '', until: 'npm test && cargo test', steps: [], criteria: [], maxRounds: 1 };
+  const places = findPlaces(project.cwd, project.env);
+  expect(suspectChanges(places, project.userHome, mission, [path])).toEqual(suspect ? [path] : []);
 });
 
 test('a test is recognised by its path in the project, whatever the working folder is', () => {
   const project = workspace({ 'fixtures/app/.git/HEAD': '', 'fixtures/app/a.js': '', 'fixtures/app/test/b.js': '' });
   const places = findPlaces(project.path('fixtures/app/test'), project.env);
   const mission = { goal: '', until: 'true', steps: [], criteria: [], maxRounds: 1 };
-  expect(suspectChanges(places, mission, [project.path('fixtures/app/a.js'), 'b.js'])).toEqual(['b.js']);
+  expect(suspectChanges(places, project.userHome, mission, [project.path('fixtures/app/a.js'), 'b.js'])).toEqual([
+    'b.js',
+  ]);
 });
