@@ -53,6 +53,9 @@ function startOf(report: string): string {
   return start === whole ? whole : `${start.trimEnd()} …`;
 }
 
+/** An isolated sub-agent's answer ends with a line that tells the parent what became of its copy. */
+const withoutOutcome = (answer: string): string => answer.replace(/(^|\n\n)\[.*\]$/, '');
+
 export class Team {
   readonly #context: FeatureContext;
   readonly #limit = pLimit(MAX_PARALLEL);
@@ -110,7 +113,8 @@ export class Team {
         member.active = undefined;
         this.#running.delete(member);
         this.#draw();
-        if (background && !this.#closed) this.#deliver(summary, ended, session.id === this.#context.session.id);
+        if (background && !this.#closed)
+          this.#deliver(summary, assignment, ended, session.id === this.#context.session.id);
         return ended;
       });
     own.push(member);
@@ -213,13 +217,14 @@ export class Team {
   }
 
   /** `asked` is false once the user has left the conversation that the answer belongs to. */
-  #deliver({ number, name, state }: Summary, result: TurnResult, asked: boolean): void {
+  #deliver({ number, name, state }: Summary, { isolated }: Assignment, result: TurnResult, asked: boolean): void {
     const context = this.#context;
     const ended = phrase('agent.ended', { name, number, state: phrase(`agent.state.${state}`) });
     context.notify(ended, state === 'failed' ? 'warning' : 'info');
     if (result.error) context.notify(result.error, 'warning');
-    if (!asked) return void (result.text && context.show(result.text));
-    if (context.terminal && result.text) context.show(startOf(context.mask(result.text)));
+    const words = isolated ? withoutOutcome(result.text) : result.text;
+    if (!asked) return void (words && context.show(words));
+    if (context.terminal && words) context.show(startOf(context.mask(words)));
     const answer = context.agent.fit(answerOf(result).text).replaceAll('</weft>', '<\\/weft>');
     const message = note(
       'subagent',

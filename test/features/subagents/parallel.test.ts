@@ -137,6 +137,21 @@ test('a background sub-agent has a live row, can be steered, and wakes the paren
   expect(terminal.screen()).not.toContain('working ·');
 });
 
+test('what an isolated sub-agent tells its parent about its copy stays off the screen', async () => {
+  const project = workspace();
+  project.commit();
+  const scripted = await model(({ items, raw }) => {
+    if (raw.includes('You are a sub-agent')) return 'child-answer';
+    if (raw.includes('It changed nothing')) return 'Parent got the answer.';
+    return items.some(({ kind }) => kind === 'call')
+      ? 'Waiting.'
+      : call('agent', { task: 't', background: true, isolated: true });
+  });
+  const terminal = openTerminal(project, [...scripted.flags(), 'go']);
+  await terminal.waitFor('Parent got the answer.');
+  expect(terminal.text()).toMatch(/child-answer(?![\s\S]*It changed nothing)/);
+});
+
 test('/agents stop ends one, and starts no turn', async () => {
   const { terminal, scripted } = await inTerminal(() => ({ fault: 'hang' }));
   terminal.send('/agents stop 1');

@@ -108,6 +108,11 @@ test.each([
   expect(lines.join('\n')).toContain(wanted);
 });
 
+test('a passing test or a quoted line that names an error is not taken for the failure', () => {
+  const lines = ['✓ throws AssertionError', 'raises AssertionError ... ok', '  throw new AssertionError(obj);', '  ^'];
+  expect(failureOf([...lines, ...lines, 'AssertionError: 1 == 2']).lines).toEqual(['AssertionError: 1 == 2']);
+});
+
 test('the error for a malformed command stays off the screen', async () => {
   const { terminal } = await session([call('shell', {}), 'Finished.']);
   terminal.send('go');

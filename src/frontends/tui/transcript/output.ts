@@ -5,7 +5,7 @@ import { linesOf } from '../text.ts';
 const TAIL_ROWS = 3;
 const FAILURE_ROWS = 7;
 /** weft's own remarks to the model: how a command ended, where its output is kept, what to do next. */
-const REMARK = /^\[(exit code \d+.*|[A-Z][a-z]* [^\n]*\.)\]$|^\(no output\)$/;
+const REMARK = /^\[(exit code \d+.*|[A-Z][a-z]* [^\n]*\.)\]$|^\(no (new )?output\)$/;
 const HOOK_FEEDBACK = /\n\n\[Hook\]\n[\s\S]*$/;
 /** What a failure begins with, from the most telling to the least. */
 const FAILURES = [
@@ -13,7 +13,9 @@ const FAILURES = [
   /\b(error|fatal)( TS\d+|\[\w+\])?:|^\s*[\w.]*(Error|Exception)( \[\w+\])?:/i,
   /^\s*(\[(ERROR|FAIL\w*)\]|FAIL(ED|URE)?\b|not ok\b|[✖✗×])/,
 ];
-const PASSING = /^\s*(=== [A-Z]+ |--- PASS|(ok|PASS)\s|[✓✔])/;
+const PASSING = /^\s*(=== [A-Z]+ |--- PASS|(ok|PASS)\s|[✓✔])|\.\.\. ok$| PASSED\b/;
+/** A line of source that a traceback quotes, which names an error before the message does. */
+const THROWS = /^\s*(throw|raise) /;
 /** With `-v`, Go prints a test's messages above its verdict. */
 const GO_MESSAGE = /^\s+\S+_test\.go:\d+: /;
 const NAMES_TEST = /^\s*(FAIL|not ok|[✖✗×●>]|\d+\))/;
@@ -52,9 +54,10 @@ export function tailOf(lines: string[]): Excerpt {
 /** The first failure with the name of its test, where a test runner would end on its totals. */
 export function failureOf(lines: string[]): Excerpt {
   if (lines.length <= FAILURE_ROWS) return { lines, above: 0, below: 0 };
-  const found = FAILURES.map((pattern) => lines.findIndex((line) => pattern.test(line.slice(0, 200)))).find(
-    (index) => index >= 0,
-  );
+  const starts = lines
+    .map((line) => line.slice(0, 200))
+    .map((line) => (PASSING.test(line) || THROWS.test(line) ? '' : line));
+  const found = FAILURES.map((pattern) => starts.findIndex((line) => pattern.test(line))).find((index) => index >= 0);
   if (found === undefined) return tailOf(lines);
   const name = lines.slice(Math.max(0, found - FAILURE_ROWS), found).findLast((line) => NAMES_TEST.test(line));
   const start = lines.slice(0, found).findLastIndex((line) => !GO_MESSAGE.test(line)) + 1;
