@@ -18,7 +18,7 @@ export interface Question {
   afterCut?: true;
   /** Further harmless rules that the person may accept in the same breath. */
   preset?: string[];
-  /** The command-line flag that would allow the call in an unattended run. */
+  /** The command-line flag that would allow the call in an unattended run. Empty if none would. */
   flag: string;
   /** Added to the model's result if the call is refused. */
   advice?: string;

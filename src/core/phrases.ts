@@ -69,6 +69,12 @@ export const phrase = phraseMaker(() => ({
     ja: '承認が必要なため拒否しました。許可するには {flag} を付けてください',
     pt: 'Recusado: precisa de aprovação. Para permitir, acrescente {flag}',
   },
+  'call.needsPerson': {
+    en: 'Refused: an ask rule or a hook wants your approval, which no flag gives. /status lists them',
+    zh: '已拒绝：有 ask 规则或钩子要求你批准，任何参数都不能代替。/status 会列出它们',
+    ja: 'ask ルールまたはフックが承認を求めているため拒否しました。フラグでは許可できません。/status で確認できます',
+    pt: 'Recusado: uma regra ask ou um hook exige sua aprovação, que nenhuma opção concede. /status os lista',
+  },
   'call.declinedWith': {
     en: 'Declined: {note}',
     zh: '已拒绝：{note}',

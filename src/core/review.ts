@@ -203,6 +203,6 @@ function refuseUnattended(turn: Turn, { call, action }: Prepared, { flag, reason
   const text =
     'Not run: this needs approval, and nobody can give it in this run. Do not work around it; do what you can without it and say what is left.';
   return refusal([text, ...reasons.map((reason) => translate(reason, 'en')), advice], {
-    brief: phrase('call.needsApproval', { flag }),
+    brief: flag ? phrase('call.needsApproval', { flag }) : phrase('call.needsPerson'),
   });
 }

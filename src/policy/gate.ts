@@ -166,5 +166,7 @@ export async function decide(context: PolicyContext, tool: string, effects: Effe
     if (!Array.isArray(finding)) return { decision: 'deny', ...finding };
     for (const need of finding) needs.push(need);
   }
-  return needs.length === 0 ? { decision: 'allow', confinement } : questionFor(needs, confinement);
+  if (needs.length === 0) return { decision: 'allow', confinement };
+  const needsPerson = effects.some((effect) => effect.kind === 'consent' && effect.always);
+  return { ...questionFor(needs, confinement), ...(needsPerson && { flag: '' }) };
 }

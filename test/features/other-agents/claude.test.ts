@@ -43,6 +43,7 @@ test('an ask rule holds against an allow rule', async () => {
   const files = { [SETTINGS]: { permissions: { allow: ['Bash(*)'], ask: ['Bash(rm *)'] } }, a: '' };
   const { project, run } = await play(files, [shell('touch b'), shell('rm a')], ['--trust', '--mode', 'ask']);
   expect([project.exists('a'), project.exists('b'), run.code]).toEqual([true, true, 4]);
+  expect(run.stderr).toContain('which no flag gives');
 });
 
 test('what is not used is named in the first run, and from then on by /status', async () => {
