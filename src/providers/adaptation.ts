@@ -35,8 +35,19 @@ const DISPENSABLE = [
   'store',
   'stream',
 ];
-/** Fields of messages, which the protocols leave out themselves. */
-const IN_HISTORY = ['cache_control', 'reasoning_content'];
+/** What the protocols leave out of messages themselves: how a refusal speaks of each, and how it shows in a request. */
+const IN_HISTORY: Record<string, [said: RegExp, sent: string]> = {
+  cache_control: [/\bcache_control\b/i, '"cache_control":'],
+  reasoning_content: [/\breasoning_content\b/i, '"reasoning_content":'],
+  'null content': [
+    /\bcontent\b.{0,80}\b(null|none|string|required)\b|\b(null|missing)\b.{0,40}\bcontent\b/i,
+    '"content":null',
+  ],
+  'system role': [
+    /\brole\b.{0,60}\bsystem\b|\b(system|developer)\W{1,3}(role|messages?|instructions?)\b/i,
+    '{"role":"system"',
+  ],
+};
 const OUTPUT_LIMITS = ['max_tokens', 'max_completion_tokens', 'max_output_tokens', 'generationConfig.maxOutputTokens'];
 /** What else a server may call a field. */
 const ALIASES: Record<string, string> = {
@@ -98,11 +109,12 @@ export function adapt(
     return { ...before, maxOutput: Math.max(...allowed) };
   if (failure !== 'request' || status < 400) return undefined;
 
-  const inHistory = (name: string): boolean =>
-    names(detail, name) && wire.history[1].some((item) => item.includes(`"${name}":`));
+  const inHistory = Object.entries(IN_HISTORY).filter(
+    ([, [said, sent]]) => said.test(detail) && wire.history[1].some((item) => item.includes(sent)),
+  );
   const candidates = [
     ...(limit ? [limit] : []),
-    ...IN_HISTORY.filter(inHistory),
+    ...inHistory.map(([name]) => name),
     ...(ABOUT_A_MESSAGE.test(detail) ? [] : DISPENSABLE.filter(isNamed)),
   ];
   const refused = candidates.find((name) => !before.without.includes(name));

@@ -54,8 +54,8 @@ export async function sendAuthorized(
   if (!supply) return send(endpoint.key?.value);
   const secret = await supply.get(request.signal);
   const response = await send(secret);
-  // AWS answers expired credentials with 403.
-  if (response.statusCode !== 401 && !(signs && response.statusCode === 403)) return response;
+  // AWS and some gateways answer expired credentials with 403.
+  if (response.statusCode !== 401 && (response.statusCode !== 403 || fetchedBy === 'sign-in')) return response;
   response.resume();
   return send(await supply.get(request.signal, secret));
 }

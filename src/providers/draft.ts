@@ -163,11 +163,14 @@ export function tokenCount(value: unknown, otherwise = 0): number {
 /** What a usage report says was charged. With the user's own upstream key, OpenRouter's `cost` is only its fee. */
 export function reportedCost(usage: unknown): number | undefined {
   const {
-    cost,
+    cost: stated,
     cost_in_usd_ticks: ticks,
     is_byok: ownKey,
     cost_details: details,
   } = isJsonObject(usage) ? usage : ({} as JsonObject);
+  // Perplexity itemises the cost, and some gateways give it as text.
+  const total = isJsonObject(stated) ? stated.total_cost : stated;
+  const cost = typeof total === 'string' ? Number.parseFloat(total) : total;
   const upstream = ownKey && isJsonObject(details) ? Number(details.upstream_inference_cost) || 0 : 0;
   const dollars = typeof cost === 'number' ? cost + upstream : typeof ticks === 'number' ? ticks / 1e10 : -1;
   return dollars >= 0 ? dollars : undefined;

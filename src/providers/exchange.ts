@@ -159,7 +159,7 @@ function isError(body: unknown): boolean {
 
 /** Some gateways do not stream, and answer with the whole reply. */
 function readDocument(text: string, { endpoint, protocol, onEvent }: Exchange): void {
-  const body = parseLeniently(text);
+  const body = parseLeniently(text.trim());
   if (isError(body)) throw new StreamFailure(body);
   const events = [body]
     .flat()

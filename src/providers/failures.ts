@@ -30,7 +30,7 @@ const OVERFLOW_CODES = ['context_length_exceeded', 'request_too_large'];
 const BAD_KEY = /api.key (is )?(not valid|invalid|expired)|(incorrect|invalid) (x-)?api.key/i;
 /** Anthropic answers an account without credit with 400, and xAI with 403. */
 const NO_CREDIT =
-  /credit balance|(any|available|out of|insufficient|not enough) (credit|balance|funds)|spending limit|API usage limits|key limit exceeded|budget has been exceeded/i;
+  /credit balance|(any|available|out of|insufficient|not enough) (credit|balance|funds)|spending limit|API usage limits|key limit exceeded|budget has been exceeded|余额不足|欠费/i;
 /** With 429 the word may mean the quota of one minute. Google's "quota project" is a setting. */
 const NO_QUOTA = /\bquota\b(?! project)/i;
 /** OpenAI answers 429 to a request that is larger than a whole minute's allowance, which no wait would get through. */

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
-import { model, workspace } from '../support/index.ts';
-import { client } from './support.ts';
+import { callsOf, textOf } from '../../src/core/messages.ts';
+import { call, model, workspace } from '../support/index.ts';
+import { client, user } from './support.ts';
 
 const refusal = (message: string, status = 400) => ({ raw: { status, body: { error: { message } } } });
 
@@ -34,6 +35,25 @@ test.each([
   const scripted = await model([{ raw: { status, body } }]);
   await client('groq', scripted.url).ask();
   expect(scripted.requests.map(({ body }) => 'stream_options' in body)).toEqual([true, false]);
+});
+
+test.each([
+  ['"content":null', 'messages[2].content must be a string'],
+  ['"role":"system"', "'messages[0].role' does not support 'system' with this model."],
+])('a server that refuses %s gets messages without it', async (part, words) => {
+  const scripted = await model(({ raw, results }) =>
+    raw.includes(part) ? refusal(words) : results.length > 0 ? 'Fine' : call('read'),
+  );
+  const { ask } = client('groq', scripted.url);
+  const reply = await ask();
+  const result = { role: 'tool', callId: callsOf(reply)[0]!.id, name: 'read', ok: true, output: 'text' } as const;
+  expect(textOf(await ask([user('hi'), reply, result]))).toBe('Fine');
+  expect(scripted.requests.map(({ raw }) => raw.includes('Be brief.'))).toEqual([true, true, true]);
+});
+
+test('a whole reply may start with a byte order mark', async () => {
+  const body = `\ufeff${JSON.stringify({ choices: [{ message: { content: 'Hi' }, finish_reason: 'stop' }] })}`;
+  expect(textOf(await client('groq', (await model([{ raw: { body } }])).url).ask())).toBe('Hi');
 });
 
 test('an error code is not kept as the output limit', async () => {

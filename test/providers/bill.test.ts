@@ -29,6 +29,10 @@ test('the cost that a service reports wins over the price', async () => {
   expect(run.events.at(-1).cost).toBe(0.75);
 });
 
+test.each([{ cost: '0.75' }, { cost: { total_cost: 0.75 } }])('%j is a cost', async (usage) => {
+  expect((await client('groq', (await model([withUsage(usage)])).url).ask()).cost).toBe(0.75);
+});
+
 const failing = (usage: object) =>
   sse({ choices: [{ delta: {}, finish_reason: 'network_error' }] }, { choices: [], usage }, '[DONE]');
 const overloaded = { type: 'error', error: { type: 'overloaded_error' } };

@@ -13,9 +13,8 @@ const WEAK = /secret|passw|apikey|(?:^|_)(?:tokens?|keys?|auth|pwd|credentials?|
 /** The last word of a name that says what else its value is. */
 const DESCRIBING =
   `id ids uuid guid name type path file dir url uri host endpoint header field prefix pattern regex chars
-  alphabet hash sha sha1 sha256 sha512 md5 digest checksum fingerprint integrity commit version algorithm env sock tenant`.split(
-    /\s+/,
-  );
+  alphabet hash sha sha1 sha256 sha512 md5 digest checksum fingerprint integrity commit version algorithm env sock tenant
+  method mode model format provider domain issuer audience scope scopes region bucket`.split(/\s+/);
 /** The word before `key` or `token` that makes it no secret. */
 const HARMLESS = `public pub publishable site cache partition sort primary foreign idempotency routing storage page next
   continuation request websocket commit`.split(/\s+/);
@@ -130,11 +129,15 @@ export function isStandIn(value: string): boolean {
   return STAND_IN.test(value) || (REQUEST_TO_FILL_IN.test(value) && !looksRandom(value));
 }
 
+/** A password as people make one up: a word, a digit, and a sign that no identifier has. */
+const CHOSEN_PASSWORD = /^(?=.*[a-z]{2})(?=.*\d)(?=.+[!@#$*]|.*[A-Z].*-|.*-.*[A-Z])[A-Za-z\d][\w!@#$*-]{7,63}$/;
+
 /** For a value in any text, where nothing but its name and look tell. */
 export function isSecretByShape(kind: NameKind, value: string): boolean {
   if (kind === 'plain' || kind === 'other' || isStandIn(value) || OTHER_THING.test(value)) return false;
   if (HEX.test(value) || UUID.test(value)) return kind !== 'weak';
   if (kind === 'weak' && /[^\w+/=.~-]|ABCDEFGH|abcdefgh/.test(value)) return false;
+  if (kind === 'password' && CHOSEN_PASSWORD.test(value)) return true;
   return value.length >= { password: 10, strong: 14, weak: 20 }[kind] && mayBeRandom(value);
 }
 
@@ -154,8 +157,8 @@ export function isUrlPassword(user: string, value: string): boolean {
   return isSecretBySource('password', value) || (/^[a-z]{8,}$/i.test(value) && value !== user && !isStandIn(value));
 }
 
-/** Such as `reset_password_token`. One that calls itself a secret is a poorly chosen one. */
-const IDENTIFIER = /^(?!.*secret)[a-z]+(?:_[a-z]+){1,3}$/;
+/** Such as `reset_password_token` or `X-CSRF-Token`. One that calls itself a secret is a poorly chosen one. */
+const IDENTIFIER = /^(?!.*secret)(?:[a-z]+(?:_[a-z]+){1,3}|[Xx](?:-[A-Za-z]+){1,3})$/;
 
 /** For a value from a place that is there for secrets, such as `.env`, where a poorly chosen one counts too. */
 export function isSecretBySource(kind: NameKind, value: string): boolean {
@@ -163,7 +166,7 @@ export function isSecretBySource(kind: NameKind, value: string): boolean {
   const isHash = HEX.test(value) || UUID.test(value);
   if (kind === 'other') return !isHash && !/\s/.test(value) && isSecretByShape('weak', value);
   if (kind === 'weak') return isHash || (value.length >= 10 && mayBeRandom(value) && !OTHER_THING.test(value));
-  if (kind === 'strong' && IDENTIFIER.test(value) && !looksRandom(value)) return false;
+  if (kind === 'strong' && IDENTIFIER.test(value) && (/^x-/i.test(value) || !looksRandom(value))) return false;
   const words = value.match(/[A-Z]?[a-z]+|[A-Z]+/g)?.length ?? 0;
   if (/\d|[^\w .-]/.test(value) && words > 0) return value.length >= (kind === 'password' ? 6 : 8);
   // What is left is a number or words. Few of them are an identifier, and many are a passphrase.

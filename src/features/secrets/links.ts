@@ -11,6 +11,8 @@ const SIGNS = String.raw`${TYPE}=|:[=-]|=>|\??=|<-|\|\||\?\?|[:>\uff1a]`;
 const JOINERS = [
   // `name: DB_PASSWORD` with `value:` below it, and `key="ApiKey" value=`.
   String.raw`(?:${QUOTE})?,?${NEARBY}(?:\w{1,16}:)?\b[vV]alue(?:${QUOTE})?[ \t]*[:=]`,
+  // An object under the name, as in Terraform's state.
+  String.raw`${QUOTE}: ?\{[^{}]{0,200}?"value${QUOTE}:`,
   // A property list, a Terraform variable, a cookie, a row of a table and a sentence.
   String.raw`</key>${NEARBY}<string>|" \{[^{}]{0,300}?\bdefault[ \t]*=|(?<=ookie): [\w.-]{1,40}=|[ \t]+\| | is:`,
   // A label in bold, and the argument of a call such as `setPassword`.

@@ -19,11 +19,13 @@ const IN_COMMAND =
 
 const NAME_PART =
   /key|token|secret|pass|pwd|psk|auth|credential|cookie|bearer|_pat\b|[?&]sig=|senha|segredo|密码|密钥|令牌|パスワード|トークン/gi;
+/** The next name may be joined to a value's end, where `cat` has printed a file without a last line break. */
+const MAX_JOINED_NAME_CHARS = 24;
 const NAME_REST = /[\w-]{0,48}/y;
 const QUOTED_VALUE = /[^\s"'`\u201d\u2019\\]{8,4096}(?=\\?["'`\u201d\u2019]|\\n|[\r\n]|$)/y;
 /** A value without quotes ends its line, or else ends where code, a URL or a list would go on. */
 const BARE_VALUES = [
-  /[\w+/~.-]{8,4096}=*(?=$|[\s"'`,;&<)}\\\u2026\u3001\u3002\uff0c]|\]\]>)/y,
+  /[\w+/~.-]{8,4096}=*(?=$|[\s"'`,;&<)}\\\u2026\u3001\u3002\uff0c]|:\s|\]\]>)/y,
   /[!#-&(-_a-~]{8,128}(?=[ \t]*$|[ \t]+#)/my,
 ];
 /** A call, an index, a list, a chain of short properties, or a reference such as `&name` and `*name`. */
@@ -81,7 +83,7 @@ function findNamed(text: string, spans: Span[]): void {
     );
     // The search goes on behind a long value, so that none is read twice.
     const passed = value ?? values.find((one) => one.length > 256);
-    if (passed) NAME_PART.lastIndex = start + passed.length;
+    if (passed) NAME_PART.lastIndex = start + Math.max(0, passed.length - MAX_JOINED_NAME_CHARS);
     if (value) spans.push({ start, end: start + value.length, name });
   }
 }

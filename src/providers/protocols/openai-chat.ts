@@ -50,7 +50,8 @@ function assistantMessage(
     ];
   else if (field) echo[field] = reasoning?.text;
   for (const name of without) delete echo[name];
-  return { role: 'assistant', content: text || null, ...echo, ...(calls.length > 0 && { tool_calls: calls }) };
+  const content = text || (without.includes('null content') ? '' : null);
+  return { role: 'assistant', content, ...echo, ...(calls.length > 0 && { tool_calls: calls }) };
 }
 
 function messagesOf(group: Group, quirks: Quirks, without: readonly string[]): Wire.ChatCompletionMessageParam[] {
@@ -122,7 +123,8 @@ export const protocol: Protocol = {
     const marks =
       !without.includes('cache_control') &&
       ['claude', ...(quirks.cacheMarksFor ?? [])].some((word) => info.id.includes(word));
-    const system = request.system ? [wireItem({ role: 'system', content: request.system })] : [];
+    const role = without.includes('system role') ? 'user' : 'system';
+    const system = request.system ? [wireItem({ role, content: request.system })] : [];
     return {
       path: '/chat/completions',
       headers: quirks.affinityHeader && request.cacheKey ? { [quirks.affinityHeader]: request.cacheKey } : undefined,

@@ -19,6 +19,11 @@ test("a command's key is kept, and fetched again after a 401", async () => {
   expect([run.code, keys]).toEqual([0, ['1', '1', '2', '2']]);
 });
 
+test('a key is fetched again after a 403 too', async () => {
+  const { run, keys } = await runWith(COUNTING, [{ raw: { ...EXPIRED.raw, status: 403 } }, 'Fine']);
+  expect([run.code, keys]).toEqual([0, ['1', '2']]);
+});
+
 test('a fresh key that is refused too ends the run', async () => {
   const { run, keys } = await runWith(COUNTING, EXPIRED);
   expect([run.code, keys]).toEqual([1, ['1', '2']]);

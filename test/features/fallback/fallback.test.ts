@@ -27,6 +27,11 @@ test('the next model takes over in mid-task, and the first is tried again at the
   expect((await app.send('two')).text).toBe('First again');
 });
 
+test('the next model takes over from one that cannot finish a reply', async () => {
+  const { app } = await withSpare(failure(400, 'tool_use_failed'), ['Spare']);
+  expect(await app.send('one')).toMatchObject({ status: 'done', text: 'Spare' });
+});
+
 test('a sub-agent falls back on its own', async () => {
   const { app, scripted } = await withSpare([call('agent', { task: 'Look' }), BROKE, 'Passed on'], ['From the spare']);
   expect((await app.send('go')).text).toBe('Passed on');

@@ -78,6 +78,12 @@ export function inventor(seed = fc.readConfigureGlobal().seed ?? 1) {
     chinese: () => named('数据库密码：%。'),
     japanese: () => named('パスワード: %'),
     'a symbol first': () => named('DB_PASSWORD=%', `*${random(9)}#${random(9)}`),
+    'terraform state': () => named('"db_password": {\n  "sensitive": true,\n  "value": "%"\n}'),
+    'made-up password': () => named('admin_password: %', `Summer${random(4, '123456789')}!`),
+    'joined files': () => {
+      const secrets = [random(40), random(40)];
+      return { text: secrets.map((secret) => `token: ${secret}`).join(''), secrets };
+    },
     pem: () => key((lines) => lines.join('\n')),
     'pem, indented with CRLF': () => key((lines) => `tls: |\r\n    ${lines.join('\r\n    ')}`),
     'pem in json': () => key((lines) => JSON.stringify({ pem: lines.join('\n') })),

@@ -87,7 +87,9 @@ test('a secret that runs into the name of another is not shown in its mask', () 
 });
 
 test('an identifier in .env is no secret, whatever its name', () => {
-  expect(secretsInFile('.env', 'RESET_TOKEN=reset_password_token\nAPP_KEY=my_app_settings', true)).toEqual([]);
+  const text =
+    'RESET_TOKEN=reset_password_token\nAPP_KEY=my_app_settings\nCSRF_TOKEN=X-CSRF-Token\nAUTH_METHOD=oauth2-pkce';
+  expect(secretsInFile('.env', text, true)).toEqual([]);
 });
 
 test('a text that was clean is masked once its value is known', () => {
@@ -140,7 +142,17 @@ test('a secret that has been cut is masked', () => {
 });
 
 test('a long repetition of any syntax does not stall it', () => {
-  const pieces = ['key=', 'token ', 'sk-', '://a:', '\\', 'password="', `-----BEGIN ${'PRIVATE'} KEY-----\n`];
+  const pieces = [
+    'key=',
+    'token ',
+    'sk-',
+    '://a:',
+    '\\',
+    'password="',
+    'key":{',
+    'key=a(',
+    `-----BEGIN ${'PRIVATE'} KEY-----\n`,
+  ];
   // A search that is quadratic would take minutes here, and so exceed the test's time limit.
   for (const piece of pieces) expect(new Masker().mask(pieces.at(-1) + piece.repeat(200_000))).not.toMatch(MASK);
 });
