@@ -157,13 +157,21 @@ test.each([
   ['one\ntwo', 'ddP', 'two\none'],
   ['one\ntwo', 'ggyyGp', 'one\ntwo\none'],
   ['one two', 'bDu', 'one two'],
+  ['one two three', 'bbldiw', 'one  three'],
+  ['one two three', 'bbdaw', 'one three'],
+  ['f(a, g(b), c) d', '0fcci(x', 'f(x) d'],
+  ['say "a b" now', '0da"', 'say  now'],
+  ['a b c d', '0dw..', 'd'],
+  ['a b c', '0ciwxy\x1bw.', 'xy xy c'],
   ['one', 'Ozero', 'zero\none'],
   ['one', '0Z2xA!', 'e!'],
 ])('Vim keys: %j with %s', (text, keys, expected) => {
   const draft = new Draft();
   const vim = new Vim(draft, () => {});
   draft.value = text;
-  vim.press({ name: 'escape', text: '' });
-  vim.press({ name: 'text', text: keys });
+  for (const part of keys.split('\x1b')) {
+    vim.press({ name: 'escape', text: '' });
+    vim.press({ name: 'text', text: part });
+  }
   expect(draft.value).toBe(expected);
 });

@@ -1,11 +1,11 @@
-/** Vim's normal mode for the input: counts, the common motions, and `d`, `c` and `y` with them. */
+/** Vim's normal mode for the input: counts, the common motions and objects, `d`, `c` and `y` with them, and `.`. */
 
 import type { Key } from '../screen/keyboard.ts';
 import { graphemes } from '../text.ts';
 import { type Draft, left, lineEnd, lineStart, type Motion, right } from './draft.ts';
 
 const WORDS = /[\p{L}\p{N}\p{M}_]+|[^\p{L}\p{N}\p{M}_\s]+/gu;
-const COMMAND = /^([1-9]\d{0,3})?([dcy])?([1-9]\d{0,3})?(gg|[ftFTr].+|[^gftFTr])?$/su;
+const COMMAND = /^([1-9]\d{0,3})?([dcy])?([1-9]\d{0,3})?(gg|[ftFTr].+|(?<=[dcy]\d*)[ia].+|[^gftFTr])?$/su;
 const SHORT_FORMS: Record<string, string> = { x: 'dl', X: 'dh', s: 'cl', S: 'cc', D: 'd$', C: 'c$', Y: 'yy' };
 
 const wordsOf = (text: string, pattern: RegExp): [start: number, last: number][] =>
@@ -45,6 +45,28 @@ function motionOf(name: string): Motion | undefined {
   };
 }
 
+const PAIRS = ['()b', '[]', '{}B', '<>', '""', "''", '``'];
+
+/** What an object such as `iw` or `a(` covers at the caret. */
+function objectAt([kind, which = '']: string, text: string, at: number): [from: number, to: number] | undefined {
+  if (/w/i.test(which)) {
+    const [from, last] = wordsOf(text, which === 'w' ? WORDS : /\S+/g).find(([, last]) => last >= at) ?? [];
+    if (from === undefined || last === undefined) return undefined;
+    const to = right(text, last);
+    return [from, kind === 'a' ? to + text.slice(to).search(/[^ \t]|$/) : to];
+  }
+  const [open, close] = PAIRS.find((pair) => pair.includes(which)) ?? '';
+  const opened: number[] = [];
+  const pairs: [number, number][] = [];
+  for (let index = 0; index < text.length; index++) {
+    if (text[index] === close && opened.length > 0) pairs.push([opened.pop() ?? 0, index]);
+    else if (text[index] === open) opened.push(index);
+  }
+  // Inner pairs close first. As in Vim, the next pair counts where none surrounds the caret.
+  const pair = pairs.find(([from, to]) => from <= at && at <= to) ?? pairs.find(([from]) => from > at);
+  return pair && (kind === 'a' ? [pair[0], pair[1] + 1] : [pair[0] + 1, pair[1]]);
+}
+
 export class Vim {
   normal = false;
   readonly #draft: Draft;
@@ -52,6 +74,8 @@ export class Vim {
   /** The start of a command, such as `2d`. */
   #typed = '';
   #register = '';
+  /** The last command that changed the text, and what was typed after it. Typing began at `from`. */
+  #change: { keys: string; typed: string; from?: number } = { keys: '', typed: '' };
 
   constructor(draft: Draft, climb: (step: number) => void) {
     this.#draft = draft;
@@ -63,8 +87,8 @@ export class Vim {
     const draft = this.#draft;
     if (name === 'enter' || name === 'ctrl+c') this.normal = false;
     if (name === 'escape' && (this.#typed || (!this.normal && draft.text))) {
-      if (!this.normal) draft.caret = MOTIONS.h?.(draft.text, draft.caret) ?? 0;
-      [this.normal, this.#typed] = [true, ''];
+      if (!this.normal) this.#leaveInsert();
+      this.#typed = '';
       return true;
     }
     if (!this.normal || name !== 'text') return false;
@@ -75,6 +99,22 @@ export class Vim {
     return true;
   }
 
+  #leaveInsert(): void {
+    const draft = this.#draft;
+    const { keys, from } = this.#change;
+    if (from !== undefined) this.#change = { keys, typed: draft.text.slice(from, draft.caret) };
+    draft.caret = MOTIONS.h?.(draft.text, draft.caret) ?? 0;
+    this.normal = true;
+  }
+
+  #repeat(): void {
+    const { keys, typed } = this.#change;
+    for (const character of graphemes(keys)) this.#take(character);
+    if (this.normal) return;
+    this.#draft.insert(typed, false);
+    this.#leaveInsert();
+  }
+
   #take(character: string): void {
     const draft = this.#draft;
     const short = /^\d*$/.test(this.#typed) ? SHORT_FORMS[character] : undefined;
@@ -82,10 +122,15 @@ export class Vim {
     const command = COMMAND.exec(this.#typed);
     const [, before = '1', operator, after = '1', name] = command ?? [];
     if (command ? !name : /[gftFTr]$/.test(character) && !/gg$/.test(this.#typed)) return;
+    if (operator && (name === 'i' || name === 'a')) return;
+    const [keys, { text }] = [this.#typed, draft];
     this.#typed = '';
     const count = Number(before) * Number(after);
     if (name && operator) this.#operate(operator, name, count);
+    else if (name === '.') this.#repeat();
     else if (name) this.#act(name, count);
+    if (!this.normal || (draft.text !== text && !/^[.ujk]$/.test(name ?? '')))
+      this.#change = { keys, typed: '', from: this.normal ? undefined : draft.caret };
     // The caret rests on a character, never past the last.
     if (this.normal && draft.caret === lineEnd(draft.text, draft.caret))
       draft.caret = MOTIONS.h?.(draft.text, draft.caret) ?? 0;
@@ -140,6 +185,11 @@ export class Vim {
       this.#register = `${text.slice(from, to)}\n`;
       // A deleted line takes one of its line breaks along.
       if (operator === 'd') [from, to] = to < text.length ? [from, to + 1] : [Math.max(0, from - 1), to];
+    } else if (/^[ia]./.test(name)) {
+      const object = objectAt(name, text, caret);
+      if (!object) return;
+      [from, to] = object;
+      this.#register = text.slice(from, to);
     } else {
       // As in Vim, `cw` stops at the end of the word.
       const toEnd = operator === 'c' && /^w$/i.test(name);
