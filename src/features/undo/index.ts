@@ -110,9 +110,11 @@ function createUndo(context: FeatureContext): Undo {
       if (!recorder && context.mode !== 'plan' && isLargeRepository(places))
         warmUp = setTimeout(() => void open().then((opened) => opened.warmUp()), WARM_UP_DELAY_MS);
       for (const message of last ? reversalNotes(context, last) : []) agent.inbox.add(message);
-      // A later round of a loop has only a note, whose first line names it.
+      // A later round of a loop, or a turn that news has started, has only a note, whose first line names it.
       const own = prompts.find(({ note }) => !note)?.text;
-      const text = context.mask(own ?? prompts[0]?.text.match(/^<weft>([^<\n]*)/)?.[1] ?? '');
+      const text = context.mask(
+        own ?? (prompts[0] ?? agent.inbox.notes.at(-1))?.text.match(/^<weft>([^<\n]*)/)?.[1] ?? '',
+      );
       const request = text.trim().slice(0, REQUEST_CHARS).replace(/\s+/g, ' ').toWellFormed();
       const mark: TurnMark = { id: newId(), started: Date.now(), after: journal.latest, entry: session.head, request };
       session.setState(TURN_KEY, mark);

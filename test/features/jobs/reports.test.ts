@@ -65,6 +65,17 @@ test('the status line counts jobs, and a failure wakes the idle agent once', asy
   expect(terminal.screen()).not.toContain('jobs: ');
 });
 
+test('a turn that a failure has started is named after it in /rewind', async () => {
+  const project = workspace();
+  const scripted = await model([background('until [ -f a ]; do sleep 0.05; done; exit 1'), 'Started.', 'Seen.']);
+  const terminal = openTerminal(project, [...scripted.flags(), '--mode', 'full', 'go']);
+  await terminal.waitFor('◆');
+  project.write({ a: '' });
+  await terminal.waitFor('Seen.');
+  terminal.send('/rewind');
+  await terminal.waitFor(/→ 2\. Job 1/);
+});
+
 test('Ctrl+B sends the running command to the background', async () => {
   const scripted = await model([shell('echo $((6 * 7)); sleep 60'), job('stop'), 'Went on.']);
   const terminal = openTerminal(workspace(), [...scripted.flags(), '--mode', 'full', 'go']);
