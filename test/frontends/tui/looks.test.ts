@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { answerColourQueries } from '../../../scripts/photograph.ts';
 import { unstyled, widthOf } from '../../../src/frontends/tui/text.ts';
 import { diffOf, drawDiff } from '../../../src/frontends/tui/transcript/diff.ts';
-import { failureOf } from '../../../src/frontends/tui/transcript/output.ts';
+import { failureOf, tailOf } from '../../../src/frontends/tui/transcript/output.ts';
 import { translator } from '../../../src/i18n/index.ts';
 import { call } from '../../support/index.ts';
 import type { TestTerminal } from '../../support/pty.ts';
@@ -111,6 +111,11 @@ test.each([
 test('a passing test or a quoted line that names an error is not taken for the failure', () => {
   const lines = ['✓ throws AssertionError', 'raises AssertionError ... ok', '  throw new AssertionError(obj);', '  ^'];
   expect(failureOf([...lines, ...lines, 'AssertionError: 1 == 2']).lines).toEqual(['AssertionError: 1 == 2']);
+});
+
+test('a full-screen program is folded to the top of its screen', () => {
+  const screen = ['[Screen; cursor at row 1, column 1]', 'pick a', 'pick b', '', '# Rebase', '~', '~', '~'];
+  expect(tailOf(screen).lines).toEqual(['pick a', 'pick b', '# Rebase']);
 });
 
 test('the error for a malformed command stays off the screen', async () => {

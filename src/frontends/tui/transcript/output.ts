@@ -6,6 +6,7 @@ const TAIL_ROWS = 3;
 const FAILURE_ROWS = 7;
 /** weft's own remarks to the model: how a command ended, where its output is kept, what to do next. */
 const REMARK = /^\[(exit code \d+.*|[A-Z][a-z]* [^\n]*\.)\]$|^\(no (new )?output\)$/;
+const SCREEN = /^\[Screen; cursor at .*\]$/;
 const HOOK_FEEDBACK = /\n\n\[Hook\]\n[\s\S]*$/;
 /** What a failure begins with, from the most telling to the least. */
 const FAILURES = [
@@ -46,6 +47,9 @@ export function headOf(lines: string[]): Excerpt {
 }
 
 export function tailOf(lines: string[]): Excerpt {
+  // A full-screen program starts at the top, and its last rows are mostly empty.
+  const screen = lines.findLastIndex((line) => SCREEN.test(line));
+  if (screen >= 0) return headOf(lines.slice(screen + 1));
   // A fold that hid one line would take as much room as that line.
   const above = lines.length > TAIL_ROWS + 1 ? lines.length - TAIL_ROWS : 0;
   return { lines: lines.slice(above), above, below: 0 };
