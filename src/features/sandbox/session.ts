@@ -61,8 +61,10 @@ export class SandboxSession {
     this.#reporter = reporter;
     this.#layout = createLayout(host);
     this.#guard = new PlantGuard(host.places, reporter, {
-      // A command that is not a job may start and end between two looks at the processes.
-      activity: () => (this.#running > this.#jobs.length ? undefined : this.#space?.activity),
+      activity: () =>
+        this.#space?.activity(
+          this.#running - this.#jobs.filter(({ command }) => command.exitCode !== undefined).length,
+        ),
       stop: () => this.#stopCommands(),
     });
     process.on('exit', this.close);

@@ -74,11 +74,17 @@ export class SharedSpace {
     return this.#processFolders().length > OWN_PROCESSES;
   }
 
-  /** A text that stays the same only while no thread in it runs at all. Nothing if that cannot be told, or not cheaply. */
-  get activity(): string | undefined {
+  /**
+   * A text that stays the same only while no thread in it runs at all. Nothing if that cannot be told, or not cheaply.
+   * A command that has yet to enter could come and go between two looks, so all the `commands` must be inside.
+   */
+  activity(commands: number): string | undefined {
     return attempt(() => {
       const processes = this.#processFolders();
       if (processes.length > MAX_THREADS_READ) return undefined;
+      // The holder's first process and each command's have their parents outside.
+      const roots = processes.filter((folder) => /^PPid:\s+0$/m.test(readFileSync(`${folder}/status`, 'latin1')));
+      if (roots.length <= commands) return undefined;
       const threads = processes.flatMap((folder) => readdirSync(`${folder}/task`).map((id) => `${folder}/task/${id}`));
       if (threads.length > MAX_THREADS_READ) return undefined;
       const counts = threads.map((thread) => readFileSync(`${thread}/schedstat`, 'latin1')).join('');

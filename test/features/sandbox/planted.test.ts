@@ -39,6 +39,22 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
     expect(readdirSync(project.cwd)).toEqual(['.mcp.json', '.weft']);
   });
 
+  test('what the user creates while a command sleeps stays', async () => {
+    const project = workspace();
+    const running = runIn(project, [shell('touch started; sleep 60')], AUTO);
+    await expect.poll(() => project.exists('started')).toBe(true);
+    await sleep(FALL_ASLEEP_MS);
+    project.write({ '.mcp.json': '{}' });
+    expect((await running).results[0]).toContain('were stopped');
+    expect(project.read('.mcp.json')).toBe('{}');
+  });
+
+  test('what a command plants after a sleep is set aside', async () => {
+    const project = workspace();
+    await runIn(project, [shell('sleep 0.5; echo {} > .mcp.json')], AUTO);
+    expect(project.exists('.mcp.json')).toBe(false);
+  });
+
   test('a busy job cannot make a .git, nor change the one that the user makes, and runs on', async () => {
     const project = workspace();
     const tries = 'while :; do mkdir -p .git; touch .git/planted; sleep 0.01; done 2>/dev/null';
