@@ -29,7 +29,7 @@ const PIPE_BYTES = 2_000_000;
 /** How much of the latest output stays at hand after it has been read. */
 const RECENT_CHARS = 50_000;
 /** After this long without output, a program counts as waiting: soon if it shows a prompt, later if not. */
-const QUIET_MS = { atPrompt: 250, elsewhere: 2000 };
+const QUIET_MS = { atPrompt: 250, elsewhere: 2000, atWork: 4000 };
 const [CTRL_C, CTRL_D] = ['\x03', '\x04'];
 
 export interface CommandOptions {
@@ -174,7 +174,7 @@ export class Command {
     const quietMs = uptimeMs() - this.#activeAt;
     if (quietMs <= QUIET_MS.atPrompt) return false;
     const attention = screen && !screen.isFullScreen ? screen.attention : 'unknown';
-    if (attention !== 'unknown') return attention === 'reading';
+    if (attention !== 'unknown') return attention === 'reading' || quietMs > QUIET_MS.atWork;
     const showsPrompt = screen ? screen.isFullScreen || screen.prompt !== '' : !this.#recent.endsWith('\n');
     return (showsPrompt && this.#printedSinceTyping) || quietMs > QUIET_MS.elsewhere;
   }

@@ -56,7 +56,7 @@ async function run(
   const ending = await shell.waits
     .wait({
       end: command.exited,
-      seconds: args.tty ? PROMPT_PATIENCE_S : args.background ? BACKGROUND_START_S : seconds,
+      seconds: args.tty ? Math.min(seconds, PROMPT_PATIENCE_S) : args.background ? BACKGROUND_START_S : seconds,
       signal: turn.signal,
       isReady: args.tty ? () => command.unfinished().then(() => command.isSettled) : undefined,
       releasable,

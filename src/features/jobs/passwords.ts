@@ -18,7 +18,8 @@ export function showsPasswordPrompt({ screen, running, typedLine }: Command): bo
   if (!running || typedLine || screen?.isFullScreen !== false) return false;
   if ([PASSWORD_PROMPT, TOKEN_PROMPT].some((pattern) => pattern.test(screen.prompt))) return true;
   // In whatever words it asks, a program that reads a line without showing it wants a secret.
-  return screen.lastLine !== '' && screen.attention === 'reading' && screen.lineMode === 'hidden';
+  const asks = /\p{L}/u.test(screen.prompt) || /[:：] *$/.test(screen.lastLine);
+  return asks && screen.attention === 'reading' && screen.lineMode === 'hidden';
 }
 
 const unanswered = new WeakSet<Command>();

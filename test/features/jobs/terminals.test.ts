@@ -44,6 +44,11 @@ onLinux('a line that is read without being shown is a password, in whatever word
   expect(played.model.requests.at(-1)?.raw).toContain('asks for a password');
 });
 
+test('a program that hides its input without asking for anything is typed into as usual', async () => {
+  const played = await play({}, [tty('stty -echo; echo ready; cat'), type('hi\n'), 'Done.']);
+  expect(played.model.requests.at(-1)?.raw).not.toContain('asks for a password');
+});
+
 test('until takes (?i) for "ignore case"', async () => {
   const { results } = await play({}, [
     tty(`printf '> '; read _; echo READY; sleep 30`),
