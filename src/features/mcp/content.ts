@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { ContentBlock, ReadResourceResult } from '@modelcontextprotocol/client';
 import { messageOf } from '../../core/errors.ts';
 import type { Image } from '../../core/messages.ts';
@@ -5,6 +6,7 @@ import { formatBytes } from '../../core/printable.ts';
 import { fitImage, imageType } from '../../host/images.ts';
 
 const MAX_IMAGES = 8;
+const TEXT_TYPE = /^text\/|[/+](json|xml|yaml)\b/;
 
 export function resourceBlocks({ contents }: ReadResourceResult): ContentBlock[] {
   return contents.map((resource) => ({ type: 'resource', resource }));
@@ -18,6 +20,7 @@ export async function readContent(
   const images: Image[] = [];
   const binary = async (base64: string, declared = 'data'): Promise<string> => {
     const bytes = Buffer.from(base64, 'base64');
+    if (TEXT_TYPE.test(declared) && isUtf8(bytes)) return bytes.toString();
     const label = `${imageType(bytes) ?? declared}, ${formatBytes(bytes.length)}`;
     try {
       const image = takesImages && images.length < MAX_IMAGES && (await fitImage(bytes));

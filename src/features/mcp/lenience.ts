@@ -24,7 +24,14 @@ function regularBlock(block: unknown): unknown {
   return { type: 'text', text: typeof block === 'string' ? block : JSON.stringify(block) };
 }
 
-function regularCallResult({ content, structuredContent: data, isError, ...rest }: JsonObject): JsonObject {
+/** The protocol's first version gave a call's data as `toolResult`. */
+function regularCallResult({
+  content,
+  toolResult,
+  structuredContent: data = toolResult,
+  isError,
+  ...rest
+}: JsonObject): JsonObject {
   const blocks = [content ?? [], data === undefined || data === null || isJsonObject(data) ? [] : [data]].flat();
   return {
     ...rest,
@@ -39,7 +46,7 @@ function regular(message: JSONRPCMessage): JSONRPCMessage {
   const result: JsonObject = message.result;
   if (Array.isArray(result.tools))
     return { ...message, result: { ...result, tools: result.tools.flatMap(regularTool) } };
-  return 'content' in result || 'structuredContent' in result
+  return 'content' in result || 'structuredContent' in result || 'toolResult' in result
     ? { ...message, result: regularCallResult(result) }
     : message;
 }

@@ -1,6 +1,7 @@
 /** Finds secrets that weft has never been told of, by how they look. Every search here takes linear time. */
 import { isMereId, isSecretByShape, isStandIn, isUrlPassword, kindOfName } from './judge.ts';
 import { linkAt } from './links.ts';
+import { findInManifests } from './manifests.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import { findTokens, matchAt } from './tokens.ts';
 
@@ -95,6 +96,7 @@ export function findByShape(text: string, keyLineEnds: number[] = []): Span[] {
   findTokens(text, spans);
   if (text.includes('://')) findInUrls(text, spans);
   if (/ -[apu]| --user | BY /.test(text)) findInCommands(text, spans);
+  if (text.includes('Secret')) findInManifests(text, spans);
   findPrivateKeys(text, keyLineEnds, spans);
   return spans;
 }

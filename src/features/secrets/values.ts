@@ -11,6 +11,8 @@ export type Secret = [name: string, value: string];
 const ASSIGNMENT = /(?<![\w.-])([\w.-]+)[ \t]*=[ \t]*|^[ \t]*(?:- )?["']?([\w.-]+)["']?[ \t]*:[ \t]*/gm;
 const QUOTED = /^(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`)/s;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
+/** Azure Functions, and the gateways built on them, take their key as `code`. */
+const URL_CODE = /(?<=[?&]code=)[^&#]+/;
 const MAX_VALUE_CHARS = 20_000;
 /** A value that starts amid a line runs over at most this many further assignments, which keeps the cost linear. */
 const MAX_OVERLAP = 16;
@@ -27,7 +29,7 @@ function secretsInUrl(name: string, url: string): string[] {
   const password = URL_PASSWORD.exec(url)?.[1] ?? '';
   const passwords = [password, attempt(() => decodeURIComponent(password)) ?? ''];
   const isSecret = /hook|dsn|secret/i.test(name) || /hook/.test(url) || kindOfName(name) === 'strong';
-  const parts = isSecret ? url.replace(/^.*?:\/\/(.*@)?[^/]*/, '$1').split(/[/?&=#@]/) : [];
+  const parts = isSecret ? url.replace(/^.*?:\/\/(.*@)?[^/]*/, '$1').split(/[/?&=#@]/) : (url.match(URL_CODE) ?? []);
   return [
     ...passwords.filter((one) => isSecretBySource('password', one)),
     ...parts.filter((part) => part.length >= 16 && isSecretBySource('weak', part)),

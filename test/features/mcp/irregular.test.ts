@@ -46,6 +46,8 @@ test('the data of a call arrives whatever its form, and only once', async () => 
     { content: [{ type: 'table', rows: [7] }, ...text('More')] },
     { content: 'Plain', isError: null },
     { structuredContent: [7] },
+    { toolResult: 'Old' },
+    { content: [{ type: 'resource', resource: { uri: 'a:b', mimeType: 'text/csv', blob: btoa('x,7') } }] },
   ];
   const extra = [{ name: 'answer', inputSchema: object({}), outputSchema: { ...object({}), required: ['absent'] } }];
   const { results } = await play(withServer({ extra }), [
@@ -57,6 +59,8 @@ test('the data of a call arrives whatever its form, and only once', async () => 
     '{"type":"table","rows":[7]}\nMore',
     'Plain',
     '[7]',
+    'Old',
+    '[a:b]\nx,7',
   ]);
 });
 

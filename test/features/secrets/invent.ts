@@ -42,6 +42,7 @@ export function inventor(seed = fc.readConfigureGlobal().seed ?? 1) {
     'yaml list': () => named('  - JWT_SECRET=%', random(64, HEX)),
     'yaml block': () => named('api_token: >-\n  %'),
     kubernetes: () => named('- name: DB_PASSWORD\n  value: "%"'),
+    'kubernetes secret': () => named('data:\n  stripe: %\nkind: Secret'),
     json: () => named('{"clientSecret":"%","a":1}'),
     'escaped json': () => named('"{\\"access_token\\": \\"%\\"}"'),
     ini: () => named('aws_secret_access_key = %', `${random(20)}/${random(9)}+${random(9)}`),

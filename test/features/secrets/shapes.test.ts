@@ -34,6 +34,7 @@ test.each([
   'password = administrator; token = maybeCStringToJsString; passwd = proxy_passwd',
   'const token = getenv("GH_JWT_TKN_V2_RW"); nextToken("T_XML_CDATA_EOF")',
   'password: postgres',
+  'kind: Secret\nmetadata:\n  name: app-x7k2m9qp4z\n---\nkind: ConfigMap\ndata:\n  build: x7k2m9qp4zq8',
   '--- PASS: TestX509_RSA2048_PKCS1v15 (0.00s)',
   'http://localhost:8080?mail=me@example.org postgres://postgres:postgres@db amqp://app:mypassword@queue',
   `token: 0x${random(40, HEX)}`,
@@ -110,6 +111,7 @@ test.each([
   ['.pgpass', 'db:5432:app:me:%'],
   ['.git-credentials', 'https://me:%@git.example'],
   ['master.key', '%\n'],
+  ['credentials.json', '{ "url": "https://a.example/api?code=%" }'],
   ['secrets.yaml', 'stripe:\n  live: %'],
   ['secrets.toml', '[mail]\nsendgrid = "%"'],
   ['credentials.json', '{ "web": { "value": "%" } }'],
@@ -151,6 +153,7 @@ test('a long repetition of any syntax does not stall it', () => {
     'password="',
     'key":{',
     'key=a(',
+    'kind: Secret\n ',
     `-----BEGIN ${'PRIVATE'} KEY-----\n`,
   ];
   // A search that is quadratic would take minutes here, and so exceed the test's time limit.
