@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runIn, shell } from '../../support/gate.ts';
 import { isAlive, model, workspace } from '../../support/index.ts';
-import { openTerminal } from '../../support/terminal.ts';
+import { openSession, openTerminal } from '../../support/terminal.ts';
 
 test.each([[[]], [['-p', '--json']]])(
   'closing the terminal during a command is a clean end, with %j',
@@ -16,3 +16,10 @@ test.each([[[]], [['-p', '--json']]])(
     expect((await runIn(project, [], ['-c'])).results[0]).toContain('Interrupted by the user');
   },
 );
+
+test('closing an idle terminal is a clean end, at which hooks run', async () => {
+  const hooks = { SessionEnd: [{ hooks: [{ command: 'touch ended', timeout: 60 }] }] };
+  const { project, terminal } = await openSession(['All fine'], ['task'], { '~/.weft/config.json': { hooks } });
+  await terminal.waitFor('◆');
+  expect([await terminal.hangUp(), await terminal.exited, project.exists('ended')]).toEqual([0, 130, true]);
+});

@@ -39,8 +39,9 @@ export class Terminal {
       () => this.refresh(),
     );
     stdin.setEncoding('utf8').on('data', keyboard.feed);
-    // A terminal that is gone also sends SIGHUP, which ends the run.
-    stdin.on('error', () => {});
+    // A terminal that is gone also sends SIGHUP, but an idle process would exit before that arrives.
+    const hangUp = (): void => void process.emit('SIGHUP', 'SIGHUP');
+    stdin.on('error', hangUp).on('end', hangUp);
     stdout.on('resize', this.draw);
     process.on('exit', this.close).prependListener('uncaughtException', this.close);
     this.#open();
