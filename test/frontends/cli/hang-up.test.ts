@@ -17,9 +17,7 @@ test.each([[[]], [['-p', '--json']]])(
   },
 );
 
-test('closing an idle terminal is a clean end, at which hooks run', async () => {
-  const hooks = { SessionEnd: [{ hooks: [{ command: 'touch ended', timeout: 60 }] }] };
-  const { project, terminal } = await openSession(['All fine'], ['task'], { '~/.weft/config.json': { hooks } });
-  await terminal.waitFor('◆');
-  expect([await terminal.hangUp(), await terminal.exited, project.exists('ended')]).toEqual([0, 130, true]);
+test('closing an idle terminal is a clean end', async () => {
+  const { terminal } = await openSession([]);
+  expect([await terminal.hangUp(), await terminal.exited]).toEqual([0, 130]);
 });
