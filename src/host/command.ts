@@ -29,7 +29,7 @@ const PIPE_BYTES = 2_000_000;
 /** How much of the latest output stays at hand after it has been read. */
 const RECENT_CHARS = 50_000;
 /** After this long without output, a program counts as waiting: soon if it shows a prompt, later if not. */
-const QUIET_MS = { atPrompt: 250, elsewhere: 2000, atWork: 4000 };
+const QUIET_MS = { atPrompt: 250, elsewhere: 2000, atWork: 4000, resting: 180 };
 const [CTRL_C, CTRL_D] = ['\x03', '\x04'];
 
 export interface CommandOptions {
@@ -82,6 +82,8 @@ export class Command {
   /** When it last printed or was typed into. */
   #activeAt = this.startedAt;
   #printedSinceTyping = false;
+  /** When it was first seen not to be at work. */
+  #restingSince = 0;
 
   constructor(
     { file, args, verbatim, env: extra, extraInput, release }: Launch,
@@ -172,9 +174,15 @@ export class Command {
   get isSettled(): boolean {
     const { screen } = this;
     const quietMs = uptimeMs() - this.#activeAt;
-    if (quietMs <= QUIET_MS.atPrompt) return false;
     const attention = screen && !screen.isFullScreen ? screen.attention : 'unknown';
-    if (attention !== 'unknown') return attention === 'reading' || quietMs > QUIET_MS.atWork;
+    if (attention === 'busy') {
+      this.#restingSince = 0;
+      return quietMs > QUIET_MS.atWork;
+    }
+    // What it printed as its work ended may still be on the way, so one look at a resting program is not enough.
+    if (this.#restingSince < this.#activeAt) this.#restingSince = uptimeMs();
+    if (quietMs <= QUIET_MS.atPrompt || uptimeMs() - this.#restingSince < QUIET_MS.resting) return false;
+    if (attention === 'reading') return true;
     const showsPrompt = screen ? screen.isFullScreen || screen.prompt !== '' : !this.#recent.endsWith('\n');
     return (showsPrompt && this.#printedSinceTyping) || quietMs > QUIET_MS.elsewhere;
   }

@@ -1,7 +1,7 @@
 /** What Linux tells of the programs on a pseudo-terminal: whether they wait for input, and how it is being read. */
 
 import { spawnSync } from 'node:child_process';
-import { closeSync, constants, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { attempt } from '../core/errors.ts';
 import { processStat } from './process-stat.ts';
 
@@ -22,7 +22,7 @@ function threadsOnTerminal(root: number): string[] {
   for (const pid of pids) {
     const threads = (attempt(() => readdirSync(`/proc/${pid}/task`)) ?? []).map((id) => `/proc/${pid}/task/${id}`);
     if (processStat(pid)?.hasTerminal) found.push(...threads);
-    if (found.length > MAX_THREADS) return [];
+    if (found.length > MAX_THREADS) return found.slice(0, MAX_THREADS);
     for (const thread of threads) pids.push(...(read(`${thread}/children`).match(/\d+/g) ?? []).map(Number));
   }
   return found;
@@ -39,6 +39,8 @@ function stateOf(thread: string): 'reading' | 'working' | 'idle' | 'unknown' {
 
 export function attentionOf(root: number): Attention {
   const states = threadsOnTerminal(root).map(stateOf);
+  // The program has yet to start, or has just ended.
+  if (states.length === 0 && existsSync(`/proc/${root}/task/${root}/children`)) return 'busy';
   if (states.includes('reading')) return states.includes('working') ? 'unknown' : 'reading';
   return states.includes('working') && !states.includes('unknown') ? 'busy' : 'unknown';
 }

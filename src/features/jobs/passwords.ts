@@ -13,6 +13,8 @@ const PASSWORD_PROMPT =
 const TOKEN_PROMPT = /\b(token|secret|(api|access|secret)[ _]key|OTP) *([[(][^\])]{0,80}[\])])? *[:：?›] *$/i;
 /** A line that is still being printed may look like a prompt for a moment. */
 const QUIET_MS = 100;
+/** A program may begin to read some time after it has printed its question. */
+const LOOKS = 50;
 
 export function showsPasswordPrompt({ screen, running, typedLine }: Command): boolean {
   if (!running || typedLine || screen?.isFullScreen !== false) return false;
@@ -31,9 +33,12 @@ export function answerPasswordPrompts(context: FeatureContext, line: string, com
   const { dialogs, shell } = context;
   const ended = new AbortController();
   let asking = false;
+  let looksLeft = LOOKS;
 
   const look = async (): Promise<void> => {
-    if (asking || !showsPasswordPrompt(command)) return;
+    if (asking || !command.running) return;
+    const isReading = command.screen?.attention === 'reading';
+    if (!showsPasswordPrompt(command)) return void (!isReading && looksLeft-- > 0 && timer.refresh());
     asking = true;
     const prompt = command.screen?.lastLine ?? '';
     const named = { line: titleOf({ line }), prompt: prompt.trim() };
@@ -55,6 +60,7 @@ export function answerPasswordPrompts(context: FeatureContext, line: string, com
   const timer = setTimeout(() => look().catch(() => {}), QUIET_MS).unref();
   command.screen?.onDrawn(() => {
     unanswered.delete(command);
+    looksLeft = LOOKS;
     timer.refresh();
   });
   void command.ended.then(() => ended.abort());

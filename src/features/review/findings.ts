@@ -22,7 +22,7 @@ const WORDS = {
 };
 /** The marks of a list or a table before a finding, and those that may stand between its parts. */
 const LEAD = String.raw`^(?:[\s>#*\x60[(【|•-]|\d+[.)] ){0,12}`;
-const GAP = String.raw`[\s*\x60[\]()【】:：,，|—–-]{1,8}`;
+const GAP = String.raw`[\s*\x60\])】:：,，|—–-]{1,8}(?:[[(](?![^\s:]{0,300}[\])]))?`;
 const SEVERITY = String.raw`(?:severity\W{1,4})?(?<word>${Object.values(WORDS).join('|')})`;
 const LINE = String.raw`(?:[:：]L?|#L|\x60?,? \(?lines? )(?<line>\d+)(?:[-–:]L?\d+)?`;
 const FILE = String.raw`(?<file>[^\s*\x60(]{1,300}?)`;
@@ -30,7 +30,7 @@ const MESSAGE = String.raw`(?:[\s*\x60\])]*[\s:：,，|—–-]+(?<message>.*?)[
 /** The orders in which models put the parts. A finding without a severity has that of the heading above it. */
 const FORMS = [
   `${SEVERITY}${GAP}${FILE}${LINE}${MESSAGE}`,
-  String.raw`${SEVERITY}[\s*\]):|—–-]{1,8}(?<message>.{1,300}?)\** \(\x60?${FILE}${LINE}\x60?\)\W?$`,
+  String.raw`${SEVERITY}[\s*\]):|—–-]{1,8}(?<message>(?:(?!:\d).){1,300}?)\** \(\x60?${FILE}${LINE}\x60?\)\W?$`,
   String.raw`${SEVERITY}${GAP}(?<file>\S.{0,300}?)${LINE}${MESSAGE}`,
   String.raw`${SEVERITY}${GAP}(?<file>[\w./-]{1,300}\.[a-z]\w{0,9})${MESSAGE}`,
   `${FILE}${LINE}[\\s\\x60]*[:|[(*—–-][\\s[(*]*${SEVERITY}(?=[:：|\\])*]| [|—–-])${MESSAGE}`,

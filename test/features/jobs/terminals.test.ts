@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { showsPasswordPrompt } from '../../../src/features/jobs/passwords.ts';
@@ -26,7 +26,7 @@ test('stepping round a loop with the same input and output is never a repetition
   expect([run.code, results.length]).toEqual([0, 9]);
 });
 
-const onLinux = test.skipIf(process.platform !== 'linux');
+const onLinux = test.skipIf(!existsSync(`/proc/self/task/${process.pid}/children`));
 
 onLinux('a typed line that is longer than the terminal allows reaches the program whole', async () => {
   const { results } = await play({}, [tty('wc -c'), type(`${'é'.repeat(3000)}\n\x04`, END), 'Done.']);
@@ -34,12 +34,13 @@ onLinux('a typed line that is longer than the terminal allows reaches the progra
 });
 
 onLinux('an unfinished line of a program that is still at work is not taken for a prompt', async () => {
-  const { results } = await play({}, [tty(`printf 'Loading... '; sleep 0.6; printf 'name? '; read _`), 'Done.']);
-  expect(results[0]).toMatch(/^Loading... name\?\n/);
+  const project = workspace();
+  const script = [tty(`printf 'Loading... '; sleep 0.7; : > loaded; read _`), () => `${project.exists('loaded')}`];
+  expect((await runIn(project, script, ['--mode', 'full'])).run.stdout).toBe('true\n');
 });
 
 onLinux('a line that is read without being shown is a password, in whatever words it is asked for', async () => {
-  const ask = `stty -echo; echo 'Mot de passe :'; read _`;
+  const ask = `stty -echo; echo 'Mot de passe :'; sleep 0.2; read _`;
   const played = await play({}, [tty(ask), call('job', { id: '1', action: 'wait' }), 'Done.']);
   expect(played.model.requests.at(-1)?.raw).toContain('asks for a password');
 });

@@ -160,6 +160,10 @@ test.each([
   ]);
 });
 
+test.each(['[id].tsx', '(auth)/page.tsx', 'my file.ts'])('the file %s keeps its name in a finding', (file) => {
+  expect(readAnswer(`HIGH ${file}:3 as elsewhere (b.ts:9)`).findings).toMatchObject([{ file, line: 3 }]);
+});
+
 test('a finding may lack a line, and a place alone is no finding', () => {
   expect(readAnswer('LOW a.ts has no test\nb.ts:4 error handling looks right')).toEqual({
     findings: [{ severity: 'low', file: 'a.ts', line: null, message: 'has no test' }],
