@@ -2,6 +2,8 @@
 import { openBundles } from './code-cache.ts';
 
 const SETTLED_AFTER_MS = 1500;
+const args = process.argv.slice(2);
+const use = wayOfStarting();
 /**
  * Waking V8's optimising compilers costs 10 MB, which pays only for code far hotter than their default asks. And its
  * space for new objects would grow to 64 MB in a long run, without making that run any faster. A regular expression
@@ -13,9 +15,12 @@ const V8_FLAGS = {
   'minimum-invocations-before-optimization': { usual: 2, tuned: 100_000 },
   'semi-space-growth-factor': { usual: 2, tuned: 1 },
   'regexp-tier-up-ticks': { usual: 1, tuned: 0 },
+  // A headless task is short, so V8 should learn a function's types early, and wake its compiler's thread less often.
+  ...(use === 'print' && {
+    'invocation-count-for-feedback-allocation': { usual: 8, tuned: 2 },
+    'baseline-batch-compilation-threshold': { usual: 4096, tuned: 65_536 },
+  }),
 };
-const args = process.argv.slice(2);
-const use = wayOfStarting();
 /** Other versions name the flags differently, and would print an error. */
 const tunesV8 = use !== 'command' && /^1[23]\./.test(process.versions.v8);
 
