@@ -64,12 +64,12 @@ export function connectModel(
   ): Promise<void> {
     const onEvent = protocol.decoder(draft) as (event: JsonObject) => void;
     const { path, headers } = wire;
-    const received = (): number => draft.size;
+    const reader = { onEvent, afterEvents: () => draft.tell(), received: () => draft.size };
     let resume: JsonObject | undefined = {};
     for (let round = 0; resume && round <= MAX_CONTINUATIONS; round++) {
       const body = assembleBody({ ...wire.fields, ...resume }, wire.history);
       draft.stop = draft.continuation = undefined;
-      await exchange({ http, endpoint, path, headers, body, protocol, idleSeconds, signal, listen, onEvent, received });
+      await exchange({ http, endpoint, path, headers, body, protocol, idleSeconds, signal, listen, ...reader });
       if (draft.failure) throw unfinishedError(endpoint, draft.failure.message);
       if (!draft.stop) throw droppedError(endpoint, 'the stream ended before the reply did');
       resume = draft.continuation;

@@ -54,6 +54,8 @@ export class Draft {
   readonly #split = thinkSplitter();
   /** The reply's first text, and the reasoning that is taken out of it. */
   #opening: { text: TextPart; reasoning: ReasoningPart } | undefined;
+  /** What has been written since the listener was last told. */
+  #untold: { type: 'text' | 'reasoning'; delta: string } | undefined;
   readonly #listen: (event: StreamEvent) => void;
 
   constructor(listen: (event: StreamEvent) => void) {
@@ -99,7 +101,16 @@ export class Draft {
   #append(part: TextPart | ReasoningPart, delta: string): void {
     if (!delta) return;
     part.text += delta;
-    this.#listen({ type: part.type, delta });
+    if (this.#untold?.type !== part.type) this.tell();
+    this.#untold ??= { type: part.type, delta: '' };
+    this.#untold.delta += delta;
+  }
+
+  /** Gives the listener what is new as one delta, since each event has a long way to the screen. */
+  tell(): void {
+    const event = this.#untold;
+    this.#untold = undefined;
+    if (event) this.#listen(event);
   }
 
   openCall(id: unknown, name: unknown, json = ''): OpenCall {
@@ -117,6 +128,7 @@ export class Draft {
   /** `taken` tells whether the history already holds a call id. */
   finish(origin: Origin, taken: (id: string) => boolean): AssistantMessage {
     this.#appendOpening(this.#split('', true));
+    this.tell();
     const stop = this.stop ?? 'end';
     const parts: Part[] = [];
     const lastCall = this.parts.findLast((part) => part.type === 'open-call');

@@ -30,6 +30,8 @@ export interface Exchange {
   signal: AbortSignal;
   listen(event: StreamEvent): void;
   onEvent(event: JsonObject): void;
+  /** Follows the events that arrived together, even if one of them was a failure. */
+  afterEvents(): void;
   /** How much of the reply has arrived. An event that adds nothing only keeps the connection open. */
   received(): number;
 }
@@ -104,7 +106,7 @@ export async function exchange(request: Exchange): Promise<void> {
   }
 }
 
-async function readEvents(response: IncomingMessage, request: Exchange, afterEvent: () => void): Promise<void> {
+async function readEvents(response: IncomingMessage, request: Exchange, noteProgress: () => void): Promise<void> {
   const { protocol, onEvent } = request;
   // What arrives before the first event, in case the body is no stream at all.
   let opening: string | undefined = '';
@@ -116,7 +118,6 @@ async function readEvents(response: IncomingMessage, request: Exchange, afterEve
     if (name === 'error' || isError(event)) throw new StreamFailure(event);
     if (isJsonObject(event)) {
       onEvent(event);
-      afterEvent();
       if (protocol.isLast?.(event)) linger = setTimeout(() => response.destroy(), LINGER_MS);
     }
     // Skipping a damaged event could drop part of a call's arguments unnoticed.
@@ -130,16 +131,24 @@ async function readEvents(response: IncomingMessage, request: Exchange, afterEve
   await new Promise<void>((resolve, reject) => {
     const accept = (chunk: string): void => {
       try {
-        feed(chunk);
+        try {
+          feed(chunk);
+        } finally {
+          request.afterEvents();
+        }
+        noteProgress();
       } catch (error) {
         reject(error);
         response.destroy();
       }
     };
     response.setEncoding('utf8');
-    response.on('data', (chunk: string) => {
-      if (opening !== undefined && opening.length < MAX_DOCUMENT_CHARS) opening += chunk;
-      accept(chunk);
+    // Unlike `data`, this hands over all that has gathered in one piece.
+    response.on('readable', () => {
+      for (let chunk = response.read(); chunk !== null && !response.destroyed; chunk = response.read()) {
+        if (opening !== undefined && opening.length < MAX_DOCUMENT_CHARS) opening += chunk;
+        accept(chunk);
+      }
     });
     response.on('error', (error) => (linger ? resolve() : reject(error)));
     response.on('close', () => linger && resolve());
