@@ -2,8 +2,8 @@ import type { Emit } from '../../core/events.ts';
 
 /** Too short to feel in typing. */
 const NAP_MS = 10;
-/** For a person who only watches, it is enough to be well within one frame. */
-const LONG_NAP_MS = 30;
+/** For a person who only watches, it is enough to wake twice in a frame. */
+const LONG_NAP_MS = 45;
 const WATCHING_AFTER_MS = 1000;
 
 /**
