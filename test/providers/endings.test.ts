@@ -119,3 +119,14 @@ test.each([
     expect([of('reasoning'), of('text')]).toEqual([reasoning, text]);
   }
 });
+
+test('reasoning and text that arrive together with an error are still told, in their order', async () => {
+  const deltas = [{ reasoning_content: 'a' }, { reasoning_content: 'b' }, { content: 'c' }, { content: 'd' }];
+  const body = sse(...deltas.map((delta) => ({ choices: [{ delta }] })), { error: { message: 'Bad key', code: 401 } });
+  const { ask, events } = client('groq', (await model({ raw: { body } })).url);
+  await expect(ask()).rejects.toThrow();
+  const told = events.flatMap((event) =>
+    'delta' in event ? [...event.delta].map((one) => `${event.type} ${one}`) : [],
+  );
+  expect(told).toEqual(['reasoning a', 'reasoning b', 'text c', 'text d']);
+});
