@@ -4,12 +4,13 @@ import { RULES } from './rules.ts';
 import type { Definition } from './types.ts';
 
 const MAX_HEADING_CHARS = 140;
+const MAX_MINOR_LINES = 10;
 /** Nodes that only add a keyword, a decorator or a semicolon to the definition in them. */
 const WRAPPER =
-  /^(export_statement|expression_statement|decorated_definition|(lexical|variable|ambient|template|type|const|var)_declaration)$/;
-/** Nodes whose children are still at the top level of a file. */
+  /^(export_statement|expression_statement|decorated_definition|(lexical|variable|ambient|template|type|const|var|field|event_field|constant|property)_declaration)$/;
+/** Nodes whose children are still at the top level of a file, as a Python constant that is set under `if` is. */
 const TRANSPARENT =
-  /^((const|var|lexical|variable)_declaration|var_spec_list|export_statement|declaration_list|namespace_definition|linkage_specification)$/;
+  /^((const|var|lexical|variable)_declaration|var_spec_list|export_statement|declaration_list|namespace_definition|linkage_specification|block|(if|try)_statement|(elif|else|except)_clause)$/;
 const PREAMBLE = /comment$|^(attribute_item|decorator)$/;
 
 /** A node may end just after its last line break. */
@@ -72,7 +73,10 @@ export function definitionsUnder(root: Node, text: string, language: keyof typeo
     if (node.parent?.type === 'type_definition' && owner?.endsWith(own)) continue;
     const name = owner ? `${owner}.${own}` : own;
     const [first, last] = [firstRow(outer, text) + 1, lastRow(outer) + 1];
-    definitions.push({ name, ...headings(node, outer, naming.at, text), first, last, depth: enclosing.length });
+    const [depth, previous] = [enclosing.length, definitions.at(-1)];
+    if (previous && previous.depth < depth) previous.isMinor = false;
+    const isMinor = naming.isField === true && last - first < MAX_MINOR_LINES;
+    definitions.push({ name, ...headings(node, outer, naming.at, text), first, last, depth, isMinor });
     enclosing.push({ name, end: node.endIndex });
   }
   return definitions;

@@ -13,6 +13,8 @@ export interface Definition {
   last: number;
   /** How many definitions enclose it. */
   depth: number;
+  /** A short field of a class, with no definition inside it. It can be read by name, but lists leave it out. */
+  isMinor?: boolean;
 }
 
 export interface SyntaxProblem {

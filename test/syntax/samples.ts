@@ -1,5 +1,27 @@
 /** A small file in each language, and its definitions as `name first-last`. */
 export const SAMPLES: Record<string, [source: string, definitions: string[]]> = {
+  'routes.js': [
+    `app.get('/users', (request) => {
+  request.on('data', () => {
+  });
+  const send = debounce(() => {});
+  const ids = users.map(() => {});
+});
+`,
+    ['/users 1-6', '/users.send 4-4'],
+  ],
+  'constants.py': [
+    `type Ids = list[int]
+if WINDOWS:
+    LIMIT = 1
+else:
+    LIMIT = 2
+def run():
+    if WINDOWS:
+        local = 1
+`,
+    ['Ids 1-1', 'LIMIT 3-3', 'LIMIT 5-5', 'run 6-8'],
+  ],
   'macros.cc': [
     `class LIB_EXPORT Store : public Base {
   Q_OBJECT
@@ -124,7 +146,7 @@ mod tests {
   enum Kind { A }
 }
 `,
-    ['Parser 1-8', 'Parser.Parser 2-2', 'Parser.parse 3-6', 'Parser.Kind 7-7'],
+    ['Parser 1-8', 'Parser.Parser 2-2', 'Parser.parse 3-6', 'Parser.Kind 7-7', 'Parser.Kind.A 7-7'],
   ],
   'a.c': [
     `#define LIMIT 3
@@ -139,7 +161,7 @@ name(struct point *p) {
   int local = 1;
 }
 `,
-    ['LIMIT 1-1', 'point 2-4', 'count 6-6', 'name 8-11'],
+    ['LIMIT 1-1', 'point 2-4', 'point.x 3-3', 'count 6-6', 'name 8-11'],
   ],
   'a.cpp': [
     `namespace app {
@@ -153,7 +175,7 @@ int &Parser<T>::parse() {
 }
 }
 `,
-    ['app 1-10', 'app.Parser 2-6', 'app.Parser.parse 4-4', 'app.Parser.parse 7-9'],
+    ['app 1-10', 'app.Parser 2-6', 'app.Parser.parse 4-4', 'app.Parser.size 5-5', 'app.Parser.parse 7-9'],
   ],
   'a.cs': [
     `namespace App;

@@ -48,6 +48,21 @@ test('definitions are read by name, exactly, and a name that is absent is said t
   expect(results[1]).toBe('[No definitions are known in this file. Its lines:]\n1\tone');
 });
 
+test.each([
+  ['A.java', 'class A {', '  static final int MAX = 1;', '  void run() { int local = 1; }\n}'],
+  ['A.cs', 'class A {', '  const int MAX = 1;', '  void run() { int local = 1; }\n}'],
+  ['A.php', '<?php class A {', '  protected $MAX = 1;', '  function run() { $local = 1; }\n}'],
+  ['A.ts', 'class A {', '  static MAX = 1;', '  run() { const local = 1; }\n}'],
+  ['A.py', 'class A:', '  MAX = 1', '  def run(self): local = 1'],
+])('a field in %s is read by name, and stays out of the outline', async (path, head, field, rest) => {
+  const { results } = await play({ [path]: `${head}\n${field}\n${rest}\n` }, [
+    { calls: [read(path, { symbols: ['A.MAX', 'local'] }), read(path, { outline: true })] },
+  ]);
+  expect(results[0]).toContain(`2\t${field}\n[No definition of local here.`);
+  expect(results[1]).toContain('run(');
+  expect(results[1]).not.toContain('MAX');
+});
+
 test('what does not fit of a definition is named by its lines', async () => {
   const { results } = await play({ 'a.py': LONG }, [read('a.py', { symbols: ['other', 'main'] })], ['--context', '8k']);
   const next = Number(/No room for lines (\d+)-404/.exec(results[0] ?? '')?.[1]);

@@ -52,7 +52,8 @@ async function candidatesIn(context: FeatureContext, path: string, signal: Abort
   const text = bytes && (await decodeText(bytes));
   if (!text) return [];
   const lines = text.split('\n');
-  const definitions = (await definitionsOf(context, { path, text }, signal)) ?? [];
+  const all = (await definitionsOf(context, { path, text }, signal)) ?? [];
+  const definitions = all.filter(({ isMinor }) => !isMinor);
   const candidates: Candidate[] = [];
   let functionEnd = 0;
   for (const [index, one] of definitions.entries()) {

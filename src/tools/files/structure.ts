@@ -56,7 +56,8 @@ function outlineRows(definitions: Definition[], total: number, form: 'signatures
 }
 
 /** Nothing if the outline was not asked for and would not serve better than the text. */
-export function outline(file: OpenFile, definitions: Definition[], asked: boolean): ToolOutput | undefined {
+export function outline(file: OpenFile, all: Definition[], asked: boolean): ToolOutput | undefined {
+  const definitions = all.filter(({ isMinor }) => !isMinor);
   let listed = definitions;
   let rows = outlineRows(listed, file.total, 'signatures');
   if (rows.length > SIGNATURES_CHARS) rows = outlineRows(listed, file.total, 'names');
@@ -84,13 +85,15 @@ function named(definitions: Definition[], symbol: string): Definition[] {
     .replace(/^\(\*?(\w+)\)/, '$1')
     .replace(/::|->|\\|(?<=\w)#/g, '.');
   const [outermost, own] = [dotted.split('.')[0], dotted.split('.').at(-1)];
+  // PHP writes a property with a dollar sign or without one.
+  const loosely = (name: string): string => `.${name}`.toLowerCase().replaceAll('.$', '.');
   const tests: ((definition: Definition) => boolean)[] = [
     ({ name, label }) => name === symbol || name === dotted || label === symbol,
     ({ name }) => name.endsWith(`.${symbol}`) || name.endsWith(`.${dotted}`),
     ({ name }) => `.${name}`.includes(`.${outermost}.`) && name.endsWith(`.${own}`),
     // A package or a module may come before the name.
     ({ name }) => dotted.endsWith(`.${name}`),
-    ({ name }) => `.${name}`.toLowerCase().endsWith(`.${dotted.toLowerCase()}`),
+    ({ name }) => loosely(name).endsWith(loosely(dotted)),
   ];
   // A bare name means every definition of that name, however deep it lies.
   const bare = definitions.filter(({ name }) => !dotted.includes('.') && `.${name}`.endsWith(`.${dotted}`));

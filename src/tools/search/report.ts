@@ -52,7 +52,7 @@ export class Report {
     const worthParsing = file.total > 1 && this.#parsedChars < MAX_PARSED_CHARS;
     const definitions = worthParsing ? await definitionsOf(this.#host, file, this.#call.turn.signal) : undefined;
     if (definitions) this.#parsedChars += file.text.length;
-    const enclosing = definitions?.filter(({ first, last }) => first < last) ?? [];
+    const enclosing = definitions?.filter(({ first, last, isMinor }) => first < last && !isMinor) ?? [];
     if (definitions && (rows.length > 1 || enclosing.some((one) => holds(one, rows[0]?.line ?? 0))))
       this.#addGrouped(file, rows, enclosing);
     else this.#addPlain(file.shown, rows);
