@@ -63,6 +63,10 @@ const NOISE: Record<string, (n: number) => string> = {
   googletest: (n) => `[ RUN      ] A.b${n}\n[       OK ] A.b${n} (0 ms)`,
   ctest: (n) => `    Start ${n}: t${n}\n${n}/30 Test #${n}: t${n} ......   Passed    0.01 sec`,
   xdist: (n) => `[gw${n % 2}] [ ${n}%] PASSED a.py::t${n}`,
+  bun: (n) => `(pass) math > adds ${n} [0.${n}ms]`,
+  deno: (n) => `adds ${n} ... ok (${n}ms)`,
+  swift: (n) => `Test Case 'A.test${n}' started at 10:00\nTest Case 'A.test${n}' passed (0.001 seconds)`,
+  zig: (n) => `${n}/30 test.${'abc'[n % 3]}...OK`,
   rules: () => `${'='.repeat(60)}\n\n`,
 };
 
@@ -74,12 +78,31 @@ test.each([
   (n: number) => `   Compiling crate${n} v1.0.0`,
   (n: number) => `[${n}/29] Building f${n}.o`,
   (n: number) => `copied ${n * 3}% so far`,
+  (n: number) => `#5 ${n}.05MB / 30.00MB`,
+  (n: number) => `${'⠋⠙⠹'[n % 3]} Resolving packages`,
 ])('of a stretch of progress the last line stays', (line) =>
   expect(withoutNoise(times(30, line).join('\n')).text).toBe(line(29)),
 );
 
 test('a repeated line is sent once, with its count', () => {
   expect(withoutNoise('warning: old\n'.repeat(50)).text).toBe('warning: old\n[The same line 49 more times]');
+});
+
+test('lines that repeat in a cycle are sent once, and the whole can be put together again', () => {
+  const runs = fc.array(fc.tuple(fc.array(fc.constantFrom('a', 'b', 'c'), { maxLength: 4 }), fc.nat(7)));
+  fc.assert(
+    fc.property(runs, (cycles) => {
+      const lines = cycles.flatMap(([cycle, count]) => times(count, () => '').flatMap(() => cycle));
+      const restored: string[] = [];
+      for (const line of withoutNoise(lines.join('\n')).text.split('\n').filter(Boolean)) {
+        const [, size = 1, count] = /^\[The same (?:line|(\d+) lines) (\d+) more times\]$/.exec(line) ?? [];
+        const cycle = restored.slice(-size);
+        restored.push(...(count ? times(+count, () => '').flatMap(() => cycle) : [line]));
+      }
+      expect(restored).toEqual(lines);
+    }),
+  );
+  expect(withoutNoise('at f\nat g\n'.repeat(50)).text).toBe('at f\nat g\n[The same 2 lines 49 more times]');
 });
 
 test.each([

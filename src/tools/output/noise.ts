@@ -19,6 +19,8 @@ const LEAST_OF_A_KIND = 10;
 /** A runner marks all its passes alike, so a mark that is rarer than this was printed by something else. */
 const LEAST_OF_A_MARK = 3;
 const LEAST_REPEATS = 3;
+/** How many lines may repeat together, as the frames of a stack overflow do. */
+const LONGEST_CYCLE = 8;
 
 const TROUBLE =
   /fail|error|\berr\b|warn|deprecat|fatal|panic|exception|denied|timed? ?out|cannot|could not|unable|missing|abort|[✗✘✖×❌⚠]|错误|失败|警告|エラー|失敗|\berro|falh|aviso/i;
@@ -27,11 +29,12 @@ const TROUBLE_IN_PASS = /\bwarning|deprecated|\bFAIL|\bERROR|\d+ (failed|errors?
 const TOTAL =
   /\b\d+ (\w+ )?(passed|passing|failed|failing|skipped|total|completed?)\b|\b(passed|total|tests|examples):? +\d+(?!\.?\d)|\bin [\d.]+ ?m?s\b|successful/i;
 /** How the usual runners mark a test that is starting. */
-const START = /^\s*(=== (RUN|PAUSE|CONT|NAME)\b|\[ *RUN *\]|# Subtest:|Start +\d+: )/;
+const START = /^\s*(=== (RUN|PAUSE|CONT|NAME)\b|\[ *RUN *\]|# Subtest:|Start +\d+: |Test Case (?=.* started))/;
 /** How they mark one that has passed, before its name or after it. */
 const PASS_BEFORE =
-  /^\s*(\[gw\d+\] \[ *\d+%\] )?([✓✔√✅]|PASS(ED)?\b:?|--- PASS:|\[ *(OK|PASS(ED)?) *\]|ok \d+\b|Passed )/;
-const PASS_AFTER = / (\.{3,} *(ok|[Pp]assed)|PASSED)\b(?=( +\[ *\d+%\]| +[\d.]+ sec)?\s*$)/;
+  /^\s*(\[gw\d+\] \[ *\d+%\] )?([✓✔√✅]|PASS(ED)?\b:?|--- PASS:|[[(] *(OK|PASS(ED)?|pass) *[\])]|ok \d+\b|Passed )/;
+const PASS_AFTER =
+  /(\.{3} *(ok|OK|[Pp]assed)| PASSED| passed(?= \())\b(?=( +\[ *\d+%\]| +\(?[\d.]+ ?(m?s|sec|seconds)\)?\.?)?\s*$)/;
 /** A dot for each passing test, with perhaps the file before it and the share that is done after it. */
 const DOTS = /^(\S+\.\w+ \.+|[.·]{4,}|\.+(?= ))( +(\[ *\d+%\]|\d+ \/ \d+ \( *\d+%\)))?\s*$/;
 /** Some runners put the marks of all tests on one line, with a letter for each that did not pass. */
@@ -40,14 +43,15 @@ const MANY_DOTS = /\.{100,}/g;
 /** The block of timings that TAP puts under a test. */
 const TAP_DETAIL = /^\s+(---|\.\.\.|duration_ms: [\d.]+|type: '\w+')$/;
 const COUNTED_STEP = /^\s*[[(]\s*\d+ ?(\/ ?\d+|%)\s*[\])]/;
+const SPINNER = /^\s*[\u2801-\u28ff] \S/;
 const BAR = /[█▉▊▋▌▍▎▏░▒▓━╸]{3}|\[[=#>. -]{8,}\]/;
 const TRANSFER =
   /^\s*(\[INFO\] )?(Download(ing|ed)( from \w+:)?|Preparing to unpack|Selecting previously|Using cached|Requirement already satisfied:|Get:\d+|go: downloading|Progress( \(\d+\))?:) \S/;
 /** These words also start ordinary sentences, so they count only before one name, with perhaps its version. */
 const WORK_ON_ONE =
   /^\s*(Compiling|Checking|Collecting|Fetching|Unpacking|Setting up) \S+( v?\d+\.\d\S*)?( \(.*\))?( ?\.{3})?$/;
-/** A percentage, or a count such as `3/9` that is not part of a date or a path. */
-const SHARE = /(?<![\d./])(\d+(?:\.\d+)?) ?(?:%|(?:\/|of) ?(\d+)(?![\d/]))/;
+/** A percentage, or an amount such as `3/9` or `3MB / 9MB` that is not part of a date or a path. */
+const SHARE = /(?<![\d./])(\d+(?:\.\d+)?) ?(?:%|(?:[kKMG]i?B ?)?(?:\/|of) ?(\d+)(?![\d/]))/;
 /** An indented rule may underline code, or be part of a value that a failure quotes. */
 const RULE = /^(\[INFO\] )?([=_*#─━═⎯-])\2{9,}\s*$/;
 const PADDED_TITLE = /^(([=_*─━═⎯-])\2\2)\2{7,}(?!\2)(.*?)\2{10,}$/;
@@ -135,7 +139,10 @@ function repeatedAdvice(lines: string[]): Set<number> {
 }
 
 function isProgress(line: string): boolean {
-  return [COUNTED_STEP, TRANSFER, WORK_ON_ONE].some((form) => form.test(line)) || (BAR.test(line) && SHARE.test(line));
+  return (
+    [COUNTED_STEP, SPINNER, TRANSFER, WORK_ON_ONE].some((form) => form.test(line)) ||
+    (BAR.test(line) && SHARE.test(line))
+  );
 }
 
 /** The noise in each line. */
@@ -167,6 +174,24 @@ function shortened(line: string): string {
   return line.length > LONGEST_NOISE ? line : line.replace(PADDED_TITLE, '$1$3$1');
 }
 
+/** Lines that are repeated back to back, alone or in a cycle, stand once with their count. */
+function withoutRepeats(lines: string[]): string[] {
+  const kept: string[] = [];
+  for (let index = 0; index < lines.length; index++) {
+    kept.push(lines[index] ?? '');
+    for (let size = 1; size <= LONGEST_CYCLE; size++) {
+      let same = 0;
+      while (index + same + 1 < lines.length && lines[index + same + 1] === lines[index + same + 1 - size]) same++;
+      const repeats = Math.floor(same / size);
+      if (repeats < LEAST_REPEATS) continue;
+      kept.push(`[The same ${size === 1 ? 'line' : `${size} lines`} ${repeats} more times]`);
+      index += repeats * size;
+      break;
+    }
+  }
+  return kept;
+}
+
 /** `leftOut` says what was dropped, such as `progress, 120 lines of passing tests`. */
 export function withoutNoise(output: string): { text: string; leftOut: string } {
   const whole = output.replace(/\r+\n/g, '\n').replace(/\n$/, '');
@@ -177,22 +202,18 @@ export function withoutNoise(output: string): { text: string; leftOut: string } 
   const kinds = classify(lines);
   const dropped = new Set<Noise>(/[\r\b]/.test(whole) ? ['progress'] : []);
   const kept: string[] = [];
-  for (let index = 0; index < lines.length; index++) {
-    const [line = '', kind] = [lines[index], kinds[index]];
+  for (const [index, line] of lines.entries()) {
+    const kind = kinds[index];
     if (kind) dropped.add(kind);
     // Dropped lines leave their blank neighbours side by side.
     if (kind || (line === '' && !kept.at(-1))) continue;
     const bare = shortened(line);
     if (bare !== line) dropped.add('decoration');
     kept.push(bare);
-    let repeats = 0;
-    while (line.trim() && lines[index + repeats + 1] === line) repeats++;
-    if (repeats < LEAST_REPEATS) continue;
-    kept.push(`[The same line ${repeats} more times]`);
-    dropped.add('repeated');
-    index += repeats;
   }
+  const unrepeated = withoutRepeats(kept);
+  if (unrepeated.length < kept.length) dropped.add('repeated');
   const passes = kinds.filter((kind) => kind === 'passing').length;
   const leftOut = [...dropped].map((kind) => (kind === 'passing' ? `${passes} lines of ${NAMES[kind]}` : NAMES[kind]));
-  return { text: kept.join('\n').trimEnd(), leftOut: leftOut.join(', ') };
+  return { text: unrepeated.join('\n').trimEnd(), leftOut: leftOut.join(', ') };
 }
