@@ -4,8 +4,8 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { packGrammars, packPdfReader } from './build/compressed.mjs';
 import { deferPiTui } from './build/defer-pi-tui.mjs';
-import { packGrammars } from './build/grammars.mjs';
 import { lazyPhrases, PHRASES_ENTRY } from './build/lazy-phrases.mjs';
 import { licenceNotices } from './build/licences.mjs';
 import { inlineWasm, lazyCatalogue, plainAcpTasks, separateBundles } from './build/plugins.mjs';
@@ -81,7 +81,5 @@ writeFileSync('dist/index.js', "import library from './index.cjs';\nexport const
 const types = `${readFileSync('src/frontends/library/types.ts', 'utf8')}\nexport declare const createAgent: CreateAgent;\n`;
 for (const name of ['index.d.ts', 'index.d.cts']) writeFileSync(join('dist', name), types);
 writeFileSync('dist/import.cjs', 'module.exports = (url) => import(url);\n');
-writeFileSync(
-  'dist/THIRD-PARTY-NOTICES.txt',
-  licenceNotices([...Object.keys(metafile.inputs), ...(await packGrammars())]),
-);
+const packed = await Promise.all([packGrammars(), packPdfReader()]);
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...Object.keys(metafile.inputs), ...packed.flat()]));

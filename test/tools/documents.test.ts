@@ -73,6 +73,20 @@ test('a PDF may have stray text before its signature, and its pages are sent onc
   expect(results).toEqual([expect.stringContaining('[page 30]\nSome words'), '[These pages: unchanged, shown above.]']);
 });
 
+test.each([
+  ['UniGB-UCS2-H', 'GB1', '5e745ea6', '年度'],
+  ['90ms-RKSJ-H', 'Japan1', '944e8e9f', '年次'],
+  ['Identity-H', 'Japan1', '034b034d', 'あい'],
+])('a PDF whose font names the character map %s keeps its text', async (map, ordering, codes, text) => {
+  const system = `<</Registry(Adobe)/Ordering(${ordering})/Supplement 2>>`;
+  const glyphs = `<</Type/Font/Subtype/CIDFontType0/BaseFont/F/CIDSystemInfo${system}/FontDescriptor<</FontName/F>>>>`;
+  const file = pdf('x'.repeat(codes.length))
+    .replace(/\(x+\)/, `<${codes}>`)
+    .replace('Type1/BaseFont/Helvetica', `Type0/BaseFont/F/Encoding/${map}/DescendantFonts[${glyphs}]`);
+  const { results } = await play({ 'a.pdf': file }, [call('read', { path: 'a.pdf' })]);
+  expect(results).toEqual([`[page 1]\n${text}`]);
+});
+
 test('a PDF is read as text by page, and a damaged one is named as such', async () => {
   const { results } = await play({ 'a.pdf': pdf('First words', '', 'Last words'), 'b.pdf': '%PDF-1.4 broken' }, [
     call('read', { path: 'a.pdf', limit: 2 }),

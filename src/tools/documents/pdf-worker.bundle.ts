@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
+import { brotliDecompressSync } from 'node:zlib';
 import { getDocumentProxy } from 'unpdf';
 
 export interface PdfJob {
@@ -14,8 +17,21 @@ export interface PdfPages {
   total: number;
 }
 
+/** Chinese, Japanese and Korean fonts often name a standard character map, without which their text is left out. */
+class CharacterMaps {
+  #maps: Record<string, string> | undefined;
+
+  async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
+    const packed = join(__dirname, 'character-maps.json.br');
+    this.#maps ??= JSON.parse(brotliDecompressSync(readFileSync(packed)).toString()) as Record<string, string>;
+    const map = this.#maps[filename];
+    if (!map) throw new Error(`There is no ${filename}`);
+    return new Uint8Array(Buffer.from(map, 'latin1'));
+  }
+}
+
 async function extract({ bytes, first, count, chars }: PdfJob): Promise<PdfPages> {
-  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
+  const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, BinaryDataFactory: CharacterMaps });
   const pages: string[] = [];
   const last = Math.min(pdf.numPages, first + count - 1);
   for (let [number, length] = [first, 0]; number <= last && length < chars; number++) {
