@@ -10,7 +10,7 @@ export async function readMarkdown(path: string): Promise<{ fields: JsonObject; 
 /** Splits off the header. The YAML parser loads only for a text that has one. */
 export async function parseMarkdown(text: string): Promise<{ fields: JsonObject; body: string }> {
   return /^\s*---/.test(text)
-    ? (await import('./front-matter.bundle.ts')).parseFrontMatter(text)
+    ? (await import('./front-matter.ts')).parseFrontMatter(text)
     : { fields: {}, body: text.trim() };
 }
 

@@ -8,7 +8,7 @@ import { fillTemplate } from '../../src/features/markdown-commands/template.ts';
 import { secretsInDotenv, secretsInJson } from '../../src/features/secrets/values.ts';
 import { Keyboard } from '../../src/frontends/tui/screen/keyboard.ts';
 import { drawMarkdown } from '../../src/frontends/tui/transcript/markdown.ts';
-import { parseFrontMatter } from '../../src/host/front-matter.bundle.ts';
+import { parseFrontMatter } from '../../src/host/front-matter.ts';
 import { fieldList } from '../../src/host/markdown-files.ts';
 import { allows, denies } from '../../src/policy/command-patterns.ts';
 import { parseRule } from '../../src/policy/rules.ts';

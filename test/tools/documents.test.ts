@@ -33,6 +33,16 @@ test('a notebook is read as cells, and a plot is sent only when its cell is read
   expect(model.requests.slice(1).map(({ raw }) => raw.includes(PLOT))).toEqual([false, true]);
 });
 
+test('a picture pasted into a cell and the frames of a progress bar are sent only with that cell alone', async () => {
+  const picture = `![a](data:image/png;base64,${'QUJD'.repeat(500)})`;
+  const cells = [{ cell_type: 'markdown', source: picture }, code(['fit()'], [{ text: ['\r1%', '\r50%', '\r100%'] }])];
+  const read = (more = {}) => call('read', { path: 'a.ipynb', ...more });
+  const { results } = await play({ 'a.ipynb': { cells } }, [read(), read({ limit: 1 })]);
+  expect(results[0]).toContain('base64,[2000 characters left out; for all of it, read offset=1 limit=1])');
+  expect(results[0]).toContain('[output; for all of it, read offset=2 limit=1]\n100%\n');
+  expect(results[1]).toContain(picture);
+});
+
 test.each(['\n', '\r\n'])('an edit of a cell changes only its source (%j)', async (ending) => {
   const saved = (text: string) => text.replaceAll('\n', ending);
   const { project } = await play({ 'a.ipynb': saved(NOTEBOOK) }, [edit('x = "a"\nplot(x)', 'x = "b"\nshow(x)')]);

@@ -54,6 +54,26 @@ async function jsonErrors(path: string, text: string): Promise<Problem[]> {
     .map(({ error, offset }) => ({ line: countLines(text, offset) + 1, message: printParseErrorCode(error) }));
 }
 
+async function yamlErrors(text: string): Promise<Problem[]> {
+  // A template, such as Helm's, is YAML only once it is filled in. GitHub's `${{ … }}` is plain text.
+  if (/(?<!\$)\{[{%]|<%/.test(text)) return [];
+  const { parseYamlDocuments } = await import('../../host/yaml.bundle.ts');
+  // Comparing the keys takes time with the square of their number.
+  const errors = parseYamlDocuments(text, { prettyErrors: false, uniqueKeys: false }).flatMap(({ errors }) => errors);
+  return errors.slice(0, 1).map(({ pos, message }) => ({ line: countLines(text, pos[0]) + 1, message }));
+}
+
+async function tomlErrors(text: string): Promise<Problem[]> {
+  const { parseToml } = await import('../../config/toml.bundle.ts');
+  try {
+    parseToml(text, { integersAsBigInt: true });
+    return [];
+  } catch (error) {
+    const { line = 1, message } = error as Error & { line?: number };
+    return [{ line, message: message.split('\n', 1).join() }];
+  }
+}
+
 /** The grammars of C and C++ reject too much valid code, so only their brackets are checked. */
 async function bracketErrors(text: string): Promise<Problem[]> {
   const { code } = (await import('../../syntax/c-macros.ts')).preprocessed(text);
@@ -75,6 +95,8 @@ async function errorsIn(context: Surroundings, path: string, text: string): Prom
   if (/\.[cm]?js$/i.test(path) && isPlainlyValid(text)) return [];
   if (/\.([cm]?[jt]s|[jt]sx)$/i.test(path)) return (await import('./script-syntax.bundle.ts')).scriptErrors(path, text);
   if (/\.jsonc?$/i.test(path)) return jsonErrors(path, text);
+  if (/\.ya?ml$/i.test(path)) return yamlErrors(text);
+  if (/\.toml$/i.test(path)) return tomlErrors(text);
   const language = languageOf(path);
   if (!language || language === 'markdown') return [];
   if (language === 'c' || language === 'cpp') return bracketErrors(text);

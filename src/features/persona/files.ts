@@ -33,7 +33,7 @@ export async function readPersona(
   try {
     const text = (await readText(path, MAX_PERSONA_BYTES))?.trim() ?? '';
     const body = text.startsWith('---')
-      ? (await import('../../host/front-matter.bundle.ts')).parseFrontMatter(text).body
+      ? (await import('../../host/front-matter.ts')).parseFrontMatter(text).body
       : text;
     return userName ? `${body}\nThe user's name is ${userName}.` : body;
   } catch (error) {

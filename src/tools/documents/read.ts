@@ -14,6 +14,7 @@ import { FOOTER_ROOM } from '../files/line-window.ts';
 import { viewOnce } from '../files/listing.ts';
 import { seenBy } from '../files/seen.ts';
 import type { FileHost } from '../host.ts';
+import { withoutNoise } from '../output/noise.ts';
 import { type Cell, cellsOf, cellText, joined } from './notebook.ts';
 import type { PdfJob, PdfPages } from './pdf-worker.bundle.ts';
 
@@ -31,6 +32,8 @@ const PDF_TIME_LIMIT_S = 60;
 const OUTPUT_CHARS = 1000;
 const MAX_IMAGES = 4;
 const IMAGE_TYPES = ['image/png', 'image/jpeg'];
+/** Some editors store a pasted picture in the text of its cell, as a `data:` address. */
+const EMBEDDED_DATA = /(?<=;base64,)[\w+/=]{1000}[\w+/=]*/g;
 const EDITING_HINT = '[Edit cells by this text, without outputs. A line such as [cell: code] starts a new cell.]';
 
 /** As many of the parts as fit one result, and at least the first, with a note on how to go on. */
@@ -55,15 +58,21 @@ function dataOf({ data }: JsonObject): JsonObject {
   return isJsonObject(data) ? data : {};
 }
 
+function howToSeeAll(cellNumber: number): string {
+  return `; for all of it, read offset=${cellNumber} limit=1`;
+}
+
 function outputText(host: FileHost, output: JsonObject, number: number, alone: boolean): string {
   const data = dataOf(output);
   const error = output.output_type === 'error' && [output.traceback ?? [], `${output.ename}: ${output.evalue}`].flat();
   const plain = error ? error.join('\n') : joined(output.text ?? data['text/markdown'] ?? data['text/plain']);
-  const text = host.outputs.mask(stripVTControlCharacters(plain)).trimEnd();
+  const whole = host.outputs.mask(stripVTControlCharacters(plain)).trimEnd();
+  // A progress bar leaves all of its frames in a notebook.
+  const text = !alone && /\r(?!\n)/.test(whole) ? withoutNoise(whole).text : whole;
   const isLong = !alone && text.length > OUTPUT_CHARS;
   const image = IMAGE_TYPES.find((type) => type in data);
   const kind = image ? `plot, ${image}` : text ? undefined : Object.keys(data).join(', ');
-  const more = !alone && (image || isLong) ? `; for all of it, read offset=${number} limit=1` : '';
+  const more = !alone && (image || isLong || text !== whole) ? howToSeeAll(number) : '';
   const shown = isLong
     ? `${text.slice(0, OUTPUT_CHARS / 2)}\n…\n${text.slice(-OUTPUT_CHARS / 2)}`.toWellFormed()
     : text;
@@ -89,7 +98,9 @@ export async function readNotebook(
   if (!json || !cells || cells.length === 0) return undefined;
   const parts = cells.slice(first - 1, first - 1 + count).map((cell, index) => {
     const outputs = cell.outputs.map((output) => outputText(host, output, first + index, count === 1));
-    return [cellText(cell, first - 1 + index), ...outputs].join('\n');
+    const note = (data: string): string => `[${data.length} characters left out${howToSeeAll(first + index)}]`;
+    const source = count === 1 ? cell.source : cell.source.replace(EMBEDDED_DATA, note);
+    return [cellText({ ...cell, source }, first - 1 + index), ...outputs].join('\n');
   });
   const rows = fitted(host, job, 'Cells', parts, cells.length);
   const view = [...rows, ...(first === 1 ? [EDITING_HINT] : [])].join('\n');

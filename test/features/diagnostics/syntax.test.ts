@@ -29,6 +29,8 @@ test.each([
   ['a.go', 'package a\n\nfunc f() {\n\tg(1)\n}\n', 'g(1)', 'g(1', /a\.go:4: /],
   ['a.c', 'char c = \'{\'; // (\nint f() {\n  g("]");\n}\n', '");', '";', /a\.c:3: unmatched \(/],
   ['package.json', '{\n"a": 1\n}', '1', '1,', /package\.json:3/],
+  ['ci.yml', 'on: push\nsteps:\n  - run: make\n', 'make', 'echo a: b', /ci\.yml:3: Nested mappings/],
+  ['Cargo.toml', '[package]\nname = "a"\n', '"a"', '"a', /Cargo\.toml:2: Invalid TOML/],
 ])('an edit that breaks %s is reported with its line', async (path, text, old, fresh, expected) => {
   expect(await told({ [path]: text }, edit(path, old, fresh))).toMatch(expected);
 });
@@ -47,6 +49,9 @@ test('modern and decorated code raises no alarm', async () => {
     'b.ts': 'class B { constructor(@Inject() private x: X) {} }',
     'c.js': '#!/usr/bin/env node\nif (!x) return;\nconst v = <a />;',
     'tsconfig.json': '{ /* why */ "a": 1, }',
+    'stack.yaml': 'a: !Ref b\n---\nc: &c { d: 1 }\ne:\n  <<: *c\n',
+    'chart.yaml': '{{- if .Values.a }}\na: 1\n{{- end }}\n',
+    'big.toml': 'a = 9223372036854775807',
   };
   expect(await told({}, ...Object.entries(sources).map(([path, content]) => call('write', { path, content })))).toBe(
     '',

@@ -1,6 +1,6 @@
-import { parse } from 'yaml';
 import { attempt } from '../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../core/messages.ts';
+import { parseYaml } from './yaml.bundle.ts';
 
 /** Fields that hold prose, even where YAML would see a list or a map in it. */
 const PROSE = ['name', 'description', 'when_to_use', 'argument-hint'];
@@ -17,7 +17,7 @@ function parseField(entry: string): [string, unknown][] {
   // Most fields are one line of plain text, which the parser would only be slower to give back.
   if (/^[\p{L}\p{N}*][^\n#]*$/u.test(written.trim()) && !written.trimEnd().includes('\n'))
     return [[name, written.trim()]];
-  const parsed: unknown = attempt(() => parse(entry, { schema: 'failsafe', logLevel: 'error' }));
+  const parsed: unknown = attempt(() => parseYaml(entry, { schema: 'failsafe', logLevel: 'error' }));
   const value = isJsonObject(parsed) && Object.keys(parsed).length === 1 ? parsed[key] : undefined;
   const fits = PROSE.includes(name) ? typeof value === 'string' : value !== undefined;
   return [[name, fits ? value : written.replace(/^ *[|>][+-]?\n/, '').trim()]];

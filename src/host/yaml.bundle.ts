@@ -1,0 +1,1 @@
+export { parse as parseYaml, parseAllDocuments as parseYamlDocuments } from 'yaml';
