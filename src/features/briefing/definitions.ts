@@ -66,14 +66,20 @@ async function candidatesIn(context: FeatureContext, path: string, signal: Abort
   return candidates;
 }
 
-/** Best first: what an identifier names, what has it in a longer name, as `get_size` has `size`, then what the words match. */
-function bestOf(candidates: Candidate[], { identifiers, terms }: Topic): Candidate[] {
+/**
+ * Best first: what an identifier names, what holds a quote, what has an identifier in a longer name, as `get_size` has
+ * `size`, and then what the words match.
+ */
+function bestOf(candidates: Candidate[], { identifiers, terms, quotes = [] }: Topic): Candidate[] {
   const namedBy = (identifier: string): Candidate[] =>
     candidates.filter(({ name }) => `.${name}`.endsWith(`.${identifier}`));
   const named = identifiers.flatMap((identifier) => {
     const exact = namedBy(identifier);
     return (exact.length > 0 ? exact : namedBy(ownName(identifier))).slice(0, MAX_NAMESAKES);
   });
+  const quoting = quotes.flatMap((quote) =>
+    candidates.filter(({ body }) => body.includes(quote)).slice(0, MAX_NAMESAKES),
+  );
   const wordsOf = (name: string): string => ` ${spaced(ownName(name)).replaceAll('_', ' ').toLowerCase().trim()} `;
   const compounds = identifiers.map(wordsOf).filter((words) => words.trim().includes(' '));
   const akin = compounds.flatMap((words) =>
@@ -88,7 +94,7 @@ function bestOf(candidates: Candidate[], { identifiers, terms }: Topic): Candida
   );
   // A class is too large to be a good hint, unless the request has its name as a word.
   const mentioned = candidates.filter(({ name, body }) => !body && terms.includes(termsOf(ownName(name)).join(' ')));
-  return [...new Set([...named, ...akin, ...ranked.slice(0, 1), ...mentioned.slice(0, 1), ...ranked])];
+  return [...new Set([...named, ...quoting, ...akin, ...ranked.slice(0, 1), ...mentioned.slice(0, 1), ...ranked])];
 }
 
 /** Tests are named after the code that they test, or after its file. */

@@ -43,7 +43,7 @@ export async function sourceFiles(context: FeatureContext, topic: Topic, signal:
   return [...new Set([...files, ...likely, ...others])];
 }
 
-/** Best first. A rare word counts for more, an identifier more than a word, and its definition most. */
+/** Best first. A rare word counts for more, an identifier more than a word, and its definition or a quote most. */
 export async function likelyFiles(
   context: FeatureContext,
   files: string[],
@@ -52,9 +52,12 @@ export async function likelyFiles(
 ): Promise<string[]> {
   const names = [...new Set(topic.identifiers.flatMap((name) => name.split('.')))].filter((name) => name.length > 2);
   const escaped = names.map((name) => name.replaceAll('$', '\\$'));
+  // The files are not decoded, so a quote is looked for by its bytes.
+  const quotes = (topic.quotes ?? []).map((quote) => Buffer.from(quote).toString('latin1'));
   const clues: { weight: number; isIn(text: string, lower: string, path: string): boolean }[] = [
     ...topic.terms.map((term) => ({ weight: 1, isIn: (_: string, lower: string) => lower.includes(term) })),
     ...topic.terms.map((term) => ({ weight: 1, isIn: (_: string, __: string, path: string) => path.includes(term) })),
+    ...quotes.map((quote) => ({ weight: 4, isIn: (text: string) => text.includes(quote) })),
     ...names.map((name) => ({ weight: 2, isIn: (text: string) => text.includes(name) })),
     ...names.map((name) => ({
       weight: 3,

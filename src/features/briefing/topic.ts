@@ -6,6 +6,8 @@ export interface Topic {
   identifiers: string[];
   /** The stems of all its telling words. */
   terms: string[];
+  /** Texts in quotation marks, such as an error message, which the code may hold word for word. */
+  quotes?: string[];
 }
 
 /** A long request states its point at the start or at the end. */
@@ -13,6 +15,11 @@ const END_CHARS = 3000;
 const MAX_IDENTIFIERS = 20;
 const MAX_TERMS = 40;
 const NAME = /[A-Za-z_$][\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]*)*/g;
+const MAX_QUOTES = 5;
+/** An apostrophe within a word is no quotation mark. */
+const QUOTE = /(?<!\w)(["'`])(.{2,200}?)\1(?!\w)|[“‘「『«](.{2,200}?)[”’」』»]/g;
+/** A single English word is a term, and in too many places to be looked for as it stands. */
+const PHRASE = /\S \S|[^\0-\u2e7f]{2}/;
 /** Words that any request to a coding agent may hold, whatever it is about. */
 const COMMONPLACE = new Set(
   `about add after all also and any are before bug but can change changelog check code come could currently does done each every existing
@@ -39,8 +46,10 @@ export function topicOf(request: string): Topic | undefined {
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .match(/[a-z][a-z\d]{2,}/g);
-  const telling = words?.filter((word) => !COMMONPLACE.has(word) && !COMMONPLACE.has(word.replace(/s$/, '')));
+  const telling = (words ?? []).filter((word) => !COMMONPLACE.has(word) && !COMMONPLACE.has(word.replace(/s$/, '')));
   const identifiers = [...new Set(names)].slice(0, MAX_IDENTIFIERS);
-  if (!telling || (identifiers.length === 0 && telling.length < 2)) return undefined;
-  return { identifiers, terms: termsOf(telling.join(' ')).slice(0, MAX_TERMS) };
+  const quoted = [...text.matchAll(QUOTE)].map((found) => (found[2] ?? found[3] ?? '').trim());
+  const quotes = quoted.filter((quote) => PHRASE.test(quote)).slice(0, MAX_QUOTES);
+  if (identifiers.length + quotes.length === 0 && telling.length < 2) return undefined;
+  return { identifiers, terms: termsOf(telling.join(' ')).slice(0, MAX_TERMS), quotes };
 }

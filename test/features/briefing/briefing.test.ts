@@ -139,3 +139,11 @@ test('a definition in an example is listed when the request names it', async () 
   const project = workspace({ 'examples/b.js': 'function startServer() {}\nfunction stopServer() {}\n' });
   expect((await firstRequest(project, 'mend startServer')).notes).toContain('relevant:\nexamples/b.js: startServer 1<');
 });
+
+test.each(["Why doesn't it work? It's 'not all there' again", '总是出现「保存失败」'])(
+  'a message that the request quotes leads to the definition that holds it: %s',
+  async (request) => {
+    const source = 'def load():\n  pass\ndef save():\n  print("not all there", "保存失败")\n';
+    expect((await firstRequest(committed({ 'a.py': source }), request)).notes).toContain('a.py: save 3-4</weft>');
+  },
+);
