@@ -8,7 +8,7 @@ import { packGrammars, packPdfReader } from './build/compressed.mjs';
 import { deferPiTui } from './build/defer-pi-tui.mjs';
 import { lazyPhrases, PHRASES_ENTRY } from './build/lazy-phrases.mjs';
 import { licenceNotices } from './build/licences.mjs';
-import { inlineWasm, lazyCatalogue, plainAcpTasks, separateBundles } from './build/plugins.mjs';
+import { inlineWasm, plainAcpTasks, separateBundles } from './build/plugins.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 rmSync('dist', { recursive: true, force: true });
@@ -56,7 +56,7 @@ const { metafile } = await build({
   // Run as a script, a bundle yields its function, so the launcher need not copy it into a wrapper.
   banner: { js: `(f=>this!==globalThis?f(${SCOPE}):f)(function(${SCOPE}){` },
   footer: { js: '})' },
-  plugins: [separateBundles, inlineWasm, lazyCatalogue, lazyPhrases(phrases), deferPiTui, plainAcpTasks],
+  plugins: [separateBundles, inlineWasm, lazyPhrases(phrases), deferPiTui, plainAcpTasks],
 });
 
 /** esbuild leaves regular expressions unescaped, and one wide character doubles the memory that a source takes. */

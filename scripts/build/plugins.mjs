@@ -32,19 +32,6 @@ export const inlineWasm = {
   },
 };
 
-/** Makes each provider's part of the catalogue a getter, since a run needs one and building all takes a millisecond. */
-export const lazyCatalogue = {
-  name: 'lazy-catalogue',
-  setup(build) {
-    build.onLoad({ filter: /providers[\\/]catalogue\.json$/ }, ({ path }) => {
-      const getters = Object.entries(JSON.parse(readFileSync(path, 'utf8'))).map(
-        ([provider, models]) => `get ${JSON.stringify(provider)}() { return ${JSON.stringify(models)}; }`,
-      );
-      return { contents: `export default { ${getters.join(',')} };` };
-    });
-  },
-};
-
 /**
  * The editor protocol's SDK waits for the next task with a `MessageChannel`, whose first message makes Node load its whole
  * fetch client. Without one, it uses `setImmediate`.
