@@ -19,6 +19,7 @@ const MAX_HOLDERS = 40;
 const SHOWN_SECRET = /(?:KEY|TOKEN|SECRET|PASSWORD) ?= ?[^\s[]{8}/;
 /** A file's name at the start of a line, as search programs print it. */
 const PRINTED_PATH = /^[\w./-]{0,200}\.\w{1,12}(?=[:\n-])/gm;
+const STORED_FILE = /^[\w~^@{}./-]*:(?!\/)(.+)/;
 const TOML_PAIR = /(?<![\w.-])["']?([\w.-]+)["']? *= *(["'])(.*?)\2/g;
 const LONG_WORD = /[A-Za-z\d+/]{16,}/g;
 /** Names that suggest secrets less surely than those which make weft ask. A folder of this name counts with its files. */
@@ -89,6 +90,10 @@ export class SecretFiles {
     if (!this.#surveyed || mentioned.length > 0 || (ran && SHOWN_SECRET.test(output))) await this.readAll();
     else if (ran) await this.#read(findSources([this.#places.cwd], QUICK_LOOK_FOLDERS));
     if (effects.some(({ kind }) => kind === 'opaque')) await this.#readOwnFiles();
+
+    // What git prints for `REVISION:PATH` is that file as it once was.
+    for (const path of words.flatMap((word) => STORED_FILE.exec(word)?.[1] ?? []).filter(isSecretFile))
+      this.#masker.learn(secretsInFile(path, output, isEnvFile(path)));
 
     const touched = effects.flatMap((effect) => ('path' in effect ? [effect.path, effect.named] : []));
     const pathsOf = (names: string[]): string[] =>

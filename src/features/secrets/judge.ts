@@ -6,15 +6,20 @@
  */
 export type NameKind = 'password' | 'strong' | 'weak' | 'plain' | 'other';
 
-const PASSWORD = /(?:passw(?:or)?d|passphrase|passcode|(?:^|_|require)pass|masterauth|(?:^|_)(?:pw|psk)|_pwd)$/;
+const PASSWORD =
+  /(?:pass(?:w(?:or)?d|phrase|code)|(?:^|_|require|db|sql|smtp|ftp|mail|admin|root|bind)(?:pass|pwd?|psk)|masterauth)$/;
 const STRONG =
-  /(?:secret|token|(?:^|_)(?:pat|credentials?|authorization|bearer)|^_auth|(?:api|access|secret|private|priv|auth|signing|encryption|master|license|jwt|hmac|aes|shared|account|app|client|subscription)_?key(?:_base|_data)?)$/;
+  /(?:secret|token|(?:auth|logged_in|nonce)_salt|(?:^|_)(?:pat|credentials?|authorization|bearer)|^_auth|(?:api|access|secret|private|priv|auth|signing|encryption|master|license|jwt|hmac|aes|shared|account|app|client|logged_in|nonce|subscription)_?key(?:_base|_data)?)$/;
+/** A name that is sure to be a secret's, but for the words that follow, as in `DB_PASSWORD_OLD`. */
+const QUALIFIED = /(?:^|_)(?:password|secret|api_?key)_|^token_|_auth$/;
 const WEAK = /secret|passw|apikey|(?:^|_)(?:tokens?|keys?|auth|pwd|credentials?|cookie|salt|webhook|hook|dsn)(?:_|$)/;
 /** The last word of a name that says what else its value is. */
 const DESCRIBING =
   `id ids uuid guid name type path file dir url uri host endpoint header field prefix pattern regex chars
   alphabet hash sha sha1 sha256 sha512 md5 digest checksum fingerprint integrity commit version algorithm env sock tenant
-  method mode model format provider domain issuer audience scope scopes region bucket`.split(/\s+/);
+  method mode model format provider domain issuer audience scope scopes region bucket address addr mint ref revision etag`.split(
+    /\s+/,
+  );
 /** The word before `key` or `token` that makes it no secret. */
 const HARMLESS = `public pub publishable site cache partition sort primary foreign idempotency routing storage page next
   continuation request websocket commit`.split(/\s+/);
@@ -24,7 +29,7 @@ const TRANSLATED = { password: /senha|密码|パスワード/gi, secret: /segred
 
 const MAX_NAME_CHARS = 128;
 
-/** A value that is given tells a variable such as `STRIPE_KEY` from a `key` in a table, where hex digits are a hash. */
+/** A random value settles a doubtful name, such as `STRIPE_KEY` or `SECRET_FOR_JWT`. Under a mere `key`, hex digits are a hash. */
 export function kindOfName(name: string, value = ''): NameKind {
   const words = name
     .slice(-MAX_NAME_CHARS)
@@ -35,10 +40,13 @@ export function kindOfName(name: string, value = ''): NameKind {
     .replace(/[^a-z\d]+/g, '_')
     .replace(/_(?:v?\d+|value|hex|b64|base64|prod|production|staging|dev|test|live)$/, '');
   const qualifier = /(?:^|_)([a-z]+?)_?(?:key_token|key|token)$/.exec(words)?.[1] ?? '';
+  // The shell keeps the working folder in `PWD`.
+  if (name === 'PWD' && !/^[^/]+$/.test(value)) return 'plain';
   if (DESCRIBING.includes(words.slice(words.lastIndexOf('_') + 1)) || HARMLESS.includes(qualifier)) return 'plain';
   if (PASSWORD.test(words)) return 'password';
   const isHexKey = /^[A-Z\d_]+_KEY$/.test(name) && value.length >= 32 && HEX.test(value);
-  return isHexKey || STRONG.test(words) ? 'strong' : WEAK.test(words) ? 'weak' : 'other';
+  const isQualified = QUALIFIED.test(words) && !UUID.test(value) && mayBeRandom(value);
+  return isHexKey || isQualified || STRONG.test(words) ? 'strong' : WEAK.test(words) ? 'weak' : 'other';
 }
 
 /** For each letter from a to z, the letters that commonly follow it in the words of source code. */
@@ -120,7 +128,8 @@ const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** What stands where a secret would: a reference to one, a pattern for one, or a sample that has been blanked. */
 const STAND_IN =
   /^[$%][A-Za-z_]+%?$|\$\{\w{2}|^\$\(|^\$?\{\{|\{[a-z_]{3,}[}.!([]|%\(\w+\)s|^<.*>$|\[(?:secret:|\^?(?:0-9|a-z|A-Z))|\*{3}|\.{3}|x{6}|X{6}|0{8}$|EXAMPLE/;
-const REQUEST_TO_FILL_IN = /(?:^|[^a-z])your[_ -]|example|change.?me|placeholder|redacted/i;
+const REQUEST_TO_FILL_IN =
+  /(?:^|[^a-z])(?:your|todo)[_ -]|[_-]here$|example|(?:change|replace).?(?:me|this|with)|no-key|placeholder|redacted/i;
 /** Hashes, public keys, versions, addresses and paths, which can look as random as a secret does. */
 const OTHER_THING =
   /^(?:sha\d+[-:]|h1:|0x[\da-fA-F]{40}$|MFkwEw|MIIBIjAN|AAAA[BC]3Nza|pk_(?:live|test)_|\$(?:2[abxy]?|\d|argon2\w*|pbkdf2[\w-]*)\$|[v^~>=]*\d+\.\d+|[a-z][\w+.-]*:\/\/|(?:~|\.\.?|[A-Z]:)[\\/]|\/[a-z]{2,}\/)/;
@@ -160,9 +169,13 @@ export function isUrlPassword(user: string, value: string): boolean {
 /** Such as `reset_password_token` or `X-CSRF-Token`. One that calls itself a secret is a poorly chosen one. */
 const IDENTIFIER = /^(?!.*secret)(?:[a-z]+(?:_[a-z]+){1,3}|[Xx](?:-[A-Za-z]+){1,3})$/;
 
+/** A file, a path, a host with its port, a variable or a contract's address: it tells where something is. */
+const REFERENCE =
+  /^[\w./-]+\.(?:json|ya?ml|pem|key|crt|p8|p12|pfx|jks|txt|html)$|^(?:\/[a-z][a-z\d_.-]*){2,}\/?$|^[a-z_-]+(?:\/[a-z_-]+)+$|^[a-z][a-z.-]*:\d{2,5}$|^process\.env\.\w+$|^0x[\da-fA-F]{40}$/;
+
 /** For a value from a place that is there for secrets, such as `.env`, where a poorly chosen one counts too. */
 export function isSecretBySource(kind: NameKind, value: string): boolean {
-  if (kind === 'plain' || isStandIn(value) || /^[a-z][\w+.-]*:\/\//.test(value)) return false;
+  if (kind === 'plain' || isStandIn(value) || REFERENCE.test(value) || /^[a-z][\w+.-]*:\/\//.test(value)) return false;
   const isHash = HEX.test(value) || UUID.test(value);
   if (kind === 'other') return !isHash && !/\s/.test(value) && isSecretByShape('weak', value);
   if (kind === 'weak') return isHash || (value.length >= 10 && mayBeRandom(value) && !OTHER_THING.test(value));

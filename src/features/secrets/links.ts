@@ -5,7 +5,7 @@ const QUOTE = String.raw`\\?["'${'`'}\u201c\u2018]`;
 /** A line break, and what a tool may have put before the next line: its number, its file or a diff's sign. */
 const NEXT_LINE = String.raw`\r?\n(?: {0,8}\S{0,120}\t|\S{0,120}[:+-](?= ))?`;
 const NEARBY = String.raw`[ \t]*(?:\r?\n.{0,120}?)?`;
-const TYPE = String.raw`:[ \t]*[&\w][\w&'[\]<>|? ]{0,30}[ \t]`;
+const TYPE = String.raw`(?:\??:[ \t]*[&\w][\w&'[\]<>|? ]{0,30}| (?:As )?[Ss]tring| PROGMEM)[ \t]`;
 const SIGNS = String.raw`${TYPE}=|:[=-]|=>|\??=|<-|\|\||\?\?|[:>\uff1a]`;
 
 const JOINERS = [
@@ -14,7 +14,7 @@ const JOINERS = [
   // An object under the name, as in Terraform's state.
   String.raw`${QUOTE}: ?\{[^{}]{0,200}?"value${QUOTE}:`,
   // A property list, a Terraform variable, a cookie, a row of a table and a sentence.
-  String.raw`</key>${NEARBY}<string>|" \{[^{}]{0,300}?\bdefault[ \t]*=|(?<=ookie): [\w.-]{1,40}=|[ \t]+\| | is:`,
+  String.raw`</key>${NEARBY}<string>|" \{[^{}]{0,300}?\bdefault[ \t]*=|(?<=ookie): [\w.-]{1,40}=|[ \t]+[|\u2502] | is:`,
   // A label in bold, and the argument of a call such as `setPassword`.
   String.raw`:\*\*|\*\*:|\((?=${QUOTE})`,
   // A sign, after which the value may have a line of its own.

@@ -4,7 +4,7 @@ import { looksRandom, mayBeRandom } from './judge.ts';
 import { KnownValues } from './known-values.ts';
 import { PRIVATE_KEY } from './private-keys.ts';
 import { findByShape, type Span } from './shapes.ts';
-import type { Secret } from './values.ts';
+import { type Secret, secretsInDiff } from './values.ts';
 
 export const MASK = /\[secret:[\w.-]+:[\da-f]{4}\]/g;
 /** Also as a model may misquote one, with its tag dropped or altered. */
@@ -135,6 +135,7 @@ export class Masker {
 
   /** In order. Overlapping secrets are joined, and masks are left alone, so that masking twice changes nothing. */
   #find(text: string): Span[] {
+    if (text.includes('\n@@ ')) this.learn(secretsInDiff(text));
     let spans = this.#known.find(text);
     if (text.length >= MIN_SHAPE_CHARS) {
       const keyLineEnds = spans.flatMap(({ name, end }) => (name === PRIVATE_KEY ? end : [])).sort((a, b) => a - b);

@@ -1,7 +1,7 @@
 /** Finds secrets that weft has never been told of, by how they look. Every search here takes linear time. */
-import { isMereId, isSecretByShape, isStandIn, isUrlPassword, kindOfName } from './judge.ts';
+import { findInGroups } from './groups.ts';
+import { isMereId, isSecretByShape, isStandIn, isUrlPassword, kindOfName, looksRandom } from './judge.ts';
 import { linkAt } from './links.ts';
-import { findInManifests } from './manifests.ts';
 import { findPrivateKeys } from './private-keys.ts';
 import { findTokens, matchAt } from './tokens.ts';
 
@@ -13,21 +13,29 @@ export interface Span {
 }
 
 const IN_URL =
-  /:\/\/(?:(?<user>[^\s/:@"'`]{0,128})(?::(?!\d+[,?#]|\d{1,5}\/)(?<password>[^\s/"'`\\]{1,256}|[\w+/=]{16,128}))?@(?=[\w[$-])|(?:hooks\.slack\.com\/\w+\/[A-Z\d]+\/[A-Z\d]+|discord(?:app)?\.com\/api\/webhooks\/\d+)\/(?<hook>[\w-]{16,128})|api\.telegram\.org\/bot(?<bot>\d+:[\w-]{30,64}))/dg;
+  /:\/\/(?:(?<user>[^\s/:@"'`]{0,128})(?::(?!\d+[,?#]|\d{1,5}\/)(?<password>[^\s/"'`\\]{1,256}|[\w+/=]{16,128}))?@(?=[\w[$-])|(?:hooks\.slack\.com\/\w+\/[A-Z\d]+\/[A-Z\d]+|discord(?:app)?\.com\/api\/webhooks\/\d+|[\w.@:/-]{1,160}?\/(?:Incoming)?(?:[Ww]eb)?hooks?)\/(?<hook>[\w-]{16,128})|api\.telegram\.org\/bot(?<bot>\d+:[\w-]{30,64}))/dg;
 /** Passwords that a program takes without naming them. */
 const IN_COMMAND =
   /(?:\b(?:mysql\w*|mariadb) .{0,200}?(?<= )-p|\bsshpass -p ?|\b(?:docker|podman|az) login.{0,200}? -p |\bredis-cli.{0,200}? -a |\bcurl .{0,200}?(?<= )(?:-u|--user) ["']?[\w.@-]{0,64}:|\bIDENTIFIED BY )["']?([^\s"'`]{8,256})/g;
+/** The password in a data source of Go's MySQL driver. */
+const IN_DATA_SOURCE = /:([^\s:"'`]{8,128})(?=@(?:tcp|unix)\()/g;
 
 const NAME_PART =
-  /key|token|secret|pass|pwd|psk|auth|credential|cookie|bearer|_pat\b|[?&]sig=|senha|segredo|密码|密钥|令牌|パスワード|トークン/gi;
+  /key|token|secret|pass|pw|psk|salt|auth|credential|cookie|bearer|_pat\b|[?&]sig=|senha|segredo|密码|密钥|令牌|パスワード|トークン/gi;
 /** The next name may be joined to a value's end, where `cat` has printed a file without a last line break. */
 const MAX_JOINED_NAME_CHARS = 24;
 const NAME_REST = /[\w-]{0,48}/y;
 const QUOTED_VALUE = /[^\s"'`\u201d\u2019\\]{8,4096}(?=\\?["'`\u201d\u2019]|\\n|[\r\n]|$)/y;
+/** A generated password or salt may hold any sign, even a space or the other kind of quote. */
+const WHOLE_STRING = /(?<=(["']))(?:(?!\1)[ -[\]-~]|\\[\\"'/]){12,128}(?=\1[,;)\s]|\1$)/y;
+/** What parts two values of a list. */
+const NEXT_ITEM = /["']?, ?["']?([\w+/=.-]{20,4096})/y;
 /** A value without quotes ends its line, or else ends where code, a URL or a list would go on. */
 const BARE_VALUES = [
   /[\w+/~.-]{8,4096}=*(?=$|[\s"'`,;&<)}\\\u2026\u3001\u3002\uff0c]|:\s|\]\]>)/y,
   /[!#-&(-_a-~]{8,128}(?=[ \t]*$|[ \t]+#)/my,
+  // A variable that is set for one command.
+  /(?<=[A-Z]=)[\w!#%*+/@^~.-]{8,128}(?= )/y,
 ];
 /** A call, an index, a list, a chain of short properties, or a reference such as `&name` and `*name`. */
 const CODE =
@@ -42,20 +50,30 @@ function findInUrls(text: string, spans: Span[]): void {
     };
     if (/^[\w-]{24,}$/.test(user) && isSecretByShape('strong', user)) add('user', 'TOKEN');
     if (password && isUrlPassword(user, password)) add('password', 'PASSWORD');
-    if ((hook ?? bot) && !isStandIn(hook ?? bot ?? '')) add(hook ? 'hook' : 'bot', 'TOKEN');
+    if (hook && isSecretByShape('strong', hook)) add('hook', 'TOKEN');
+    if (bot && !isStandIn(bot)) add('bot', 'TOKEN');
   }
 }
 
-function findInCommands(text: string, spans: Span[]): void {
-  for (const { 0: whole, 1: value = '', index } of text.matchAll(IN_COMMAND)) {
+/** The pattern ends with the password, which is its one group. */
+function findPlaced(pattern: RegExp, text: string, spans: Span[]): void {
+  for (const { 0: whole, 1: value = '', index } of text.matchAll(pattern)) {
     const end = index + whole.length;
     if (isSecretByShape('password', value)) spans.push({ start: end - value.length, end, name: 'PASSWORD' });
   }
 }
 
+/** Unlike a sentence or a piece of code, it has few spaces, and mixes both cases with digits. */
+function isGenerated(value: string): boolean {
+  const count = (pattern: RegExp): number => value.match(pattern)?.length ?? 0;
+  return count(/ /g) <= value.length / 12 && count(/[a-z][A-Z\d]|[A-Z\d][a-z]/g) >= 3 && looksRandom(value);
+}
+
+/** Each way to read the value that starts here. */
 function valuesAt(text: string, at: number, quoted: boolean): string[] {
-  const found = (quoted ? [QUOTED_VALUE] : BARE_VALUES).flatMap((pattern) => matchAt(pattern, text, at)?.[0] ?? []);
-  return quoted ? found : found.filter((value) => !CODE.test(value));
+  const read = (pattern: RegExp): string[] => matchAt(pattern, text, at)?.slice(0, 1) ?? [];
+  if (quoted) return [...read(QUOTED_VALUE), ...read(WHOLE_STRING).filter(isGenerated)];
+  return BARE_VALUES.flatMap(read).filter((value) => !CODE.test(value));
 }
 
 function findNamed(text: string, spans: Span[]): void {
@@ -85,7 +103,11 @@ function findNamed(text: string, spans: Span[]): void {
     // The search goes on behind a long value, so that none is read twice.
     const passed = value ?? values.find((one) => one.length > 256);
     if (passed) NAME_PART.lastIndex = start + Math.max(0, passed.length - MAX_JOINED_NAME_CHARS);
-    if (value) spans.push({ start, end: start + value.length, name });
+    if (!value) continue;
+    spans.push({ start, end: start + value.length, name });
+    let item = /s$/i.test(name) ? matchAt(NEXT_ITEM, text, start + value.length)?.[1] : undefined;
+    for (; item && isSecretByShape(kind, item); item = NEXT_ITEM.exec(text)?.[1])
+      spans.push({ start: NEXT_ITEM.lastIndex - item.length, end: NEXT_ITEM.lastIndex, name });
   }
 }
 
@@ -95,8 +117,9 @@ export function findByShape(text: string, keyLineEnds: number[] = []): Span[] {
   findNamed(text, spans);
   findTokens(text, spans);
   if (text.includes('://')) findInUrls(text, spans);
-  if (/ -[apu]| --user | BY /.test(text)) findInCommands(text, spans);
-  if (text.includes('Secret')) findInManifests(text, spans);
+  if (/ -[apu]| --user | BY /.test(text)) findPlaced(IN_COMMAND, text, spans);
+  if (/@(?:tcp|unix)\(/.test(text)) findPlaced(IN_DATA_SOURCE, text, spans);
+  findInGroups(text, spans);
   findPrivateKeys(text, keyLineEnds, spans);
   return spans;
 }

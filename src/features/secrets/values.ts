@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { attempt } from '../../core/errors.ts';
-import { isSecretByShape, isSecretBySource, kindOfName, mayBeRandom, type NameKind } from './judge.ts';
+import { isEnvFile, isSecretFile } from '../../policy/sensitive.ts';
+import { isSecretByShape, isSecretBySource, kindOfName, looksRandom, mayBeRandom, type NameKind } from './judge.ts';
 import { findByShape } from './shapes.ts';
 
 export type Secret = [name: string, value: string];
@@ -13,6 +14,7 @@ const QUOTED = /^(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|`([^`]*)`)/s;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
 /** Azure Functions, and the gateways built on them, take their key as `code`. */
 const URL_CODE = /(?<=[?&]code=)[^&#]+/;
+const NAMING = /(?:user|name|db|database)$/i;
 const MAX_VALUE_CHARS = 20_000;
 /** A value that starts amid a line runs over at most this many further assignments, which keeps the cost linear. */
 const MAX_OVERLAP = 16;
@@ -79,7 +81,13 @@ export function assignmentsIn(text: string): Secret[] {
 
 /** `least` is what a name counts as if it says nothing. */
 export function secretsInDotenv(text: string, least: NameKind = 'other'): Secret[] {
-  const secrets = assignmentsIn(text).flatMap(([name, value]) => {
+  const assignments = assignmentsIn(text);
+  // A local database often has its own name for a password, and that name stands all over the code.
+  const names = new Set(
+    assignments.flatMap(([name, value]) => (NAMING.test(name) && !looksRandom(value) ? value : [])),
+  );
+  const secrets = assignments.flatMap(([name, value]) => {
+    if (names.has(value)) return [];
     const kind = kindOfName(name);
     return variableSecrets(name, value, kind === 'other' ? least : kind);
   });
@@ -126,4 +134,16 @@ export function secretsInFile(path: string, text: string, isEnv: boolean): Secre
     ...secretsByShape(text),
     ...unnamed.map((value): Secret => [name, value]),
   ];
+}
+
+/** The old and the new name of a file in a diff, and the first lines of its hunks. */
+const FILE_DIFF =
+  /^--- "?([^\t\n"]+)(?:["\t].*)?\n\+\+\+ "?([^\t\n"]+)(?:["\t].*)?\n((?:(?!--- )[-+ @\\][^\n]*\n?){1,2000})/gm;
+
+/** Of the secret files in a diff. History holds values that the files have since lost. */
+export function secretsInDiff(text: string): Secret[] {
+  return [...text.matchAll(FILE_DIFF)].flatMap(([, before = '', after = '', hunks = '']) => {
+    const path = [before, after].find(isSecretFile);
+    return path ? secretsInFile(path, hunks.replace(/^(?:@@.*?@@|.)/gm, ''), isEnvFile(path)) : [];
+  });
 }

@@ -81,6 +81,22 @@ export function inventor(seed = fc.readConfigureGlobal().seed ?? 1) {
     'a symbol first': () => named('DB_PASSWORD=%', `*${random(9)}#${random(9)}`),
     'terraform state': () => named('"db_password": {\n  "sensitive": true,\n  "value": "%"\n}'),
     'made-up password': () => named('admin_password: %', `Summer${random(4, '123456789')}!`),
+    'a word after the name': () => named('DB_PASSWORD_OLD=%', random(16)),
+    'hex, with a word after the name': () => named('API_KEY_WEATHER: %', random(32, HEX)),
+    'a name of one word': () => named('SMTPPASS=%', random(16)),
+    odbc: () => named('Server=db;Uid=app;Pwd=%;', random(16)),
+    'go data source': () => named('app:%@tcp(db:3306)/main', random(16)),
+    'go, typed': () => named('var apiKey string = "%"'),
+    wordpress: () => named("define('AUTH_SALT', '%');", `${random(20)}|} ${random(20)}"<${random(18)}`),
+    'a quote inside': () => named('password: "%"', `${random(20)}'${random(20)}`),
+    'before a command': () => named('PGPASSWORD=% psql -h db', `${random(20)}!${random(20)}`),
+    table: () => named('│ API_TOKEN │ % │'),
+    'any webhook': () => named('notify: https://chat.example.org/hooks/%'),
+    'in a group': () => named('api_keys:\n  maps: none\n  weather: %', random(32, HEX)),
+    'in a group, json': () => named('  "tokens": {\n    "ci": "%"\n  }'),
+    'in a section': () => named('[credentials]\nstaging = %'),
+    'later in a list': () => named('passwords:\n- none\n- %'),
+    'later in a row': () => named(`API_KEYS = ["${random(32)}", "%"]`),
     'joined files': () => {
       const secrets = [random(40), random(40)];
       return { text: secrets.map((secret) => `token: ${secret}`).join(''), secrets };

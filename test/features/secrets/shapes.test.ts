@@ -50,6 +50,12 @@ test.each([
   `password_hash = "${random(60)}"; publicKey = "${random(44)}"`,
   `-----BEGIN CERTIFICATE-----\n${random(64)}\n-----END CERTIFICATE-----`,
   `key: "MFkwEw${random(80)}", stripeKey: "pk_live_${random(24)}"`,
+  `secrets:\n  db:\n    file: ./db.txt\n    id: ${random(32)}\nbuild: ${random(32)}`,
+  `[credentials]\nuser = me\n[build]\nstamp = ${random(32)}`,
+  `https://git.example.org/react-hooks/commit/${random(40, HEX)}`,
+  'PWD=/w3/x7Kq9ZpL2 token: "Your token has expired (E401)", password: "密码长度必须在8到20个字符之间"',
+  String.raw`#define MASTER_SECRET_LABEL "\x6d\x61\x73\x74\x65\x72\x20\x73"`,
+  `TOKEN_MINT=${random(44)}\nsecret_ref: ${random(40, HEX)}`,
   'sk-learn-is-a-library-for-machine-learning-in-python',
 ])('%j is left alone', (text) => {
   expect(new Masker().mask(text)).toBe(text);
@@ -90,6 +96,21 @@ test('a secret that runs into the name of another is not shown in its mask', () 
 test('an identifier in .env is no secret, whatever its name', () => {
   const text =
     'RESET_TOKEN=reset_password_token\nAPP_KEY=my_app_settings\nCSRF_TOKEN=X-CSRF-Token\nAUTH_METHOD=oauth2-pkce';
+  expect(secretsInFile('.env', text, true)).toEqual([]);
+});
+
+test.each([
+  'GOOGLE_APPLICATION_CREDENTIALS=service-account.json',
+  'SSL_PRIVATE_KEY=certs/server-2024.pem',
+  'FORGOT_PASSWORD=/auth/forgot-password',
+  'KMS_MASTER_KEY=alias/shop-prod',
+  'PROXY_PASS=backend:8080',
+  `USDC_TOKEN=0x${random(40, HEX)}`,
+  'API_KEY=API_KEY_HERE',
+  'API_SECRET=process.env.API_SECRET',
+  'JWT_SECRET=replace-with-a-long-string',
+  'POSTGRES_DB=shop_development\nPOSTGRES_PASSWORD=shop_development',
+])('%j in .env names something else, and is no secret', (text) => {
   expect(secretsInFile('.env', text, true)).toEqual([]);
 });
 

@@ -61,6 +61,17 @@ test('secrets that a session has stored unmasked are not sent again', async () =
   expect(results[0]).toMatch(/\[secret:TOKEN:\w+\] and \[secret:DB_PASSWORD:\w+\]/);
 });
 
+test.each(['git log -p', 'git show HEAD~:api/.env'])('%s shows no value that a secret file once held', async (line) => {
+  const old = random(40);
+  const project = workspace({ 'api/.env': `MAILER=${old}\nDB_PASSWORD=hunter22\nPORT=3000\n` });
+  project.commit();
+  project.write({ 'api/.env': 'PORT=3000\n' });
+  project.commit();
+  const { results } = await runIn(project, [shell(line)], ['--mode', 'full']);
+  expect(results[0]).toContain('PORT=3000');
+  expect(results[0] + logs(project).map(project.read).join()).not.toMatch(new RegExp(`${old}|hunter22`));
+});
+
 test('a secret file that the search for them passes over is read when a command prints its name', async () => {
   const { results } = await play({ 'node_modules/a/secrets.yaml': 'password: Hunter22' }, [shell('grep -r : .')]);
   expect(results[0]).toContain('password: [secret:');
