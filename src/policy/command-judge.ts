@@ -13,14 +13,16 @@ import {
   targetsOf,
   withoutLeftFolder,
 } from '../shell/expansion.ts';
-import { fileUse } from '../shell/file-use.ts';
+import { exclusions, fileUse } from '../shell/file-use.ts';
 import {
   excludedFolders,
   expandingWords,
   followsLinks,
+  foundFolders,
   inspectedPaths,
   pathListOption,
   searchedFolders,
+  showsFoundFiles,
   showsOnlyNames,
 } from '../shell/inspection.ts';
 import { launchedBy, programOf } from '../shell/programs.ts';
@@ -92,13 +94,15 @@ export class CommandJudge {
   searchDoubts(): Need[] {
     const context = this.#context;
     const denied = deniedPlaces(context).filter(({ path, hasWildcard }) => !hasWildcard && existsSync(path));
+    const showsFound = this.#line.all.some(({ words }) => showsFoundFiles(words));
     return this.#line.all.flatMap(({ words }) => {
-      const named = searchedFolders(words, this.#isPiped(words)).flatMap((word) => this.#targets(word) ?? []);
+      const searched = [...searchedFolders(words, this.#isPiped(words)), ...(showsFound ? foundFolders(words) : [])];
+      const named = searched.flatMap((word) => this.#targets(word) ?? []);
       const folders = [...named, ...((denied.length > 0 && this.#followedLinks(words, named)) || [])];
-      const exclusions = words.filter(({ text }) => /^(--exclude|(--glob=)?!)/.test(text));
+      const leftOut = [...exclusions(words), ...words.filter(({ text }) => /^(--glob=)?!/.test(text))];
       return denied
         .filter(({ path }) => folders.some((folder) => isInside(folder.path, path) || isInside(path, folder.path)))
-        .filter(({ path }) => !exclusions.some(({ text }) => text.includes(basename(path))))
+        .filter(({ path }) => !leftOut.some(({ text }) => text.includes(basename(path))))
         .flatMap(({ path }) => denyingRule(context, 'read', { path, named: path }, true) ?? [])
         .map((rule) => ({ reason: phrase('gate.searchesDenied', { rule: rule.text }) }));
     });

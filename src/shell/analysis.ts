@@ -13,6 +13,8 @@ export interface SimpleCommand {
   assignments: Word[];
   /** The program and its arguments. Empty for a bare assignment. */
   words: Word[];
+  /** The text of its here-document. */
+  input?: string;
 }
 
 export interface Analysis {
@@ -102,7 +104,9 @@ export async function analyzeCommand(line: string): Promise<Analysis> {
     if (node.type === 'Command') {
       const assignments = node.prefix.filter((part) => part.type === 'Assignment').map(wordOf);
       const words = node.name ? [node.name, ...node.args].map(wordOf) : [];
-      if (assignments.length + words.length > 0) analysis.commands.push({ assignments, words });
+      const input = node.redirects.find((one) => one.type === 'HereDoc')?.body.text;
+      if (assignments.length + words.length > 0)
+        analysis.commands.push({ assignments, words, ...(input && { input }) });
     }
     forEachChild(node, visit);
   }

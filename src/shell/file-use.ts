@@ -75,9 +75,20 @@ function removedFiles(words: Word[]): Word[] {
   return names[at] === 'mv' ? operands.slice(0, -1) : operands;
 }
 
+/** The words with which a search leaves paths out, as in `--exclude-dir=a` and `-not -path './a/*'`. */
+export function exclusions(words: Word[]): Word[] {
+  const textAt = (at: number): string => words[at]?.text ?? '';
+  const isNegated = (at: number): boolean => /^(-not|!)$/.test(textAt(at - 2)) || textAt(at + 1) === '-prune';
+  return words.filter(
+    ({ text }, at) =>
+      /^--(exclude|ignore)[\w-]*=/.test(text) || (/^-(path|name)$/.test(textAt(at - 1)) && isNegated(at)),
+  );
+}
+
 export function fileUse(words: Word[]): FileUse {
   const program = programOf(words);
-  const args = words.slice(1).filter(({ text }) => !/^--(exclude|ignore)[\w-]*=/.test(text));
+  const excluded = new Set(exclusions(words));
+  const args = words.slice(1).filter((word) => !excluded.has(word));
   const isReader =
     program === 'git'
       ? GIT_READERS.test(args[0]?.text ?? '')

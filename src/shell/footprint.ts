@@ -10,7 +10,7 @@ import type { Word } from './analysis.ts';
 import type { Line, Part } from './expansion.ts';
 import { destinationOf, expandLine, foldersOf, withoutLeftFolder } from './expansion.ts';
 import { COPIERS, fileUse } from './file-use.ts';
-import { programOf } from './programs.ts';
+import { launchedBy, programOf } from './programs.ts';
 
 /** Absolute paths, with their wildcards kept. */
 export interface NamedPaths {
@@ -41,6 +41,12 @@ const INNER_BREAKS = /[\s'"`=(),;|&<>]+/;
 const REWRITES = /^--(write|fix|in-place)$/;
 /** These change their operands and nothing else. */
 const PLAIN_WRITERS = /^(touch|mkdir|tee)$/;
+const INTERPRETER = /^(node|tsx|python[\d.]*|ruby|perl|php|(ba|z)?sh)$/;
+/** These run or check the source files that they are given, and change none. */
+const CHECK =
+  /^(pytest|jest|vitest|mocha|rspec|phpunit|tsc|mypy|pyright|(npm|pnpm|yarn|bun|deno|go|node) (run |--)?test)\b/;
+const SOURCE_FILE = /^[^-].*\.([cm]?[jt]sx?|py|rb|pl|php|go|sh)$/;
+const QUOTED_WORD = /(?<=(["']))[\w.][^\s"'`]*(?=\1)/g;
 const MAX_PATH_CHARS = 1024;
 const MAX_WORDS = 1000;
 const MAX_FOLDERS = 8;
@@ -125,6 +131,15 @@ function changingParts(text: string, line: Line): Part[] {
   return takesList ? [...changing, ...line.all.filter(({ words }) => /^(find|ls)$/.test(programOf(words)))] : changing;
 }
 
+/** The command's arguments, without the code that it only runs. The user may well save that while it runs. */
+function changeableArguments(words: Word[]): Word[] {
+  const isCheck = [words, launchedBy(words)].some((one) =>
+    CHECK.test(`${programOf(one)} ${textsOf(one.slice(1, 3)).join(' ')}`),
+  );
+  const isScript = (at: number): boolean => at === 0 && INTERPRETER.test(programOf(words));
+  return words.slice(1).filter(({ text }, at) => !((isCheck || isScript(at)) && SOURCE_FILE.test(text)));
+}
+
 /** Every word that could be a path which the line changes. */
 function mentionedWords(text: string, line: Line, changing: Part[], folders: string[]): string[] {
   // A wrapper's arguments are those of the command that it starts, which is listed too.
@@ -133,10 +148,12 @@ function mentionedWords(text: string, line: Line, changing: Part[], folders: str
     ...line.redirections.filter(({ writes }) => writes).map(({ target }) => target.text),
     ...line.all.flatMap(({ assignments }) => textsOf(assignments)),
     ...plain.flatMap(({ words }) => [
-      ...textsOf([...words.slice(1), ...fileUse(words).written]),
+      ...textsOf([...changeableArguments(words), ...fileUse(words).written]),
       ...destinations(words, folders),
     ]),
     ...(changing.length > 0 ? textsOf(line.loopWords) : []),
+    // A script in a here-document names its files in quotes.
+    ...changing.flatMap(({ words, input }) => (INTERPRETER.test(programOf(words)) && input?.match(QUOTED_WORD)) || []),
     // A line that was not understood is also taken as it stands.
     ...(line.parsed ? [] : text.split(INNER_BREAKS)),
   ];

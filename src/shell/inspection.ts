@@ -39,6 +39,21 @@ export function searchedFolders(words: Word[], isPiped: boolean): Word[] {
   return paths.length > 0 || (isPiped && !program.endsWith('grep')) ? paths : [HERE];
 }
 
+/** The folders that a `find` goes through. */
+export function foundFolders(words: Word[]): Word[] {
+  if (programOf(words) !== 'find') return [];
+  const args = words.slice(1).filter(({ text }) => !/^-[HLP]$/.test(text));
+  const firstTest = args.findIndex(({ text }) => /^[-!(]/.test(text));
+  return worksHere('find', args) ? [HERE] : args.slice(0, firstTest < 0 ? undefined : firstTest);
+}
+
+/** Whether the command shows what files hold that another program has found for it, as under `xargs`. */
+export function showsFoundFiles(words: Word[]): boolean {
+  const program = programOf(words);
+  const shows = (CONTENT_READERS.test(program) || VIEWERS.test(program)) && !/^(wc|file|\w+sum)$/.test(program);
+  return shows && words.some(({ kind }) => kind === 'computed');
+}
+
 /** The words whose wildcards the shell may fill with names from another folder than the working one. */
 export function expandingWords(words: Word[]): Word[] {
   return words.filter(({ text, kind }) => kind !== 'literal' && /^(?!.*\$\()\S*(\/\S*(?<!\$)[*?[]|\*\S*\/)/.test(text));

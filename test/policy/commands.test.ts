@@ -268,6 +268,10 @@ test('outside the sandbox, a search that would enter a denied path asks', async 
     'grep -r x . --exclude-dir=private',
     "rg x -g '!private'",
     'ls | rg x',
+    'find . -type f | xargs wc -l',
+    'find src -exec cat {} +',
+    "find . -not -path './private/*' | xargs grep x",
   ];
+  expect(await except('ask', command, ['find . -type f -exec cat {} +', 'find -type f | xargs grep x'])).toEqual([]);
   expect(await except('allow', command, apart)).toEqual([]);
 });

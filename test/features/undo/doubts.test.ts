@@ -100,11 +100,22 @@ test.each([
   'mkdir -p x/y && echo > x/y/z',
   'sed -i.bak s/f/g/ dir/f && rm dir/f.bak',
   'find . -name f -delete',
+  'for f in dir/*; do mv "$f" "${f#dir/}.txt"; done',
+  `node - <<'END'\nrequire('fs').writeFileSync('dir/f', 'g');\nEND`,
 ])('undo is sure of the paths that `%s` names', async (line) => {
   const project = workspace({ 'dir/f': 'f' });
   await turn(project, [shell(line)]);
   expect(await project.run(['undo'])).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Undid [1-9]/) });
 });
+
+test.each(['node mine.js', 'npm test -- mine.js', 'python3 -m pytest -x mine.js'])(
+  'a save of the file that `%s` only runs is asked about',
+  async (line) => {
+    const project = workspace({ 'mine.js': '', '../save.sh': 'printf saved > mine.js' });
+    await turn(project, [shell(`sh ../save.sh || ${line}`)]);
+    expect([(await project.run(['undo'])).code, project.read('mine.js')]).toEqual([4, 'saved']);
+  },
+);
 
 test.each([
   ['an edit', edit('b.js', 'old', 'new')],

@@ -48,10 +48,14 @@ export function markDoubtful(
 ): Change[] {
   const sure = new Set(causes.flatMap((cause) => accountedFor(cause, changes, foldsCase)));
   const linked = new Set([...sure].flatMap(({ before }) => (before?.links ? before.inode : [])));
+  const gone = new Map([...sure].flatMap(({ before, after }) => (before && !after ? [[before.inode, before]] : [])));
+  // A file that was named and has moved is known at its new place by its inode and content.
+  const isMoved = ({ before, after }: Change): boolean =>
+    !before && after?.type === 'file' && after.size > 0 && sameState(gone.get(after.inode), after);
+  const isSure = (change: Change): boolean =>
+    sure.has(change) || own.has(change.path) || linked.has(change.before?.inode ?? -1) || isMoved(change);
   const during = [...new Set(causes.map(({ label }) => label))].join('; ');
-  return changes.map((change) =>
-    sure.has(change) || own.has(change.path) || linked.has(change.before?.inode ?? -1) ? change : { ...change, during },
-  );
+  return changes.map((change) => (isSure(change) ? change : { ...change, during }));
 }
 
 /** Takes out of a scan's changes those that were `recorded` meanwhile: by another weft, by a file tool or by an undo. */
