@@ -9,12 +9,21 @@ import { processStat } from './process-stat.ts';
 
 /** Inherited by every descendant, so that one that left the process group can still be found. */
 export const TREE_VARIABLE = 'WEFT_TREE';
+/**
+ * A daemon may clear its environment or overwrite it with a title, but it keeps its resource limits. So bash copies the
+ * tag to the limit on file locks, which Linux lists for each process and does not enforce.
+ */
+export const TAG_IN_BASH = `ulimit -Sx "$${TREE_VARIABLE}" 2>&-`;
 const WINDOWS = process.platform === 'win32';
-/** Most commands are over sooner, and never pay for the watchdog. */
+const HAS_PROC = process.platform === 'linux' || process.platform === 'android';
+/** Most commands are over sooner and leave nothing behind, and so never pay for the watchdog. */
 const WATCH_AFTER_MS = 200;
 const WATCHDOG = `while read -r line; do groups=$line; done
+[ "$groups" = none ] && exit
 for group in $groups; do kill -s KILL -- "-$group"; done
-[ -z "$groups" ] || for pid in $(grep -lsF "$1" /proc/[0-9]*/environ | cut -d/ -f3); do kill -s KILL "$pid"; done`;
+for pid in $(grep -lsE "$1" /proc/[0-9]*/environ /proc/[0-9]*/limits | cut -d/ -f3); do kill -s KILL "$pid"; done`;
+/** It is cheaper to start the watchdog than to look for more processes than these. */
+const MAX_PIDS_PROBED = 50;
 
 export interface Tree {
   /** The root's pid, and on Unix the process group's id: spawn it `detached`. */
@@ -28,12 +37,16 @@ export interface Tree {
 const living = new Set<Tree>();
 let watchdog: ChildProcess | undefined;
 let trees = 0;
-/** How the tag of each of this weft's trees begins. */
-const OWN_TAG = `${process.pid}.${Date.now()}.`;
+/** The twelve digits with which the tag of each of this weft's trees begins. */
+const OWN_TAG = `${1e6 + process.pid}${1e4 + (Date.now() % 9e4)}`;
 
+/** A number of 18 digits, which fits a resource limit. */
 export function newTreeTag(): string {
-  return `${OWN_TAG}${++trees}.`;
+  return OWN_TAG + String(++trees % 1e6).padStart(6, '0');
 }
+
+/** Finds a tag that starts with `prefix` in a process's `environ` or `limits`. */
+const tagPattern = (prefix: string): string => `(${TREE_VARIABLE}=|Max file locks +)${prefix}`;
 
 function send(pid: number, signal: NodeJS.Signals | 0): boolean {
   return attempt(() => process.kill(pid, signal)) ?? false;
@@ -49,11 +62,23 @@ function processesWhere(test: (pid: number) => boolean): number[] | undefined {
 
 /** The processes whose tag starts with `prefix`. */
 function tagged(prefix: string): number[] {
+  const pattern = new RegExp(tagPattern(prefix));
+  const shows = (pid: number, file: string): boolean => pattern.test(readFileSync(`/proc/${pid}/${file}`, 'utf8'));
   // Kernel threads and other users' processes show no program. Asking first spares each the cost of an exception.
   const hasTag = (pid: number): boolean =>
-    existsSync(`/proc/${pid}/exe`) &&
-    readFileSync(`/proc/${pid}/environ`, 'utf8').includes(`${TREE_VARIABLE}=${prefix}`);
+    shows(pid, 'limits') || (existsSync(`/proc/${pid}/exe`) && shows(pid, 'environ'));
   return processesWhere(hasTag) ?? [];
+}
+
+/** False only if every process that Linux has started after this one is gone. */
+function mayHaveLeftDaemon(root: number): boolean {
+  const newestPid = (): number => Number(attempt(() => readFileSync('/proc/loadavg', 'latin1').split(' ')[4]));
+  // The newest is read again each time, since a process may start another and end before it is looked for.
+  for (let pid = root + 1; pid <= root + MAX_PIDS_PROBED; pid++) {
+    if (newestPid() === pid - 1) return false;
+    if (existsSync(`/proc/${pid}`) && !existsSync(`/proc/self/task/${pid}`)) return true;
+  }
+  return true;
 }
 
 export function isTreeAlive({ pid, rootEnded }: Tree): boolean {
@@ -98,10 +123,11 @@ export function signalTree(tree: Tree, signal: NodeJS.Signals): void {
 }
 
 function endAll(): void {
+  if (!watchdog && living.size === 0) return;
   for (const tree of living) signalTree(tree, 'SIGKILL');
   for (const pid of tagged(OWN_TAG)) send(pid, 'SIGKILL');
   living.clear();
-  tellWatchdog();
+  watchdog?.stdin?.write('none\n');
 }
 
 function tellWatchdog(): void {
@@ -110,7 +136,9 @@ function tellWatchdog(): void {
 
 /** A shell that outlives a killed weft, and learns of its end when its input closes. */
 export function spawnSurvivor(script: string, ...args: string[]): ChildProcess {
-  const child = spawn(posixShell(detectPlatform(process.env)), ['-c', script, 'sh', ...args], {
+  // If another weft has started this one, its tag would get the survivor killed too.
+  const untagged = `ulimit -Sx hard; ${script}`;
+  const child = spawn(posixShell(detectPlatform(process.env)), ['-c', untagged, 'sh', ...args], {
     stdio: ['pipe', 'ignore', 'ignore'],
     detached: true,
     cwd: '/',
@@ -123,9 +151,9 @@ export function spawnSurvivor(script: string, ...args: string[]): ChildProcess {
 }
 
 /** Once weft has ended, the watchdog ends the groups last named to it, and what has left them. */
-export function startWatchdog(): void {
+function startWatchdog(): void {
   if (watchdog || WINDOWS) return;
-  watchdog = spawnSurvivor(WATCHDOG, `${TREE_VARIABLE}=${OWN_TAG}`);
+  watchdog = spawnSurvivor(WATCHDOG, tagPattern(OWN_TAG));
   tellWatchdog();
 }
 
@@ -137,6 +165,8 @@ export function adoptTree(tree: Tree): () => void {
   const timer = setTimeout(startWatchdog, WATCH_AFTER_MS).unref();
   return () => {
     clearTimeout(timer);
-    if (living.delete(tree)) tellWatchdog();
+    if (!living.delete(tree)) return;
+    tellWatchdog();
+    if (!watchdog && HAS_PROC && mayHaveLeftDaemon(tree.pid)) startWatchdog();
   };
 }

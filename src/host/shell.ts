@@ -6,6 +6,7 @@ import { basename, dirname, join } from 'node:path';
 import { attempt } from '../core/errors.ts';
 import { realPath } from './paths.ts';
 import { isProgram, type Platform, posixShell, systemProgram, windowsVariable } from './platform.ts';
+import { TAG_IN_BASH } from './process-tree.ts';
 
 export interface Launch {
   file: string;
@@ -52,11 +53,15 @@ function versionIn(file: string, pattern: RegExp): string | undefined {
 function posix(path: string, platform: Platform): Shell {
   // Over ssh, or with a socket as its input, bash would run ~/.bashrc first.
   const quiet = basename(path) === 'bash' ? ['--norc'] : [];
+  const tagged = (shell: string, script: string): string =>
+    basename(shell) === 'bash' && platform.os !== 'darwin' ? `${TAG_IN_BASH}; ${script}` : script;
   // One pipe for both streams keeps their order. A shell such as fish has no `exec 2>&1`, so `sh` does that for it.
-  const joined = (command: string): Launch =>
-    !OTHER_SYNTAX.test(basename(path))
-      ? { file: path, args: [...quiet, '-c', `exec 2>&1; ${command}`] }
-      : { file: posixShell(platform), args: ['-c', 'exec "$@" 2>&1', 'sh', path, '-c', command] };
+  const joined = (command: string): Launch => {
+    if (!OTHER_SYNTAX.test(basename(path)))
+      return { file: path, args: [...quiet, '-c', tagged(path, `exec 2>&1; ${command}`)] };
+    const sh = posixShell(platform);
+    return { file: sh, args: ['-c', tagged(sh, 'exec "$@" 2>&1'), 'sh', path, '-c', command] };
+  };
   return {
     syntax: 'posix',
     name: platform.os === 'darwin' && path === '/bin/bash' ? 'bash 3.2' : basename(path),

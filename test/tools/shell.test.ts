@@ -81,6 +81,22 @@ test.each(['exit', 'SIGTERM', 'SIGHUP', 'SIGINT', 'SIGKILL'] as const)('jobs end
   await expect.poll(() => pids(project.read('pids')).filter(isAlive)).toEqual([]);
 });
 
+test.each([
+  ['setsid', 'SIGKILL'],
+  ['env -i setsid', 'SIGKILL'],
+  ['env -i setsid', 'SIGTERM'],
+] as const)('a daemon that a quick command starts with `%s` ends with weft on %s', async (start, signal) => {
+  const project = workspace();
+  const daemon = `${start} -f sh -c 'echo $$ > pid; exec sleep 60' >/dev/null 2>&1`;
+  const scripted = await model([shell(`${daemon}; until [ -s pid ]; do sleep 0.01; done`), { fault: 'hang' }]);
+  const { child } = project.start(['-p', 'x', '--mode', 'full', ...scripted.flags()]);
+  await expect.poll(() => scripted.requests.length).toBe(2);
+  const pid = Number(project.read('pid'));
+  expect(isAlive(pid)).toBe(true);
+  child.kill(signal);
+  await expect.poll(() => isAlive(pid)).toBe(false);
+});
+
 test('long output keeps its head and tail, and the model can read the rest', async () => {
   const project = workspace();
   const scripted = await model([
