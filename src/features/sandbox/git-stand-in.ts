@@ -6,17 +6,14 @@
 
 import { mkdirSync, rmdirSync } from 'node:fs';
 import { attempt } from '../../core/errors.ts';
-import { spawnSurvivor } from '../../host/process-tree.ts';
-
-/** If weft is killed, this clears up, once the kernel has had time to end the jobs. */
-const CLEANER = 'read -r _ || { sleep 0.1; rmdir "$1"; }';
+import { cleanUpIfKilled } from './cleaner.ts';
 
 /** Returns the function that removes it, unless it has been filled. Nothing if the path is taken. */
 export function placeGitStandIn(path: string): (() => void) | undefined {
   if (!attempt(() => mkdirSync(path) ?? true)) return undefined;
-  const cleaner = spawnSurvivor(CLEANER, path);
+  const dismissCleaner = cleanUpIfKilled('rmdir', path);
   return () => {
     attempt(() => rmdirSync(path));
-    cleaner.stdin?.end('\n');
+    dismissCleaner();
   };
 }

@@ -13,6 +13,7 @@ import type { Job, Purpose } from '../../host/shell-runner.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { bubblewrapMounts, ISOLATION, JOINED_ISOLATION } from './bubblewrap.ts';
 import { cacheVariables, seedCaches, toolHomes } from './caches.ts';
+import { cleanUpIfKilled } from './cleaner.ts';
 import { Covers } from './covers.ts';
 import { hintFor } from './hints.ts';
 import { type Area, createLayout, namedSecrets, type SandboxHost, trustedProgram } from './layout.ts';
@@ -32,6 +33,7 @@ interface Folders {
   root: string;
   temp: string;
   covers: Covers;
+  dismissCleaner(): void;
 }
 
 export class SandboxSession {
@@ -126,6 +128,7 @@ export class SandboxSession {
     this.#layout.close();
     // A command may have left a folder that cannot be entered; the system clears its temporary files in time.
     attempt(() => this.#folders && rmSync(this.#folders.root, { recursive: true, force: true }));
+    this.#folders?.dismissCleaner();
     await this.#network?.close();
   };
 
@@ -253,7 +256,8 @@ export class SandboxSession {
     const temp = join(root, 'tmp');
     mkdirSync(temp);
     seedCaches(this.#host, temp);
-    this.#folders = { root, temp, covers: new Covers(this.#host, join(root, 'covers')) };
+    const covers = new Covers(this.#host, join(root, 'covers'));
+    this.#folders = { root, temp, covers, dismissCleaner: cleanUpIfKilled('rm -rf', root) };
     return this.#folders;
   }
 }

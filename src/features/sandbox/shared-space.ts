@@ -22,6 +22,14 @@ const HOLDER = '--unshare-all --unshare-user --die-with-parent --dev-bind / / --
 const OWN_PROCESSES = 2;
 const MAX_THREADS_READ = 200;
 
+/**
+ * The state of the holder's first process or of a command's, which have their parents outside. Nothing for any other. An
+ * ended one stays listed, as `Z`, until it is reaped, which in a container may be never.
+ */
+function rootState(folder: string): string | undefined {
+  return attempt(() => /^State:\s+(\w).*^PPid:\s+0$/ms.exec(readFileSync(`${folder}/status`, 'latin1'))?.[1]);
+}
+
 export class SharedSpace {
   readonly nsenter: string;
   /** The holder's first process, as the host numbers it. */
@@ -71,7 +79,7 @@ export class SharedSpace {
 
   /** Also counts a daemon that has left its command's process group. */
   get hasProcesses(): boolean {
-    return this.#processFolders().length > OWN_PROCESSES;
+    return this.#processFolders().filter((folder) => rootState(folder) !== 'Z').length > OWN_PROCESSES;
   }
 
   /**
@@ -82,8 +90,7 @@ export class SharedSpace {
     return attempt(() => {
       const processes = this.#processFolders();
       if (processes.length > MAX_THREADS_READ) return undefined;
-      // The holder's first process and each command's have their parents outside.
-      const roots = processes.filter((folder) => /^PPid:\s+0$/m.test(readFileSync(`${folder}/status`, 'latin1')));
+      const roots = processes.map(rootState).filter((state) => state && state !== 'Z');
       if (roots.length <= commands) return undefined;
       const threads = processes.flatMap((folder) => readdirSync(`${folder}/task`).map((id) => `${folder}/task/${id}`));
       if (threads.length > MAX_THREADS_READ) return undefined;

@@ -1,8 +1,10 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { hasSandbox, runIn, shell } from '../../support/gate.ts';
 import { call, model, workspace } from '../../support/index.ts';
+import { WEFT } from '../../support/workspace.ts';
 
 const AUTO = ['--mode', 'auto'];
 /** weft looks at the sandbox's processes ten times a second, and needs two looks to know that they are asleep. */
@@ -87,13 +89,36 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
     expect([run.stderr, project.exists('.git')]).toEqual([expect.stringContaining('.git appeared'), false]);
   });
 
-  test.each(['SIGTERM', 'SIGKILL'] as const)("a job's stand-in for .git is gone after %s", async (signal) => {
+  test.each(['SIGTERM', 'SIGKILL'] as const)('the stand-in and the private folder go on %s', async (signal) => {
     const project = workspace();
     const scripted = await model([shell('sleep 60', { background: true }), { fault: 'hang' }]);
     const { child } = project.start(['-p', 'task', ...scripted.flags(), ...AUTO], { env: { TMPDIR: project.root } });
     await expect.poll(() => scripted.requests.length, { timeout: 10_000 }).toBe(2);
     expect(readdirSync(project.cwd)).toEqual(['.git']);
     child.kill(signal);
+    await expect.poll(() => readdirSync(project.cwd), { timeout: 10_000 }).toEqual([]);
+    await expect.poll(() => readdirSync(project.root).sort(), { timeout: 10_000 }).toEqual(['home', 'project']);
+  });
+
+  test('the stand-in goes with its job where nothing reaps orphans, as in a container', async () => {
+    const project = workspace();
+    const orphanAndStop = () => {
+      const nsenter = execFileSync('pgrep', ['-P', String(child.pid), '-f', 'eval .*WEFT_START'], { encoding: 'utf8' });
+      process.kill(Number(nsenter), 'SIGKILL');
+      return call('job', { id: '1', action: 'stop' });
+    };
+    const scripted = await model([
+      shell('sleep 60', { background: true }),
+      shell('until pgrep -x sleep; do :; done'),
+      orphanAndStop,
+      { fault: 'hang' },
+    ]);
+    // This makes weft the parent of orphans, and Node reaps only the children that it started.
+    const adopting = 'import ctypes, os, sys; ctypes.CDLL(None).prctl(36, 1); os.execv(sys.argv[1], sys.argv[1:])';
+    const { child } = project.start(['-p', 'task', ...scripted.flags(), ...AUTO], {
+      command: ['python3', '-c', adopting, process.execPath, WEFT],
+    });
+    await expect.poll(() => scripted.requests.length).toBe(4);
     await expect.poll(() => readdirSync(project.cwd), { timeout: 10_000 }).toEqual([]);
   });
 
