@@ -44,6 +44,9 @@ function modelTerminalVariables(env: Env): Env {
     TERM: 'xterm-256color',
     LINES: undefined,
     COLUMNS: undefined,
+    // What the model types is not the user's history, and the sandbox could not save it.
+    HISTFILE: '',
+    NODE_REPL_HISTORY: '',
   };
 }
 
