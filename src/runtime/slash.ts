@@ -16,6 +16,10 @@ async function parseLine(
   return { name, argument, command };
 }
 
+export async function namesCommand(app: App, line: string): Promise<boolean> {
+  return (await parseLine(app, line))?.command !== undefined;
+}
+
 /** Runs the line and returns true if it has the form of a command. */
 export async function runSlashCommand(app: App, line: string): Promise<boolean> {
   const parsed = await parseLine(app, /^(exit|quit)$/.test(line.trim()) ? '/quit' : line);

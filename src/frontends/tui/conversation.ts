@@ -43,7 +43,7 @@ export class Conversation implements Scene {
   constructor(app: App, ui: Ui) {
     this.#app = app;
     this.#ui = ui;
-    this.#transcript = new Transcript(ui, app);
+    this.#transcript = new Transcript(ui, app, () => this.queue.working && !this.queue.agentMayPrompt);
     this.approvals = new Approvals(ui, app, this.#transcript, () => this.queue.interrupt());
     const giveBack = (lines: string[]): void => {
       if (lines.length > 0) ui.draft.value = [...lines, ui.draft.value].filter(Boolean).join('\n');
@@ -59,7 +59,7 @@ export class Conversation implements Scene {
       },
     });
     this.#composer = new Composer(app, ui, {
-      submit: (line) => this.approvals.isStrayAnswer(line) || this.queue.submit(line, ui.prompts.current !== undefined),
+      submit: (line) => this.approvals.sift(line, () => this.queue.submit(line, ui.prompts.current !== undefined)),
       takeBack: () => this.queue.takeBack(),
     });
     app.subscribe((event) => {

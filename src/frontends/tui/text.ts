@@ -10,6 +10,8 @@ const NEVER_COMBINING = /^[ -~¡-¬®-˿‐-‧、-〟ぁ-ゖ゠-ヿ一-鿿！-�
 const ADDRESS = /^[!-~]+$/;
 const MAX_LINE_CHARS = 1000;
 const MAX_WRAPPED_CHARS = 10_000;
+/** The part of the width that a row must fill to end at a space. */
+const SHORTEST_ROW = 0.6;
 
 export function unstyled(text: string): string {
   return text.includes('\x1b') ? text.replace(STYLES, '') : text;
@@ -77,19 +79,23 @@ export function rowEnds(text: string, width: number): number[] {
   if (ONE_CELL_EACH.test(text)) {
     for (let start = 0; start + width < text.length; ) {
       const afterSpace = text.slice(start, start + width).lastIndexOf(' ') + 1;
-      start += afterSpace > width * 0.6 ? afterSpace : width;
+      start += afterSpace > width * SHORTEST_ROW ? afterSpace : width;
       ends.push(start);
     }
   } else {
     let [at, used] = [0, 0];
+    let afterSpace: { at: number; used: number } | undefined;
     for (const character of graphemes(text)) {
       const cells = widthOf(character);
-      if (used + cells > width && used > 0) {
-        ends.push(at);
-        used = 0;
+      while (used + cells > width && used > 0) {
+        const end = afterSpace ?? { at, used };
+        ends.push(end.at);
+        used -= end.used;
+        afterSpace = undefined;
       }
       used += cells;
       at += character.length;
+      if (character === ' ' && used > width * SHORTEST_ROW) afterSpace = { at, used };
     }
   }
   return [...ends, text.length];

@@ -187,6 +187,15 @@ test('a command typed at the panel runs, and the gate decides again', async () =
   expect(project.read('a.txt')).toBe('kept\n');
 });
 
+test('a sentence that begins with a route, and names no command, is a note', async () => {
+  const { terminal, project, model } = await session([touch, 'Finished.']);
+  terminal.send('go');
+  await terminal.waitFor('Run this command?');
+  terminal.send('/health should return 200');
+  await terminal.waitFor('Finished.');
+  expect([project.exists('made'), model.results()[0]]).toEqual([false, expect.stringContaining('/health should')]);
+});
+
 test('a change of mode settles the panel', async () => {
   const { terminal, project } = await session([call('write', { path: 'a', content: 'x\n' }), 'Finished.']);
   terminal.send('go');

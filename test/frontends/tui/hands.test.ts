@@ -39,8 +39,8 @@ test('Ctrl+C on a Cyrillic layout interrupts under the kitty protocol', async ()
   await terminal.waitFor('Interrupted.');
 });
 
-test('an editor that returns at once gets a hint, and the draft stays', async () => {
-  const { terminal } = await session([], { env: { EDITOR: 'true' } });
+test.each(['true', 'sh ./code'])('the editor `%s`, which does not wait, gets a hint', async (EDITOR) => {
+  const { terminal } = await session([], { env: { EDITOR }, files: { code: 'sleep 1.1' } });
   terminal.type('my draft');
   terminal.press('ctrl+g');
   await terminal.waitFor(/--wait.*› my draft$/s);

@@ -70,6 +70,33 @@ test('a wrapped diff keeps its gutter and every character', () => {
   );
 });
 
+test('a diff wraps between words also on a line with wide characters', () => {
+  const diff = diffOf({ type: 'change', path: 'a.ts', after: 'greet("你好", firstName, lastName)\n' });
+  const rows = drawDiff(diff, { width: 35, t: translator('en') }).map((row) => unstyled(row).trimEnd());
+  expect(rows).toEqual([' 1 + greet("你好", firstName,', '   + lastName)']);
+});
+
+test('a long message shows its start and its end, and its attachment follows it', async () => {
+  const { terminal } = await session(['Finished.'], { files });
+  terminal.send(`${numbered('log', 400).join('\n')}\nwhy does @a.ts fail?`);
+  await terminal.waitFor('Finished.');
+  expect(terminal.text()).toMatch(/› log-000\n.*… 388 more.*why does @a\.ts fail\?\n\n● read a\.ts/s);
+  expect(terminal.text()).not.toContain('log-020');
+});
+
+test('a resumed conversation shows the failure of the job that woke the agent', async () => {
+  const command = 'until [ -e go ]; do sleep 0.02; done; echo $((6 * 7)) problems; exit 3';
+  const script = [call('shell', { command, background: true }), 'Started.', 'Noticed.'];
+  const { terminal, project, model } = await session(script, { flags: FULL });
+  terminal.send('go');
+  await terminal.waitFor('◆');
+  project.write({ go: '' });
+  await terminal.waitFor(/Noticed.*◆/s);
+  const resumed = openTerminal(project, [...model.flags(), '-c']);
+  await resumed.waitFor('Noticed.');
+  expect(resumed.text()).toMatch(/Job 1 has failed.*42 problems.*Noticed/s);
+});
+
 test('output without a final line break shows, and remarks for the model do not', async () => {
   const { terminal } = await session([{ calls: [shell('printf hi'), shell('true'), shell('exit 3')] }, 'Finished.'], {
     flags: FULL,
@@ -102,6 +129,11 @@ test('a folded failure shows the assertion, not the footer', async () => {
 test.each([
   ['go test -v', ['=== RUN   TestB', '    b_test.go:12: got 5, want 4', '--- FAIL: TestB (0.00s)'], 'got 5, want 4'],
   ['Maven', ['[ERROR] Failures:', '[ERROR]   AppTest.adds:14 expected: <4> but was: <5>'], 'but was: <5>'],
+  ['PHPUnit', ['1) CartTest::testTotal', 'Failed asserting that 4 is identical to 5.'], 'that 4 is identical'],
+  ['ExUnit', ['  1) test total (CartTest)', '     Assertion with == failed', '     left:  4'], 'left:  4'],
+  ['C', ["t: t.c:9: main: Assertion `total() == 5' failed."], 'total() == 5'],
+  ['ESLint', ['a.js', "  3:7  error  'x' is never used  no-unused-vars", '', '✖ 1 problem'], 'never used'],
+  ['Jest', ['  expect(received).toEqual(expected)', ...numbered('    same', 9), '-   5,', '+   4,'], '-   5,\n+   4,'],
   ['a script', ['FAIL: the total is 12, not 10'], 'the total is 12'],
 ])('the failure that %s reports is found among other lines', (_, report, wanted) => {
   const { lines } = failureOf([...numbered('before', 10), ...report, ...numbered('footer', 10)]);

@@ -12,6 +12,8 @@ import { phrase } from '../phrases.ts';
 const NOT_STARTED = [126, 127, 9009];
 /** Nobody reads a text and leaves the editor sooner than this. */
 const AT_ONCE_MS = 1000;
+/** These open a window and return, which may take longer than that. With an option, they may have been told to wait. */
+const OPENS_A_WINDOW = /\b(code|code-insiders|codium|cursor|windsurf|zed|subl|mate|idea|[gm]vim|open)(\.\w+)?["']?$/i;
 
 /** The edited text, or nothing if the editor was left with a failure, as by vi's `:cq`. */
 export async function editExternally(text: string, name = 'message.md'): Promise<string | undefined> {
@@ -34,7 +36,8 @@ export async function editExternally(text: string, name = 'message.md'): Promise
     if (NOT_STARTED.includes(code)) throw new WeftError(phrase('input.noEditor', { editor }));
     if (code !== 0) return undefined;
     const edited = await readText(path, Infinity);
-    if (edited === text && Date.now() - began < AT_ONCE_MS) throw new WeftError(phrase('input.noWait', { editor }));
+    const leftEarly = Date.now() - began < AT_ONCE_MS || OPENS_A_WINDOW.test(editor);
+    if (edited === text && leftEarly) throw new WeftError(phrase('input.noWait', { editor }));
     return edited?.replaceAll('\r\n', '\n');
   } finally {
     rmSync(folder, { recursive: true, force: true });

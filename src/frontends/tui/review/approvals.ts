@@ -5,6 +5,7 @@ import { uptimeMs } from '../../../core/clock.ts';
 import { phraseOf } from '../../../core/errors.ts';
 import type { Approval, ApprovalRequest } from '../../../core/gate.ts';
 import type { App } from '../../../runtime/app.ts';
+import { namesCommand } from '../../../runtime/slash.ts';
 import { editExternally } from '../input/external-editor.ts';
 import { yellow } from '../style.ts';
 import { clip, oneLine, widthOf } from '../text.ts';
@@ -117,9 +118,15 @@ export class Approvals {
     });
   }
 
-  /** Whether the line is an answer that came too soon for the next panel, or too late for the last. It is no message. */
-  isStrayAnswer(line: string): boolean {
-    return answerLetter(line) !== undefined && (this.#askedInTurn || uptimeMs() - this.#closedAt < STRAY_MS);
+  /** Calls `submit` unless the line, which no panel has taken, was meant for one after all. */
+  sift(line: string, submit: () => void): void {
+    // An answer that came too soon for the next panel, or too late for the last, is no message.
+    if (answerLetter(line) && (this.#askedInTurn || uptimeMs() - this.#closedAt < STRAY_MS)) return;
+    const open = [...this.#open].find(({ panel }) => panel && panel === this.#ui.prompts.current);
+    if (!open || open.panel?.holdsMessage || !/^\/\S+\s/.test(line)) submit();
+    // A note may begin like a command, as in "/health should return 200".
+    else
+      namesCommand(this.#app, line).then((is) => (is ? submit() : open.settle({ choice: 'no', note: line })), submit);
   }
 
   /** A result need not repeat what the scrollback shows already, unless something else was applied. */

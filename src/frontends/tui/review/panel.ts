@@ -56,7 +56,6 @@ export class Panel implements Prompt {
   /** Set while the person picks what to leave out. */
   #parts: Part[] | undefined;
   #index = 0;
-  /** The draft was begun before the panel opened. */
   #isMessage = false;
   #armedAt = Infinity;
   #body: { width: number; rows: string[][] } | undefined;
@@ -79,6 +78,11 @@ export class Panel implements Prompt {
 
   get isCutDown(): boolean {
     return this.#entries.some((entry) => !entry.isWhole || entry.edited !== undefined);
+  }
+
+  /** The draft was begun before the panel opened, and so is no answer. */
+  get holdsMessage(): boolean {
+    return this.#isMessage;
   }
 
   introduce(): void {

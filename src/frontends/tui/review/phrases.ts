@@ -7,6 +7,18 @@ export const phrase = phraseMaker(() => ({
     ja: 'このコマンドを実行しますか？',
     pt: 'Executar este comando?',
   },
+  'approval.type': {
+    en: 'Type this into the program?',
+    zh: '向程序输入此内容？',
+    ja: 'これをプログラムに入力しますか？',
+    pt: 'Digitar isto no programa?',
+  },
+  'approval.connect': {
+    en: 'Connect to {host}?',
+    zh: '连接到 {host}？',
+    ja: '{host} に接続しますか？',
+    pt: 'Conectar a {host}?',
+  },
   'approval.call': {
     en: 'Allow {tool}?',
     zh: '允许 {tool}？',

@@ -23,7 +23,8 @@ export function questionOf(entries: Entry[]): Phrase {
   const [entry] = entries;
   if (!entry || entries.length > 1) return phrase('approval.all', { count: entries.length });
   const { view, item } = entry;
-  if (view.type === 'command') return phrase('approval.run');
+  if (view.type === 'command') return phrase(item.call.name === 'job' ? 'approval.type' : 'approval.run');
+  if (item.call.name === 'network') return phrase('approval.connect', { host: oneLine(item.subject) });
   if (view.type !== 'change') return phrase('approval.call', { tool: oneLine(item.call.name) });
   const path = oneLine(view.path);
   if (view.before === undefined) return phrase('approval.create', { path });

@@ -4,14 +4,16 @@ import { linesOf } from '../text.ts';
 
 const TAIL_ROWS = 3;
 const FAILURE_ROWS = 7;
+/** How far below the start of a failure its difference is looked for. */
+const DIFFERENCE_LINES = 40;
 /** weft's own remarks to the model: how a command ended, where its output is kept, what to do next. */
 const REMARK = /^\[(exit code \d+.*|[A-Z][a-z]* [^\n]*\.)\]$|^\(no (new )?output\)$/;
 const SCREEN = /^\[Screen; cursor at .*\]$/;
 const HOOK_FEEDBACK = /\n\n\[Hook\]\n[\s\S]*$/;
 /** What a failure begins with, from the most telling to the least. */
 const FAILURES = [
-  /AssertionError|AssertionFailed|assertion .*failed|panicked at|^E {2,}\S|^\s*(expect\(|Expected\b|Failure\/Error)|^\s*--- FAIL|\bexpected\b.*\bbut (was|got)\b/,
-  /\b(error|fatal)( TS\d+|\[\w+\])?:|^\s*[\w.]*(Error|Exception)( \[\w+\])?:/i,
+  /AssertionError|AssertionFailed|[Aa]ssertion .*failed|Failed asserting|panicked at|^E {2,}\S|^\s*(expect\(|Expected\b|Failure\/Error)|^\s*--- FAIL|\bexpected\b.*\bbut (was|got)\b/,
+  /\b(error|fatal)( TS\d+|\[\w+\])?:|^\s*[\w.]*(Error|Exception)( \[\w+\])?:|^\s*\d+:\d+ +error\b/i,
   /^\s*(\[(ERROR|FAIL\w*)\]|FAIL(ED|URE)?\b|not ok\b|[✖✗×])/,
 ];
 const PASSING = /^\s*(=== [A-Z]+ |--- PASS|(ok|PASS)\s|[✓✔])|\.\.\. ok$| PASSED\b/;
@@ -20,6 +22,8 @@ const THROWS = /^\s*(throw|raise) /;
 /** With `-v`, Go prints a test's messages above its verdict. */
 const GO_MESSAGE = /^\s+\S+_test\.go:\d+: /;
 const NAMES_TEST = /^\s*(FAIL|not ok|[✖✗×●>]|\d+\))/;
+/** A line of the difference between the expected value and the actual one. */
+const DIFFERS = /^(?:E )?\s*([-+])\s/;
 const STACK_FRAME = /^\s+at .*[\d)]( \{)?$/;
 
 export interface Excerpt {
@@ -50,9 +54,10 @@ export function tailOf(lines: string[]): Excerpt {
   // A full-screen program starts at the top, and its last rows are mostly empty.
   const screen = lines.findLastIndex((line) => SCREEN.test(line));
   if (screen >= 0) return headOf(lines.slice(screen + 1));
+  const filled = lines.filter((line) => line.trim());
   // A fold that hid one line would take as much room as that line.
-  const above = lines.length > TAIL_ROWS + 1 ? lines.length - TAIL_ROWS : 0;
-  return { lines: lines.slice(above), above, below: 0 };
+  const above = filled.length > TAIL_ROWS + 1 ? filled.length - TAIL_ROWS : 0;
+  return { lines: filled.slice(above), above, below: 0 };
 }
 
 /** The first failure with the name of its test, where a test runner would end on its totals. */
@@ -68,6 +73,11 @@ export function failureOf(lines: string[]): Excerpt {
   const rest = lines.slice(start).filter((line) => !PASSING.test(line));
   const firstFrame = rest.findIndex((line) => STACK_FRAME.test(line));
   const telling = rest.slice(0, firstFrame < 0 ? undefined : firstFrame + 1).filter((line) => line.trim());
-  const shown = [...(name ? [name] : []), ...telling].slice(0, FAILURE_ROWS);
+  const all = [...(name ? [name] : []), ...telling];
+  // The lines that both values share would crowd out those that differ.
+  const differing = all.slice(0, DIFFERENCE_LINES).filter((line, at) => at < 2 || DIFFERS.test(line));
+  const isList = differing.every((line) => DIFFERS.exec(line)?.[1] !== '+');
+  const isCrowdedOut = !isList && all.slice(FAILURE_ROWS, DIFFERENCE_LINES).some((line) => DIFFERS.test(line));
+  const shown = (isCrowdedOut ? differing : all).slice(0, FAILURE_ROWS);
   return { lines: shown, above: 0, below: lines.length - shown.length };
 }

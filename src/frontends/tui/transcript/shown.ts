@@ -22,6 +22,8 @@ export interface Shown {
   totals?: TurnTotals;
   /** Translated. */
   notice?: { text: string; level: NoticeLevel };
+  /** Plain text, such as the last lines of a job. */
+  text?: string;
 }
 
 export interface StoredShown extends Shown {
@@ -57,7 +59,7 @@ function shortened(result: Result, inMessage: boolean): Result {
   return { ...short, subject: short.subject.slice(0, 1000), diff, view: undefined, files: short.files?.slice(0, 50) };
 }
 
-export function keepShown(session: Session, { callId, result, totals, notice }: Shown): void {
+export function keepShown(session: Session, { callId, result, totals, notice, text }: Shown): void {
   const record: StoredShown = {
     version: VERSION,
     serial: (readShown(session).at(-1)?.serial ?? 0) + 1,
@@ -66,6 +68,7 @@ export function keepShown(session: Session, { callId, result, totals, notice }: 
     result: result && shortened(result, callId !== undefined),
     totals,
     notice: notice && { ...notice, text: notice.text.slice(0, MAX_RECORD_CHARS) },
+    text: text?.slice(0, MAX_RECORD_CHARS),
   };
   // A log that cannot be written is reported when the next message fails to save.
   attempt(() => session.setState(keyOf(record.serial), record));

@@ -19,7 +19,8 @@ import { TurnMeter, totalsRow } from './totals.ts';
 import { drawView } from './views.ts';
 
 const REASONING_ROWS = 3;
-const ECHO_CHARS = 2000;
+/** A message that is longer in either way shows only its first and last rows. */
+const ECHO = { chars: 2000, lines: 40, firstRows: 10, lastRows: 3 };
 const MAX_PREVIEW_CHARS = 2_000_000;
 const MAX_FOLDS = 50;
 const MARKS = { info: dim('·'), warning: yellow('!'), error: red('✗') };
@@ -50,8 +51,15 @@ export class Transcript {
   #folds: Fold[] = [];
   #unfolded = false;
   #inTurn = false;
+  /** A turn has begun since the session was opened. */
+  #hadTurn = false;
+  /** The attachments of a message that has yet to be shown. */
+  readonly #attached: Shown[] = [];
+  readonly #runsCommand: () => boolean;
 
-  constructor(ui: Ui, app: App) {
+  /** `runsCommand` tells whether what is shown now replies to a slash command. */
+  constructor(ui: Ui, app: App, runsCommand: () => boolean) {
+    this.#runsCommand = runsCommand;
     this.#ui = ui;
     this.#app = app;
   }
@@ -60,7 +68,7 @@ export class Transcript {
     this.#meter.handle(event);
     switch (event.type) {
       case 'turn_start':
-        this.#inTurn = true;
+        this.#inTurn = this.#hadTurn = true;
         break;
       case 'text':
         this.#write(event.delta);
@@ -92,6 +100,7 @@ export class Transcript {
         this.#endReply();
         this.#folds = [];
         this.echo(event.text);
+        this.#showAttached();
         break;
       case 'tool_call':
         this.#endReply();
@@ -120,13 +129,15 @@ export class Transcript {
         this.notice(event.phrase, event.level);
         break;
       case 'view':
-        this.#ui.block(drawView(event.view, this.#ui.look));
+        if (event.view.type === 'text') this.#tell({ text: event.view.text });
+        else this.#ui.block(drawView(event.view, this.#ui.look));
         break;
       case 'session_changed':
         this.#replay();
         break;
       case 'turn_end':
         this.#endReply();
+        this.#showAttached();
         this.#calls.clear();
         if (event.result.status === 'interrupted') this.notice(phrase('transcript.interrupted'), 'warning');
         else if (event.result.error) this.notice(event.result.error, 'error');
@@ -148,22 +159,27 @@ export class Transcript {
     return drawOpenCalls([...this.#calls.values()], this.#where, this.#app.mask);
   }
 
-  /** A notice within a turn belongs to the conversation, so it is shown again when that is resumed. */
   notice(message: Phrase, level: NoticeLevel = 'info'): void {
-    const shown = { notice: { text: this.#app.t(message), level } };
-    if (this.#inTurn && this.#app.session.messages.length > 0) this.#showAndKeep(shown);
-    else this.#show(shown);
+    this.#tell({ notice: { text: this.#app.t(message), level } });
   }
 
   /** Shows what the user sent. */
   echo(line: string): void {
     const text = this.#app.mask(line);
-    const rows = wrap(printable(text.slice(0, ECHO_CHARS)), this.#ui.terminal.width - 2);
-    const rest = text.slice(ECHO_CHARS);
-    const lines = rows.map((row, index) => banded(`${index === 0 ? '›' : ' '} ${row}`, this.#ui.terminal.width));
-    if (rest) lines.push(dim(`  ${this.#ui.t(phrase('fold.more', { count: linesOf(rest).length }))}`));
-    this.#ui.block(lines);
-    if (rest) this.#fold({ title: cyan('›'), folded: () => linesOf(rest) });
+    const { width, t } = this.#ui.look;
+    const rowsOf = (part: string): string[] => wrap(printable(part.toWellFormed()), width - 2);
+    const lines = text.split('\n').length;
+    const isLong = text.length > ECHO.chars || lines > ECHO.lines;
+    // A question often follows what was pasted, so the end shows too.
+    const rows = isLong
+      ? [
+          ...rowsOf(text.slice(0, ECHO.chars)).slice(0, ECHO.firstRows),
+          t(phrase('fold.more', { count: Math.max(1, lines - ECHO.firstRows - ECHO.lastRows) })),
+          ...rowsOf(text.slice(-ECHO.chars)).slice(-ECHO.lastRows),
+        ]
+      : rowsOf(text);
+    this.#ui.block(rows.map((row, index) => banded(`${index === 0 ? '›' : ' '} ${row}`, width)));
+    if (isLong) this.#fold({ title: cyan('›'), folded: () => linesOf(text) });
   }
 
   /** Prints what these calls would do, so that their results need not. Past a limit, the rest is left for Ctrl+O. */
@@ -191,7 +207,7 @@ export class Transcript {
   toggleFolding(): void {
     this.#unfolded = !this.#unfolded;
     for (const { title, folded } of this.#folds.splice(0)) this.#ui.block([title, ...folded()]);
-    this.notice(phrase(this.#unfolded ? 'fold.off' : 'fold.on'));
+    this.#show({ notice: { text: this.#app.t(phrase(this.#unfolded ? 'fold.off' : 'fold.on')), level: 'info' } });
   }
 
   #fold(fold: Fold): void {
@@ -233,7 +249,18 @@ export class Transcript {
     const drawn = view?.type === 'change' ? { diff: diffOf(view) } : { view };
     const brief = event.brief && this.#app.t(event.brief);
     const result = { ...call, ok, output, byUser, refused, brief, ...drawn };
-    this.#showAndKeep({ callId: byUser ? undefined : event.id, result });
+    if (byUser && this.#inTurn) this.#attached.push({ result });
+    else this.#showAndKeep({ callId: byUser ? undefined : event.id, result });
+  }
+
+  #showAttached(): void {
+    for (const shown of this.#attached.splice(0)) this.#showAndKeep(shown);
+  }
+
+  /** What weft says by itself belongs to the conversation, so it is shown again when that is resumed. */
+  #tell(shown: Shown): void {
+    if (this.#hadTurn && !this.#runsCommand() && this.#app.session.messages.length > 0) this.#showAndKeep(shown);
+    else this.#show(shown);
   }
 
   get #where(): Where {
@@ -245,7 +272,8 @@ export class Transcript {
     keepShown(this.#app.session, shown);
   }
 
-  #show({ result, totals, notice }: Shown): void {
+  #show({ result, totals, notice, text }: Shown): void {
+    if (text !== undefined) this.#ui.block(drawView({ type: 'text', text }, this.#ui.look));
     if (notice) this.#ui.block(noticeRows(notice.text, notice.level, this.#ui.terminal.width), 'notice');
     if (totals) this.#ui.block([totalsRow(totals, this.#ui.t)]);
     if (!result) return;
@@ -257,6 +285,7 @@ export class Transcript {
   }
 
   #replay(): void {
+    this.#hadTurn = false;
     this.#endReply();
     this.#calls.clear();
     const { skipped, steps } = replay(this.#app.session);
