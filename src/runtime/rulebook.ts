@@ -1,12 +1,13 @@
 /** The rules and folders in force, gathered from flags, settings and grants. */
 
 import { statSync } from 'node:fs';
+import { isAbsolute, join, relative } from 'node:path';
 import { derived } from '../core/derived.ts';
 import { WeftError } from '../core/errors.ts';
-import { belongsToProject, locate, realPath } from '../host/paths.ts';
+import { belongsToProject, isInside, locate, type Places, realPath } from '../host/paths.ts';
 import type { PolicyContext } from '../policy/context.ts';
 import { Grants } from '../policy/grants.ts';
-import { checkRule, parseRule, type Rules } from '../policy/rules.ts';
+import { checkRule, parseRule, type Rule, type Rules } from '../policy/rules.ts';
 import type { FeatureContext } from './context.ts';
 import { phrase } from './phrases.ts';
 
@@ -35,7 +36,20 @@ function checkSettings(context: FeatureContext): void {
   if (malformed !== undefined) context.notify(phrase('rule.malformed', { rule: malformed.slice(0, 200) }), 'warning');
 }
 
-/** `shared` are the grants of the weft that opened this one. */
+/** In a copy of a project, a rule that denies a path denies it both there and in the original. */
+function onBothSides({ project, origin, userHome }: Places, rule: Rule): Rule[] {
+  if (!origin || (rule.kind !== 'read' && rule.kind !== 'edit')) return [rule];
+  const path = rule.pattern.replace(/^~(?=\/|$)/, () => userHome);
+  const moved = (from: string, to: string): string[] =>
+    isInside(from, path) && path !== from ? [join(to, relative(from, path))] : [];
+  // A name without a folder is denied at any depth.
+  const starts = /\/.|^\.+$/.test(path) ? [origin.project, origin.cwd] : [join(origin.project, '**')];
+  const twins = isAbsolute(path)
+    ? [...moved(origin.project, project), ...moved(project, origin.project)]
+    : starts.map((start) => join(start, path));
+  return [rule, ...[...new Set(twins)].map((pattern) => ({ ...rule, pattern }))];
+}
+
 /** What the gate and the sandbox judge by. */
 export function policyOf(context: FeatureContext): PolicyContext {
   return {
@@ -48,6 +62,7 @@ export function policyOf(context: FeatureContext): PolicyContext {
   };
 }
 
+/** `shared` are the grants of the weft that opened this one. */
 export function createRulebook(context: FeatureContext, shared?: Grants): Rulebook {
   const { places } = context;
   const { overrides } = context;
@@ -58,24 +73,18 @@ export function createRulebook(context: FeatureContext, shared?: Grants): Rulebo
   /** A flag's relative path starts where it was typed; a stored one starts at the project. */
   const baseOf = (text: string, flags: string[] = []): string => (flags.includes(text) ? places.cwd : places.project);
 
-  /** A rule that denies a project's file by its full path denies it in a copy of the project too. */
-  const alsoInCopy = (text: string): string[] => {
-    if (!places.origin) return [text];
-    const full = text.replace('(~/', () => `(${places.userHome}/`);
-    const moved = full.replace(`(${places.origin.project}/`, () => `(${places.project}/`);
-    return moved === full ? [text] : [text, moved];
-  };
-
   const rules = derived(
     () => [context.settings, grants.session, grants.project, foreign, forTurn],
     (): Rules => {
       const gather = (list: keyof Rules): Rules['allow'] =>
         [context.settings.permissions, grants.project, grants.session]
           .flatMap((source) => source?.[list] ?? [])
-          .flatMap((text) => (list === 'deny' ? alsoInCopy(text) : text))
           .flatMap((text) => parseRule(text, baseOf(text, overrides[list])) ?? [])
           .concat(foreign[list]);
-      return { allow: [...gather('allow'), ...forTurn], deny: gather('deny') };
+      return {
+        allow: [...gather('allow'), ...forTurn],
+        deny: gather('deny').flatMap((rule) => onBothSides(places, rule)),
+      };
     },
   );
   const folderAt = (written: string): string =>

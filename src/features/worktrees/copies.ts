@@ -22,6 +22,8 @@ import { toText } from './raw-paths.ts';
 
 export const SNAPSHOTS = '.snapshots';
 const WRITTEN = '.written';
+/** What weft keeps in a copy's folder, with the temporary files through which it is written. */
+const OWN_FILE = /^(\.|(copy|trust)\.json)/;
 const VERSION = 1;
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,59}$/u;
 
@@ -175,6 +177,11 @@ export function noteWrites({ project }: Places, paths: string[]): void {
 export function writtenByTools({ folder }: Copy): string[] {
   const path = join(folder, WRITTEN);
   return existsSync(path) ? [...new Set(fieldsOf(readFileSync(path)))] : [];
+}
+
+/** What a command has put in the copy's parent folder, as `git worktree add ../other` does. */
+export function foreignFilesBeside({ folder, record }: Copy): string[] {
+  return namesIn(folder).flatMap((name) => (name === record.root || OWN_FILE.test(name) ? [] : `../${name}`));
 }
 
 export function rememberLatest(places: Places, name: string): void {

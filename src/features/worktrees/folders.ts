@@ -18,10 +18,19 @@ export interface Entry {
   mode: number;
   size: number;
   modified: number;
+  /** When it was last written, moved or given another mode. Unlike `modified`, no program can set this back. */
+  changed: number;
 }
 
 export function kindOf(stats: fs.Stats | undefined): Entry['kind'] | undefined {
   return stats?.isFile() ? 'file' : stats?.isDirectory() ? 'folder' : stats?.isSymbolicLink() ? 'link' : undefined;
+}
+
+export function entryOf(path: string, stats: fs.Stats | undefined): Entry | undefined {
+  const kind = kindOf(stats);
+  return (
+    stats && kind && { path, kind, mode: stats.mode, size: stats.size, modified: stats.mtimeMs, changed: stats.ctimeMs }
+  );
 }
 
 /** All that the folder holds, each folder before its content. Links are not followed; pipes and sockets are left out. */
@@ -36,11 +45,9 @@ export async function listFolder(
   for (const prefix of prefixes) {
     for (const name of attempt(() => fs.readdirSync(bytesOf(`${root}/${prefix}`), 'latin1')) ?? []) {
       const path = prefix + name;
-      const stats = skips(path) ? undefined : statRaw(`${root}/${path}`);
-      const kind = kindOf(stats);
-      if (!stats || !kind) continue;
-      entries.push({ path, kind, mode: stats.mode, size: stats.size, modified: stats.mtimeMs });
-      if (kind === 'folder') prefixes.push(`${path}/`);
+      const entry = skips(path) ? undefined : entryOf(path, statRaw(`${root}/${path}`));
+      if (entry) entries.push(entry);
+      if (entry?.kind === 'folder') prefixes.push(`${path}/`);
     }
     await breathe();
   }

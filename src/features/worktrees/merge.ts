@@ -1,18 +1,13 @@
 /** Merges a copy and its project three ways. Planning a merge changes neither of them. */
 
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, WeftError } from '../../core/errors.ts';
 import { fieldsOf } from '../../host/git-command.ts';
-import { type Copy, type Host, isComplete, writtenByTools } from './copies.ts';
-import { listFolder } from './folders.ts';
+import { type Copy, type Host, isComplete } from './copies.ts';
 import { phrase } from './phrases.ts';
-import { statRaw, toRaw, toText } from './raw-paths.ts';
+import { statRaw, toRaw } from './raw-paths.ts';
 import { type Change, type Side, Snapshots } from './snapshots.ts';
-
-/** Ignored files and folders that builds and package managers fill and refill by themselves. */
-const REGENERATED =
-  /(^|\/)(node_modules|\.?venv|target|dist|build|out|coverage|\.next|\.nuxt|\.turbo|\.gradle|\.tox|[\w.-]*cache_*)\/$|\.(pyc|log|tsbuildinfo|coverage|eslintcache|egg-info\/|DS_Store)$/;
 
 /** Ends the name under which a copy keeps its own version of a conflicting file that can hold no markers. */
 export const SET_ASIDE = '~copy';
@@ -96,31 +91,4 @@ export async function planMerge(host: Host, copy: Copy): Promise<Merge> {
 /** What the copy has changed, as a patch. Only an `exact` one holds the content of files that are not text. */
 export function patchOf({ snapshots, trees }: Merge, exact = false): Promise<Buffer> {
   return snapshots.git(['diff-tree', '-r', '-M', exact ? '--binary' : '--patch', trees.base, trees.copy]);
-}
-
-/** Work in the copy that a merge does not carry: commits and branches, and ignored files that were written there. */
-export async function leftBehind({ snapshots, trees }: Merge): Promise<{ commits: boolean; ignored: string[] }> {
-  const { files, record } = snapshots.copy;
-  const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
-  const [refs, answer, merged] = await Promise.all([
-    snapshots.refs(),
-    snapshots.ask(files, listing),
-    snapshots.paths(trees.copy),
-  ]);
-  const [paths, carried] = [fieldsOf(answer, 'latin1'), new Set(merged)];
-  const ignored: string[] = [];
-  for (const [index, path] of paths.entries()) {
-    // Git also lists a folder in which everything is ignored, just before its content.
-    if (REGENERATED.test(path) || carried.has(path) || (path.endsWith('/') && paths[index + 1]?.startsWith(path)))
-      continue;
-    const times = path.endsWith('/')
-      ? (await listFolder(join(files, toText(path)))).flatMap(({ kind, modified }) => (kind === 'file' ? modified : []))
-      : [statRaw(`${toRaw(files)}/${path}`)?.mtimeMs ?? 0];
-    if (times.some((time) => time > record.created)) ignored.push(toText(path));
-  }
-  const edited = writtenByTools(snapshots.copy).filter(
-    (path) =>
-      !carried.has(toRaw(path)) && !ignored.some((one) => path.startsWith(one)) && existsSync(join(files, path)),
-  );
-  return { commits: refs !== record.refs, ignored: [...ignored, ...edited] };
 }

@@ -105,6 +105,18 @@ export const phrase = phraseMaker(() => ({
     ja: '独自のコミットまたはブランチ',
     pt: 'commits ou branches próprios',
   },
+  'worktree.repositories': {
+    en: 'git repositories or worktrees that were made in it: {paths}',
+    zh: '在其中新建的 git 仓库或工作树：{paths}',
+    ja: 'その中で作られた git リポジトリまたはワークツリー: {paths}',
+    pt: 'repositórios ou worktrees do git criados nela: {paths}',
+  },
+  'worktree.beside': {
+    en: 'files beside its folder: {paths}',
+    zh: '其文件夹旁的文件：{paths}',
+    ja: 'そのフォルダーの隣にあるファイル: {paths}',
+    pt: 'arquivos ao lado da sua pasta: {paths}',
+  },
   'worktree.ignored': {
     en: 'changed files that git ignores: {paths}',
     zh: '被 git 忽略的已更改文件：{paths}',

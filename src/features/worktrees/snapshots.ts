@@ -99,11 +99,18 @@ export class Snapshots {
     return ['', ...(record.repositories ?? [])].filter((folder) => existsSync(join(files, folder, '.git')));
   }
 
-  /** The branches, tags, stash and HEAD of each repository in the copy. What a fetch brings is left out. */
+  /**
+   * The branches, tags, stash and HEAD of each repository in the copy, and the commits that only its reflog reaches.
+   * What a fetch brings is left out.
+   */
   async refs(): Promise<string> {
+    const questions = [
+      ['show-ref', '--head'],
+      ['rev-list', '--reflog', '--not', '--all'],
+    ];
     let listed = '';
-    for (const folder of this.repositories())
-      listed += await this.ask(join(this.copy.files, folder), ['show-ref', '--head'], [NO_REFS, NO_REPOSITORY]);
+    for (const folder of this.repositories().map((one) => join(this.copy.files, one)))
+      listed += (await Promise.all(questions.map((args) => this.ask(folder, args, [NO_REFS, NO_REPOSITORY])))).join('');
     return listed.replace(/^\w+ refs\/remotes\/.*\n/gm, '');
   }
 

@@ -6,11 +6,11 @@ import { COPY_HISTORY } from '../../host/paths.ts';
 import type { Phrase, Translator } from '../../i18n/index.ts';
 import { type Copy, countHolders, findCopy, type Host, isComplete, listCopies, removeCopy } from './copies.ts';
 import { listFolder, totalSize } from './folders.ts';
-import { leftBehind, type Merge, planMerge } from './merge.ts';
+import { leftBehind } from './left-behind.ts';
+import { type Merge, planMerge } from './merge.ts';
 import { phrase } from './phrases.ts';
 import { toText } from './raw-paths.ts';
 import { Snapshots } from './snapshots.ts';
-import { onlyStaged } from './staged.ts';
 
 const MAX_NAMED = 12;
 
@@ -44,14 +44,11 @@ export async function countChanges(
 
 /** The work in the copy that no merge carries to the project. */
 export async function unmergeable(merge: Merge): Promise<Phrase[]> {
-  const [{ commits, ignored }, staged] = await Promise.all([
-    leftBehind(merge),
-    onlyStaged(merge.snapshots, merge.trees.copy),
-  ]);
+  const { commits, paths } = await leftBehind(merge);
+  const kinds = (Object.keys(paths) as (keyof typeof paths)[]).filter((kind) => paths[kind].length > 0);
   return [
     ...(commits ? [phrase('worktree.commits')] : []),
-    ...(staged.length > 0 ? [phrase('worktree.staged', { paths: namePaths(staged) })] : []),
-    ...(ignored.length > 0 ? [phrase('worktree.ignored', { paths: namePaths(ignored) })] : []),
+    ...kinds.map((kind) => phrase(`worktree.${kind}`, { paths: namePaths(paths[kind]) })),
   ];
 }
 

@@ -3,6 +3,7 @@
 import { accessSync, chmodSync, constants, readFileSync, rmdirSync, type Stats, unlinkSync } from 'node:fs';
 import { attempt, phraseOf, WeftError } from '../../core/errors.ts';
 import { updateRecord } from './copies.ts';
+import { kindOf } from './folders.ts';
 import { readLink, redirectLinks } from './links.ts';
 import type { Merge } from './merge.ts';
 import { phrase } from './phrases.ts';
@@ -12,10 +13,17 @@ import type { Change, Side, Snapshots } from './snapshots.ts';
 /** What stood at each changed path, and at each folder that leads to one, before anything was written. */
 type Earlier = Map<string, Stats | undefined>;
 
-/** Git replaces a file, and knows no mode but whether it is executable. A private file must stay private. */
-function restoreModes(root: string, earlier: Earlier): void {
+/**
+ * Git replaces a file, and knows no mode but whether it is executable. A private file must stay private, and a new one
+ * is no more open to others than it is in `source`.
+ */
+function restoreModes(root: string, source: string, earlier: Earlier): void {
   for (const [path, before] of earlier) {
     const after = statRaw(`${root}/${path}`);
+    const original = before ? undefined : statRaw(`${source}/${path}`);
+    const opened = after && original && kindOf(after) === kindOf(original) ? after.mode & ~original.mode & 0o077 : 0;
+    if (after && opened && !after.isSymbolicLink())
+      chmodSync(bytesOf(`${root}/${path}`), after.mode & 0o7777 & ~opened);
     if (!before?.isFile() || !after?.isFile() || after.ctimeMs === before.ctimeMs) continue;
     const executable = after.mode & 0o100 ? before.mode & 0o111 || (before.mode & 0o444) >> 2 : 0;
     chmodSync(bytesOf(`${root}/${path}`), (before.mode & 0o7666) | executable);
@@ -75,7 +83,7 @@ export async function writeMerge({ snapshots, trees, conflicts }: Merge, side: S
       });
       throw new WeftError(phrase('worktree.notWritten', { reason }));
     } finally {
-      restoreModes(root, earlier);
+      restoreModes(root, toRaw(snapshots.folderOf(side === 'copy' ? 'project' : 'copy')), earlier);
     }
   });
   const base = side === 'project' ? trees.copy : trees.project;

@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { planMerge } from '../../../src/features/worktrees/merge.ts';
@@ -201,4 +202,31 @@ test('a submodule that names its repository by the full path gets that of the co
   expect(project.git('-C', at('lib'), 'rev-parse', '--absolute-git-dir', '--show-toplevel')).toBe(
     `${at('.git/modules/lib')}\n${at('lib')}\n`,
   );
+});
+
+test.each([
+  ['git checkout -q --detach; git commit -q --allow-empty -m x; git checkout -q main', ['worktree.commits']],
+  ['git commit -q --allow-empty -m x; git reset -q --hard HEAD~', ['worktree.commits']],
+  ['git worktree add -q --detach inner; echo work > inner/b', ['worktree.repositories']],
+  ['git worktree add -q --detach ../beside', ['worktree.beside']],
+  ['mkdir data; echo work > data/b; touch -t 202001010000 data/b', ['worktree.ignored']],
+  ['mv old data', ['worktree.changed', 'worktree.ignored']],
+  ['echo b > a; git stash -q; git stash pop -q; git checkout -q a; touch tmp/b; rm tmp/b', []],
+])('the work that `%s` leaves in a copy is %j', async (command, work) => {
+  const project = repository({ '.gitignore': 'data\ntmp\n', a: 'a', 'old/a': 'a', 'tmp/a': 'a' });
+  project.git('config', 'user.name', 'test');
+  project.git('config', 'user.email', 'test@example.invalid');
+  const { host, copy } = await copyOf(project);
+  execSync(command, { cwd: copy.files, env: project.env, stdio: 'pipe' });
+  expect((await unappliedWork(host, copy)).map(({ code }) => code)).toEqual(work);
+});
+
+test('a deny rule covers a file both in the copy and in the original, however it names it', async () => {
+  const project = repository({ 'private/a': 'hidden', 'deep/a.key': 'hidden', 'full/a': 'hidden', open: 'shown' });
+  const deny = ['Read(./private/**)', 'Read(*.key)', `Read(/${project.cwd}/full/**)`];
+  project.write({ '.claude/settings.json': { permissions: { deny } } });
+  const paths = [...['private/a', 'deep/a.key', 'open'].map(project.path), 'full/a'];
+  const scripted = await model([{ calls: paths.map((path) => call('read', { path })) }]);
+  await project.run(['-w', '-p', 'task', ...scripted.flags(), '--mode', 'full']);
+  expect(scripted.results().map((text) => text.includes('deny rule'))).toEqual([true, true, false, true]);
 });

@@ -215,3 +215,13 @@ test('a version that is only staged in a copy counts as work, unlike one that a 
   await writeMerge(await planMerge(host, copy), 'project');
   expect(await unappliedWork(host, copy)).toMatchObject([{ code: 'worktree.staged', params: { paths: 'a, gone' } }]);
 });
+
+test('a new file or folder that is private in the copy is private in the project', async () => {
+  const project = repository();
+  const { host, copy, at, write } = await copyOf(project);
+  write({ 'keys/a': 'a' });
+  fs.chmodSync(at('keys/a'), 0o600);
+  fs.chmodSync(at('keys'), 0o700);
+  await writeMerge(await planMerge(host, copy), 'project');
+  expect(['keys', 'keys/a'].map((path) => fs.statSync(project.path(path)).mode & 0o777)).toEqual([0o700, 0o600]);
+});
