@@ -34,9 +34,12 @@ function scopeOf(patterns: string[]): PathScope {
   return { patterns, matches: (path) => wanted.test(path) && !excepted.test(path) };
 }
 
+/** A field that starts with `*` is not valid YAML, so it arrives as written. */
+const withoutComments = (field: unknown): unknown => (typeof field === 'string' ? field.replace(/ # .*/g, '') : field);
+
 export async function readRule(text: string): Promise<Rule> {
   const { fields, body } = await parseMarkdown(text);
-  const patterns = fieldList(fields.paths ?? fields.globs ?? fields.applyTo);
+  const patterns = fieldList(withoutComments(fields.paths ?? fields.globs ?? fields.applyTo));
   const always = fieldSwitch(fields.alwaysApply);
   const tooIntricate = patterns.some((pattern) => (pattern.match(/\*+/g)?.length ?? 0) > MAX_WILDCARDS);
   if (always || tooIntricate || patterns.some((pattern) => /^\*\*(\/\*)?$/.test(pattern)))

@@ -43,12 +43,14 @@ export function summaryOf(fields: JsonObject, body: string): string {
 }
 
 /** Says in one line what all the headers, by name, ask for in vain. */
-export function mentionUnusedFields({ unused }: FeatureContext, headers: Map<string, JsonObject>): void {
-  const names = [...headers].flatMap(([name, fields]) =>
-    UNUSED_FIELDS.some((key) => key in fields) ? `/${name}` : [],
-  );
+export function mentionUnusedFields(
+  { unused }: FeatureContext,
+  headers: Map<string, JsonObject>,
+  isUnused = (key: string): boolean => UNUSED_FIELDS.includes(key),
+): void {
+  const names = [...headers].flatMap(([name, fields]) => (Object.keys(fields).some(isUnused) ? name : []));
   if (names.length === 0) return;
-  const fields = UNUSED_FIELDS.filter((key) => [...headers.values()].some((header) => key in header)).join(', ');
+  const fields = [...new Set([...headers.values()].flatMap(Object.keys))].filter(isUnused).join(', ');
   const more = names.length > MAX_NAMED ? [`+${names.length - MAX_NAMED}`] : [];
   unused.mention(phrase('command.unusedFields', { fields, names: [...names.slice(0, MAX_NAMED), ...more].join(', ') }));
 }
@@ -91,7 +93,7 @@ export async function loadCommands(context: FeatureContext, folders: string[]): 
         path,
         grant: grantOf(fields, body),
       });
-      headers.set(name, fields);
+      headers.set(`/${name}`, fields);
     } catch (error) {
       skip(path, error);
     }

@@ -32,10 +32,17 @@ function createCommands(context: FeatureContext): CommandsFeature {
     return made.text;
   }
 
+  // `--trust` leaves no digest to compare with later, so the files are loaded before anything can change them.
+  async function pinTrusted(): Promise<void> {
+    if (context.overrides.trust) await all();
+  }
+
   return {
     render,
+    start: pinTrusted,
     reload() {
       found = undefined;
+      return pinTrusted();
     },
     turnStart({ turn }) {
       turn.denied.push(...denied);

@@ -6,8 +6,8 @@ import { splitWords } from '../../runtime/extensions.ts';
 /** `$5.00` and `$100` are prices. */
 const PLACEHOLDER =
   /(\\?)\$(?:ARGUMENTS\[(\d+)\]|(\d)(?![.,]?\d)|\{(\d):-([^}\n]{0,500})\}|\{(\w+)\}|(@|[A-Za-z_]\w*))/g;
-/** `` !`command` ``, or a fenced block that opens with `!`. */
-const INLINE_COMMAND = /(?<![^\s(*"])!`([^`\n]{1,4000})`|^```![ \t]*\n(.{1,4000}?)\n```/gms;
+/** `` !`command` ``, unless it is quoted as it is here, or a fenced block that opens with `!`. */
+const INLINE_COMMAND = /(?<![^\s(*"])!`([^`\n]{1,4000})`(?! ``)|^```![ \t]*\n(.{1,4000}?)\n```/gms;
 /** Code that stands in prose without backticks: a program in quotes and braces, or an attribute. */
 const BARE_CODE = /('[^'\n]{0,200}\{[^'\n]{0,500}'|=["']\$\d["'])/;
 /** An awk or Perl program, whose `$1` is its own. */
@@ -15,6 +15,8 @@ const QUOTED_PROGRAM = /(\b(?:[gm]?awk|perl)\b[^'\n]{0,80}'[^']{0,2000}'|'\{[^'\
 
 /** A block that defines a function or reads its own arguments is a script, and its `$1` is its own too. */
 const SCRIPT = /^\s*(#!\/|function\s+[\w-]+\s*\{|shift\b)|\w\(\)\s*\{|\b(dirname|basename) "?\$0|\$#|\blocal \w+=/m;
+
+const LOWEST_PRICE = 4;
 
 export interface Template {
   body: string;
@@ -94,10 +96,15 @@ export function fillTemplate(
   };
   for (const [index, part = ''] of parts.entries())
     isText(index) ? mapPlaces(part, survey, (block) => SCRIPT.test(block)) : survey(part, 'command');
-  /** In code, a number is a placeholder only if all before it are used too. A lone `$4` belongs to the code. */
-  const countsInCode = (number: number): boolean =>
-    Boolean(takesArguments || countsOutsideCode) &&
-    Array.from({ length: number - 1 }, (_, at) => at + 1).every((lower) => numbers.has(lower));
+  if (body.includes('$ARGUMENTS[0]')) numbers.add(first);
+  const followsOthers = (number: number): boolean =>
+    Array.from({ length: number - first }, (_, at) => at + first).every((lower) => numbers.has(lower));
+  /** A number belongs to the code unless all before it are used too. In prose, a lone high number is a price. */
+  function isPlaceholder(number: number, place: Place): boolean {
+    if (place === 'code') return Boolean(takesArguments || countsOutsideCode) && followsOthers(number);
+    if (place === 'prose' && first === 0) return number < LOWEST_PRICE || followsOthers(number);
+    return place !== 'program';
+  }
 
   const fill = (text: string, place: Place): string =>
     text.replace(PLACEHOLDER, (all, escaped, index, plain, braced, fallback, variable, bare, at: number) => {
@@ -112,7 +119,7 @@ export function fillTemplate(
       // Claude Code has no `$@`, so in its files that is always the shell's.
       if (name === '@' && first === 0 && place !== 'prose') return all;
       const couldBeCode = number !== undefined || name === '@';
-      if (couldBeCode && (place === 'program' || (place === 'code' && !countsInCode(Number(number ?? 0))))) return all;
+      if (couldBeCode && !isPlaceholder(Number(number ?? 0), place)) return all;
       const chosen = whole ? words : words.slice(position, position + 1);
       if (chosen.length === 0) return place === 'command' && whole ? '' : (fallback ?? all);
       for (const used of whole ? words.keys() : [position]) placed.add(used);

@@ -71,7 +71,7 @@ export async function loadSkills(context: FeatureContext, folders: string[]): Pr
       if (bodies.has(name) && bodies.get(name) !== body) context.unused.mention(shadowed(context.places, name, path));
       if (skills.has(name)) continue;
       bodies.set(name, body);
-      headers.set(name, fields);
+      headers.set(`/${name}`, fields);
       skills.set(name, {
         name,
         description,

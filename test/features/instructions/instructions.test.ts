@@ -118,7 +118,7 @@ test('an import from outside the project needs trust, also through a link', asyn
 test('a rule for certain paths arrives once, when one is touched, and stays through a resume', async () => {
   const project = workspace({
     '.claude/rules/api.md': '---\npaths:\n  - "src/api/**/*.{ts,tsx}"\n---\nM_API',
-    '.cursor/rules/py.mdc': '---\nglobs: *.py, *.ini, !**/vendor/**\nalwaysApply: false\n---\nM_PYTHON',
+    '.cursor/rules/py.mdc': '---\nglobs: *.py, *.ini, !**/vendor/** # not ours\nalwaysApply: false\n---\nM_PYTHON',
     '.github/instructions/go.instructions.md': '---\napplyTo: "**/*.go"\n---\nM_GO',
     ...Object.fromEntries(['vendor/a.py', 'src/api/v1/a.ts', 'src/api/b.tsx', 'lib/a.py'].map((path) => [path, ''])),
   });

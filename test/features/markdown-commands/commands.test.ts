@@ -129,3 +129,13 @@ test('commands are found in CLAUDE_CONFIG_DIR, and count from $0 there', async (
   await project.run(['-p', '/c one', ...scripted.flags()], { env: { CLAUDE_CONFIG_DIR: project.path('~/work') } });
   expect(scripted.requests[0]?.items.at(-1)).toMatchObject({ text: 'A=one' });
 });
+
+test.each([
+  '```sql\nSELECT * FROM t WHERE id = $1\n```',
+  "Swap them with `text.replace(/(a)(b)/, '$2$1')`",
+  'The plan costs $5/month, and the padding is $4',
+  'Write `` !`date` `` to include the date',
+])("a file of Claude Code's that takes arguments keeps what is no placeholder: %s", (body) => {
+  const argument = 'a b c d e f';
+  expect(fillArguments(body, argument, { first: 0, takesArguments: true })).toBe(`${body}\n\n${argument}`);
+});

@@ -55,12 +55,13 @@ test.each([
 });
 
 test.each([
-  ['as it was trusted allows its tools', {}, true],
-  ['that changed after trust was checked, and before it was loaded, does not', { [COMMAND]: skill('Bash') }, false],
-])('a command %s', async (_, change, runs) => {
+  ['as it was trusted allows its tools', {}, false, true],
+  ['that changed after trust was checked does not', { [COMMAND]: skill('Bash') }, false, false],
+  ['that changed after a start with --trust does not', { [COMMAND]: skill('Bash') }, true, false],
+])('a command %s', async (_, change, trust, runs) => {
   const project = workspace({ [COMMAND]: skill('Bash(touch:*)') });
   await project.run(['trust']);
-  const { app } = await startApp([], {}, { cwd: project.cwd, env: project.env });
+  const { app } = await startApp([], {}, { overrides: { trust }, cwd: project.cwd, env: project.env });
   project.write(change);
   await runSlashCommand(app, '/mark');
   expect(project.exists('inline')).toBe(runs);
