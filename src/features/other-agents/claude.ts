@@ -4,15 +4,18 @@ import { dirname } from 'node:path';
 import type { ClaudeSettings } from '../../config/claude-settings.ts';
 import { claudeHome } from '../../config/settings.ts';
 import type { Prepared } from '../../core/approval.ts';
+import type { ToolCall } from '../../core/messages.ts';
+import type { Effect } from '../../core/tool.ts';
 import { isInside } from '../../host/paths.ts';
 import type { Phrase } from '../../i18n/index.ts';
 import { namedAgentRule, translateRule } from '../../policy/claude-rules.ts';
 import type { PolicyContext } from '../../policy/context.ts';
 import { decide } from '../../policy/gate.ts';
-import { parseRule, type Rule } from '../../policy/rules.ts';
+import { namesTool, parseRule, type Rule } from '../../policy/rules.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { shortPath } from '../../runtime/extensions.ts';
 import { withEffect } from '../hooks/index.ts';
+import { namesOfSubagent } from '../subagents/index.ts';
 import { phrase } from './phrases.ts';
 
 export type ClaudeRules = Record<'allow' | 'ask' | 'deny', Rule[]>;
@@ -70,19 +73,31 @@ async function applyAskRules(context: FeatureContext, ask: Rule[], prepared: Pre
     syntax: () => context.shell.program.syntax,
     sandboxProblem: async () => undefined,
   };
-  const effects = prepared.action.effects.filter(({ kind }) => kind !== 'consent');
+  const effects = [...prepared.action.effects.filter(({ kind }) => kind !== 'consent'), ...agentEffects(prepared.call)];
   const verdict = await decide(policy, prepared.call.name, effects);
   if (verdict.decision === 'allow') return prepared;
   const rule = (verdict.decision === 'deny' ? verdict.reason : verdict.reasons[0])?.params?.rule ?? '';
   return withEffect(prepared, { kind: 'consent', reason: phrase('others.askRule', { rule }), always: true });
 }
 
+/** What the rules may call the sub-agent that a call starts, by weft's name for it and by Claude Code's. */
+function agentEffects({ name, args }: ToolCall): (Effect & { kind: 'opaque' })[] {
+  if (name !== 'agent' || args.apply) return [];
+  return namesOfSubagent(String(args.name ?? '')).map((one) => ({
+    kind: 'opaque',
+    name: namedAgentRule(one),
+    access: 'read',
+  }));
+}
+
 /** Gives a call the effects that the gate needs to see for these rules to hold. */
-export async function applyRules(context: FeatureContext, { ask }: ClaudeRules, given: Prepared): Promise<Prepared> {
-  const { name, args } = given.call;
-  const prepared =
-    name === 'agent' && typeof args.name === 'string'
-      ? withEffect(given, { kind: 'opaque', name: namedAgentRule(args.name), access: 'read' })
-      : given;
+export async function applyRules(
+  context: FeatureContext,
+  { ask, deny }: ClaudeRules,
+  prepared: Prepared,
+): Promise<Prepared> {
+  // Hooks would take such an effect for the tool's name, so only a call that will not run gets one.
+  const denied = agentEffects(prepared.call).find(({ name }) => deny.some((rule) => namesTool(rule, name)));
+  if (denied) return withEffect(prepared, denied);
   return ask.length > 0 ? applyAskRules(context, ask, prepared) : prepared;
 }

@@ -7,10 +7,13 @@ import { commandName, fieldSwitch, fieldText, readMarkdown } from '../../host/ma
 import type { FeatureContext } from '../../runtime/context.ts';
 import { mayLoad, skipping } from '../../runtime/extensions.ts';
 import { ownToolName } from '../hooks/index.ts';
-import { commandFiles, summaryOf } from '../markdown-commands/index.ts';
+import { commandFiles, mentionUnusedFields, summaryOf } from '../markdown-commands/index.ts';
 import { phrase } from './phrases.ts';
 
 const MAX_DESCRIPTION_CHARS = 400;
+/** The header fields that weft reads, and those that change nothing about a sub-agent's work. */
+const KNOWN_FIELD =
+  /^(name|description|tools|allowed-tools|disallowed(Tools|-tools)|model|permissionMode|background|isolation|color|version|author)$/;
 const READERS = ['read', 'list', 'glob', 'grep', 'web_fetch', 'web_search', 'todo', 'ask', 'NotebookRead'];
 
 export interface Definition {
@@ -69,16 +72,19 @@ export function namesTool(names: string[], tool: string): boolean {
   );
 }
 
+/** People also write the field under the name that it has in a skill. */
+const toolsField = (fields: JsonObject): unknown => fields.tools ?? fields['allowed-tools'];
+
 function define(path: string, fields: JsonObject, body: string): Definition {
   const description = summaryOf(fields, body).slice(0, MAX_DESCRIPTION_CHARS).toWellFormed();
   if (!description) throw new WeftError(phrase('agent.emptyFile'));
-  const tools = toolNames(fields.tools);
+  const tools = toolNames(toolsField(fields));
   return {
     name: commandName(fieldText(fields.name) || basename(path).slice(0, -'.md'.length)),
     description,
     prompt: body || description,
     tools,
-    withheld: toolNames(fields.disallowedTools),
+    withheld: toolNames(fields.disallowedTools ?? fields['disallowed-tools']),
     model: fieldText(fields.model) || undefined,
     readOnly: fields.permissionMode === 'plan' || tools?.every((name) => READERS.includes(name)),
     background: fieldSwitch(fields.background),
@@ -91,16 +97,20 @@ function define(path: string, fields: JsonObject, body: string): Definition {
 export async function loadDefinitions(context: FeatureContext, folders: string[]): Promise<Definition[]> {
   const skip = skipping(context);
   const found: Definition[] = [];
+  const headers = new Map<string, JsonObject>();
   for (const { path } of folders.flatMap((folder) => commandFiles(context, folder))) {
     if (!mayLoad(context, path) || /^readme\.md$/i.test(basename(path))) continue;
     try {
       const { fields = {}, body = '' } = (await readMarkdown(path)) ?? {};
-      found.push(define(path, fields, body));
-      if (/\(/.test(String(fields.tools))) context.unused.mention(phrase('agent.toolPatterns', { path }));
+      const definition = define(path, fields, body);
+      found.push(definition);
+      headers.set(definition.name, fields);
+      if (/\(/.test(String(toolsField(fields)))) context.unused.mention(phrase('agent.toolPatterns', { path }));
     } catch (error) {
       skip(path, error);
     }
   }
+  mentionUnusedFields(context, headers, (key) => !KNOWN_FIELD.test(key));
   const all = [...found, ...BUILT_IN];
   return all.filter(({ name }, index) => findDefinition(all, name) === all[index]);
 }

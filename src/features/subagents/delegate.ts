@@ -5,18 +5,15 @@ import type { Action, CallContext } from '../../core/tool.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { loadWorktrees } from '../worktrees/index.ts';
 import { type Definition, findDefinition } from './definitions.ts';
+import { namesOfSubagent, UNNAMED } from './names.ts';
 import { phrase } from './phrases.ts';
 import { answerOf, type Team } from './team.ts';
 import type { AgentArgs } from './tool.ts';
 
-/** Claude Code's built-in sub-agents, which a model or a user's instructions may name. */
-const ALIASES = new Map([['explore', 'explorer']]);
-const UNNAMED = ['', 'general-purpose'];
-
 function definitionNamed(all: Definition[], name: string): Definition | undefined {
-  const word = name.toLowerCase();
-  const found = findDefinition(all, name) ?? findDefinition(all, ALIASES.get(word) ?? name);
-  if (found || UNNAMED.includes(word)) return found;
+  const wanted = namesOfSubagent(name);
+  const [found] = wanted.flatMap((one) => findDefinition(all, one) ?? []);
+  if (found || wanted.includes(UNNAMED)) return found;
   const names = all.map((one) => one.name).join(', ');
   throw new CallError('invalid', `No sub-agent is named "${name}". Leave the name out, or use one of: ${names}.`);
 }
@@ -31,7 +28,7 @@ export async function prepareDelegation(
   if (args.apply) return (await loadWorktrees()).applyAction(context, args.apply);
   const { task = '', name = '' } = args;
   if (!task.trim()) throw new CallError('invalid', 'Give the sub-agent a task.');
-  const definition = definitionNamed(definitions, name.trim());
+  const definition = definitionNamed(definitions, name);
   const readOnly = args.read_only || definition?.readOnly;
   const background = args.background ?? definition?.background;
   const isolated = !readOnly && (args.isolated || definition?.isolated);

@@ -11,6 +11,8 @@ import { phrase } from './phrases.ts';
 import type { Team } from './team.ts';
 import { agentTool } from './tool.ts';
 
+export { namesOfSubagent } from './names.ts';
+
 interface SubagentsFeature extends Feature {
   /** Gives a task to a fresh sub-agent that may only read: the one of that name, or else a plain one. */
   consult(scope: Scope, task: string, name?: string): Promise<TurnResult>;

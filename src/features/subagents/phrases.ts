@@ -39,6 +39,12 @@ export const phrase = phraseMaker(() => ({
     ja: '{path}: ツール名の後の括弧内のパターンは使われません。サブエージェントは現在のモードとルールの下でそのツールを使います。',
     pt: '{path}: o padrão entre parênteses após o nome de uma ferramenta não é usado. O subagente a recebe sob o seu modo e as suas regras.',
   },
+  'agent.unknownTools': {
+    en: '{path} names tools that weft does not have: {tools}',
+    zh: '{path} 列出了 weft 没有的工具：{tools}',
+    ja: '{path} に weft にないツールが書かれています: {tools}',
+    pt: '{path} cita ferramentas que o weft não tem: {tools}',
+  },
   'agent.state.queued': {
     en: 'queued',
     zh: '排队中',

@@ -10,6 +10,7 @@ import type { Transcript } from '../../core/transcript.ts';
 import type { Sandbox } from '../../host/shell-runner.ts';
 import { catalogueOf } from '../../providers/catalogue.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
+import { shortPath } from '../../runtime/extensions.ts';
 import { modelChoice } from '../../runtime/model-choice.ts';
 import { type Definition, namesTool } from './definitions.ts';
 import { phrase } from './phrases.ts';
@@ -18,6 +19,9 @@ const PARENT_ONLY = ['agent', 'ask', 'plan', 'todo', 'memory'];
 const WRITERS = ['edit', 'write'];
 /** The tool through which MCP tools are called when there are many. */
 const MCP_GATEWAY = 'mcp';
+const SIZE_WORD = /^(haiku|sonnet|opus)(?:plan|\[1m\])?$/i;
+const CLAUDE_MODEL = /^claude-.*(haiku|sonnet|opus)/i;
+const CLAUDE_FOLDER = /[\\/]\.claude[\\/]agents[\\/]/i;
 const ROLE =
   'You are a sub-agent. Do the task you are given. Only your last message is passed on, so make it a complete, concise answer with the paths that matter.';
 
@@ -78,17 +82,33 @@ function readOnlyGate(parent: Gate, sandbox: Sandbox): Gate {
 }
 
 /** Claude Code's words for a size of model mean the nearest that this provider has. */
-async function chooseModel(context: FeatureContext, written = 'inherit'): Promise<'main' | 'fast' | Model> {
-  const word = written.toLowerCase();
+async function chooseModel(
+  context: FeatureContext,
+  { model: written = 'inherit', source = '' }: Partial<Definition> = {},
+): Promise<'main' | 'fast' | Model> {
   const { provider = '', id = '' } = context.connected?.main.info ?? {};
+  // In a file of Claude Code's, a model's id is Anthropic's. With another provider only its size counts.
+  const isForeign = CLAUDE_FOLDER.test(source) && provider !== 'anthropic' && !catalogueOf(provider).has(written);
+  const [, size] = SIZE_WORD.exec(written) ?? (isForeign ? CLAUDE_MODEL.exec(written) : null) ?? [];
+  const word = (size ?? written).toLowerCase();
+  if (written === id || ['inherit', 'main', 'default'].includes(word)) return 'main';
   if (word === 'fast' || word === 'haiku') return 'fast';
-  if (word === 'inherit' || word === 'main' || written === id) return 'main';
   if (word !== 'sonnet' && word !== 'opus') return (await context.models.open(modelChoice(context, written))).main;
   const model = [...catalogueOf(provider).keys()]
     .filter((one) => one.includes(word))
     .sort()
     .at(-1);
   return !model || id.includes(word) ? 'main' : (await context.models.open({ provider, model })).main;
+}
+
+/** A misspelt name would otherwise take a tool away, or leave it, without a word. An MCP server may still be starting. */
+function mentionUnknownTools({ places, unused }: FeatureContext, offered: string[], definition?: Definition): void {
+  const { source, tools = [], withheld = [] } = definition ?? {};
+  const unknown = [...tools, ...withheld].filter(
+    (name) => !name.startsWith('mcp__') && !offered.some((tool) => namesTool([name], tool)),
+  );
+  if (source && unknown.length > 0)
+    unused.mention(phrase('agent.unknownTools', { path: shortPath(places, source), tools: unknown.join(', ') }));
 }
 
 export async function makeSubagent(
@@ -98,6 +118,7 @@ export async function makeSubagent(
   { name, transcript, listen }: { name: string; transcript: Transcript; listen: Emit },
 ): Promise<Agent> {
   const { system = '', tools = [] } = parent.transcript.prefix ?? {};
+  mentionUnknownTools(context, [...PARENT_ONLY, ...tools.map((tool) => tool.name)], definition);
   const role = [ROLE, readOnly && 'You may only read.', isolated && 'You work in your own copy of the project.'];
   transcript.setPrefix({
     system: [system, role.filter(Boolean).join(' '), definition?.prompt].filter(Boolean).join('\n\n'),
@@ -107,6 +128,6 @@ export async function makeSubagent(
   const hooks = [...parent.hooks, toolLimits(definition)];
   const gate = readOnly ? readOnlyGate(parent.gate, context.sandbox) : parent.gate;
   const agent = parent.spawn({ id, name, background, transcript: () => transcript, hooks: () => hooks, gate }, listen);
-  agent.setModel(context.modelFor('subagent', await chooseModel(context, definition?.model), id));
+  agent.setModel(context.modelFor('subagent', await chooseModel(context, definition), id));
   return agent;
 }

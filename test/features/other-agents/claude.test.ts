@@ -120,7 +120,9 @@ test.each([
   ['*', shell('echo hi')],
   ['Read', call('grep', { pattern: 'x' })],
   ['Skill(deploy *)', call('read', { path: '.claude/skills/deploy/SKILL.md' })],
-  ['Agent(deployer)', call('agent', { name: 'deployer', task: 'go' })],
+  ['Agent(deployer)', call('agent', { name: ' Deployer', task: 'go' })],
+  ['Agent(Explore)', call('agent', { name: 'explorer', task: 'go' })],
+  ['Agent(general-purpose)', call('agent', { task: 'go' })],
 ])('the deny rule %s holds', async (rule, step) => {
   const files = {
     [SETTINGS]: { permissions: { deny: [rule] } },
@@ -140,3 +142,19 @@ test.each(['a/.claude/settings.json', '.claude/Settings.JSON', '~/.claude/settin
     expect(scripted.results()[0]).toContain('Bash(echo:*)');
   },
 );
+
+test('a hook on Task sees a named sub-agent too', async () => {
+  const hooks = { PreToolUse: [{ matcher: 'Task', hooks: [{ type: 'command', command: 'echo Alone >&2; exit 2' }] }] };
+  const { results } = await play(
+    { [SETTINGS]: { hooks } },
+    [call('agent', { name: 'reviewer', task: 'go' })],
+    ['--trust'],
+  );
+  expect(results).toEqual([expect.stringContaining('Alone')]);
+});
+
+test('an ask rule holds for the sub-agent that it names, and for no other', async () => {
+  const script = [call('agent', { name: 'explorer', task: 'go' }), call('agent', { task: 'go' }), 'answer'];
+  const { results } = await play({ [SETTINGS]: { permissions: { ask: ['Agent(Explore)'] } } }, script);
+  expect(results).toEqual([expect.stringContaining('needs approval'), 'answer']);
+});

@@ -105,3 +105,16 @@ test('sonnet and opus mean the main model if it is one, and else the latest that
   const version = (id: string) => Number(/^claude-opus-(\d+(-\d\b)?)/.exec(id)?.[1]?.replace('-', '.') ?? 0);
   expect([sonnet, version(opus)]).toEqual([main, Math.max(...[...catalogueOf('anthropic').keys()].map(version))]);
 });
+
+test('the fields and tools of a file that weft does not use are named', async () => {
+  const header = 'description: d\ntools: Read, Grepp, mcp__db\ncolor: red\nmaxTurns: 2\nhooks:\n  PreToolUse: []';
+  const { run } = await play({ '~/.claude/agents/a.md': file(header) }, [delegate('a')]);
+  expect(run.stderr).toMatch(/no effect in weft: maxTurns, hooks \(in a\)/);
+  expect(run.stderr).toMatch(/does not have: Grepp$/m);
+});
+
+test("a header may limit the tools as a skill's does, and name a model that only Claude Code has", async () => {
+  const header = 'description: d\nallowed-tools: Read, Write\ndisallowed-tools: Write\nmodel: claude-sonnet-4-5';
+  const child = (await play({ '~/.claude/agents/a.md': file(header) }, [delegate('a')])).model.requests[1];
+  expect([child?.tools, child?.body.model]).toEqual([['read'], 'scripted']);
+});
