@@ -15,7 +15,10 @@ const TEST_FILE =
 const TASK_FILE = /^(gnumakefile|makefile|justfile)$/i;
 /** Files that define what a runner does, though its command line does not name them. */
 const RUNNER_FILES: [runner: RegExp, files: RegExp][] = [
-  [/\b(npm|npx|pnpm|yarn|bun|jest|vitest|mocha)\b/, /^(package\.json|\.?(jest|vitest|vite|mocharc|playwright)\..*)$/],
+  [
+    /\b(npm|npx|pnpm|yarn|bun|jest|vitest|mocha)\b/,
+    /^(package\.json|\.npmrc|\.?(jest|vitest|vite|mocharc|playwright)\..*)$/,
+  ],
   [/\b(pytest|tox|python3?|uv)\b/, /^(pyproject\.toml|pytest\.ini|tox\.ini|setup\.cfg|conftest\.py)$/],
   [/\b(make|just)\b/, TASK_FILE],
   [/\b(cargo|mvnw?|gradlew?)\b/, /^(Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/],
@@ -23,7 +26,7 @@ const RUNNER_FILES: [runner: RegExp, files: RegExp][] = [
 ];
 const EXPECTED_OUTPUT = /expect|golden|baseline|snap/i;
 /** Among the files that a check reaches by way of another, these are parts of it and not the code that it tests. */
-const CHECK_SCRIPT = /\.(ba)?sh$|^(check|verify)(\.|[_-])/i;
+const CHECK_SCRIPT = /\.(ba)?sh$|(^|\/)(ci\/|(check|verify|grade|judge|smoke|acceptance)r?[._-][^/]*$)/i;
 const MAX_BYTES = 4_000_000;
 
 function isNamed(path: string, commands: string[]): boolean {
@@ -33,11 +36,11 @@ function isNamed(path: string, commands: string[]): boolean {
   );
 }
 
-function setsRules(path: string, mission: Mission): boolean {
+function setsRules(path: string, mission: Mission, commands = checksOf(mission)): boolean {
   const name = posix.basename(path);
   const configures = (command: string): boolean =>
     RUNNER_FILES.some(([runner, files]) => runner.test(command) && files.test(name));
-  return path === mission.spec?.path || checksOf(mission).some(configures);
+  return path === mission.spec?.path || commands.some(configures);
 }
 
 /** For a warning, which had better name too much. */
@@ -45,13 +48,14 @@ export function doubtfulChanges(mission: Mission, changed: string[]): string[] {
   return changed.filter((path) => TEST_FILE.test(path) || setsRules(path, mission) || isNamed(path, checksOf(mission)));
 }
 
-/** The checks, and the lines of the package scripts and the recipes that they lead to. */
+/** The checks, and the lines of the package scripts that they lead to; and as `recipes`, those of tasks and shell scripts. */
 function withTasks({ project, cwd }: Places, checks: string[]): { scripts: string[]; recipes: string[] } {
   const [scripts, all] = [new Set(checks), new Set(checks)];
   for (const command of all) {
     for (const [path, text = ''] of findRunFiles(project, cwd, [command])) {
       // What is no file stands for a script in package.json, and its content is that script's line.
       if (!existsSync(path)) for (const set of [scripts, all]) set.add(text);
+      else if (/\.(ba)?sh$/.test(path)) for (const line of text.match(/^[ \t]*[^\s#].*/gm) ?? []) all.add(line.trim());
       else if (TASK_FILE.test(basename(path)))
         for (const recipe of recipesFor(text, command.split(/\s+/).slice(1)).values()) all.add(recipe);
     }
@@ -80,16 +84,18 @@ function changesInlineTests(before: string, after: string): boolean {
 export function suspectChanges(places: Places, copy: string, mission: Mission, changed: string[]): string[] {
   const { project, cwd } = places;
   const { scripts, recipes } = withTasks(places, checksOf(mission));
-  const run = findRunFiles(project, cwd, [...scripts, ...recipes]);
+  const commands = [...scripts, ...recipes];
+  const run = findRunFiles(project, cwd, commands);
   return changed.filter((path) => {
     const full = resolve(cwd, path);
     // The folders above the project say nothing about a file, and those above the working folder do.
     const inProject = relative(project, full).replaceAll(sep, '/');
     const texts = (): [string, string] => [readGitFile(full, MAX_BYTES), readGitFile(join(copy, inProject), MAX_BYTES)];
-    if (setsRules(path, mission)) return basename(full) !== 'package.json' || !changesOnlyDependencies(...texts());
+    if (setsRules(path, mission, commands))
+      return basename(full) !== 'package.json' || !changesOnlyDependencies(...texts());
     // A script's imports are the code that it tests.
-    const isScript = run.has(full) && (isNamed(path, scripts) || CHECK_SCRIPT.test(basename(full)));
-    const isExpected = EXPECTED_OUTPUT.test(inProject) && isNamed(path, [...scripts, ...recipes]);
+    const isScript = run.has(full) && (isNamed(path, scripts) || CHECK_SCRIPT.test(inProject));
+    const isExpected = EXPECTED_OUTPUT.test(inProject) && isNamed(path, commands);
     if (TEST_FILE.test(inProject) || isScript || isExpected) return existsSync(full);
     return path.endsWith('.rs') && changesInlineTests(...texts());
   });

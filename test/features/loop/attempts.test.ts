@@ -195,12 +195,21 @@ test.each([
   ['make test', 'expected.txt', true],
   ['make test', 'app.js', false],
   ['prove', 'one.t', true],
+  ['npm test', '.npmrc', true],
+  ['make test', 'package.json', true],
+  ['sh all.sh', 'pytest.ini', true],
+  ['sh all.sh', 'check.js', true],
+  ['sh all.sh', 'ci/grade.js', true],
+  ['sh all.sh', 'expected.txt', true],
+  ['sh all.sh', 'app.js', false],
 ])('for the check `%s`, a change to %s is suspect: %s', (until, path, suspect) => {
   const scripts = {
     'check.js': "require('./app.js')",
     'run.sh': 'sh inner.sh',
     Makefile: 'test:\n\tsh run.sh\n\tnpm test\n\tnode app.js | diff - expected.txt\n',
     'one.t': '',
+    'all.sh': 'pytest\nnpm test\nnode ci/grade.js\nnode app.js | diff - expected.txt',
+    'ci/grade.js': '',
     'package.json': { scripts: { test: 'node check.js' } },
   };
   const project = workspace({ ...scripts, answer: '', 'app.js': '', 'expected.txt': '', 'inner.sh': '' });
