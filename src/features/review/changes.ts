@@ -8,6 +8,7 @@ import { gitFolder } from '../../host/git.ts';
 import { fieldsOf, runGit } from '../../host/git-command.ts';
 import { withoutFilters } from '../../host/git-query.ts';
 import { displayPath } from '../../host/paths.ts';
+import { decodeText } from '../../host/text.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { phrase } from './phrases.ts';
 
@@ -44,7 +45,9 @@ async function startingPoint(git: Git, base: string): Promise<string> {
     answer('rev-parse', '--quiet', '--verify', '--end-of-options', `${name}^{commit}`);
   const head = await commit('HEAD');
   if (!base) return head || answer('hash-object', '-t', 'tree', '--stdin');
-  const named = await commit(base);
+  // `main..HEAD` and `main...` mean the same here as `main`.
+  const name = base.replace(/\.{2,3}(HEAD)?$/, '');
+  const named = name.includes('..') ? '' : await commit(name);
   if (!named) throw new WeftError(phrase('review.badBase', { base }), 'usage');
   return (head && (await answer('merge-base', named, head))) || named;
 }
@@ -71,12 +74,12 @@ function headerOf(patch: string): { names: string[]; state: string } {
 }
 
 /** Nothing for a patch of a file that is not text. */
-function numbered(patch: string): string[] | undefined {
-  const start = patch.search(/^@@ /m);
-  if (start < 0) return /^Binary files /m.test(patch) ? undefined : [];
+async function numbered(patch: Buffer): Promise<string[] | undefined> {
+  const start = patch.indexOf('\n@@ ');
+  if (start < 0) return patch.includes('\nBinary files ') ? undefined : [];
+  const hunks = patch.subarray(start + 1);
   let number = 0;
-  return patch
-    .slice(start)
+  return ((await decodeText(hunks)) ?? String(hunks))
     .replace(/\n$/, '')
     .split('\n')
     .map((line) => {
@@ -137,14 +140,17 @@ export async function projectChanges(context: FeatureContext, base: string, sign
       git([...filters, ...COMPARE, from, '--']),
       git(['ls-files', '-z', '--others', '--exclude-standard']),
     ]);
-    for (const patch of String(diff)
+    // Each file has its own encoding, so the patches are parted as bytes.
+    for (const bytes of diff
+      .toString('latin1')
       .split(/(?<=^|\n)diff --git /)
-      .slice(1)) {
-      const { names, state } = headerOf(patch);
+      .slice(1)
+      .map((patch) => Buffer.from(patch, 'latin1'))) {
+      const { names, state } = headerOf(String(bytes));
       await add(
         names.map((name) => join(cwd, name)),
         state,
-        async () => numbered(patch),
+        () => numbered(bytes),
       );
     }
     for (const name of fieldsOf(others)) {

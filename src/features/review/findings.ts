@@ -30,7 +30,7 @@ const MESSAGE = String.raw`(?:[\s*\x60\])]*[\s:：,，|—–-]+(?<message>.*?)[
 /** The orders in which models put the parts. A finding without a severity has that of the heading above it. */
 const FORMS = [
   `${SEVERITY}${GAP}${FILE}${LINE}${MESSAGE}`,
-  String.raw`${SEVERITY}[\s*\]):|—–-]{1,8}(?<message>(?:(?!:\d).){1,300}?)\** \(\x60?${FILE}${LINE}\x60?\)\W?$`,
+  String.raw`${SEVERITY}[\s*\]):|—–-]{1,8}(?<message>(?:(?!:\d).){1,300}?)\** (?:\(|(?:[—–-]|in|at) )\x60?${FILE}${LINE}\x60?\)?\W?$`,
   String.raw`${SEVERITY}${GAP}(?<file>\S.{0,300}?)${LINE}${MESSAGE}`,
   String.raw`${SEVERITY}${GAP}(?<file>[\w./-]{1,300}\.[a-z]\w{0,9})${MESSAGE}`,
   `${FILE}${LINE}[\\s\\x60]*[:|[(*—–-][\\s[(*]*${SEVERITY}(?=[:：|\\])*]| [|—–-])${MESSAGE}`,

@@ -153,6 +153,8 @@ test.each([
   '## High\n- src/a.ts:3 `x` is wrong',
   '| high | src/a.ts:3 | `x` is wrong |',
   '1. **[P1] `x` is wrong** (src/a.ts:3)',
+  '- [P1] `x` is wrong — src/a.ts:3-5',
+  'High: `x` is wrong in src/a.ts line 3.',
   'Here:\n```json\n[{"severity":"high","file":"src/a.ts","line":3,"message":"`x` is wrong"}]\n```',
 ])('a finding is read from %j', (answer) => {
   expect(readAnswer(answer).findings).toEqual([
@@ -206,4 +208,16 @@ test('empty lines are counted, whatever git is set to print for them', async () 
   project.git('config', 'diff.suppressBlankEmpty', 'true');
   await review();
   expect(sent()).toContain('3 +third');
+});
+
+test('a change to a file in a legacy encoding reaches the reviewer as its text', async () => {
+  const saved = (code: string) => Buffer.from(`// Le café est déjà prêt, à côté\n${code}\n`, 'latin1');
+  const { review, sent } = await changed({ 'é.c': saved('int a;') }, { 'é.c': saved('int b;') });
+  await review();
+  expect(sent()).toContain('=== é.c (changed)\n@@ -1,2 +1,2 @@\n1  // Le café est déjà prêt, à côté\n');
+});
+
+test('a base may be written as a range up to HEAD, and any other range is refused', async () => {
+  const { review } = await changed({ a: '1\n' }, { a: '2\n' });
+  expect([(await review('main...HEAD')).code, (await review('HEAD..main')).code]).toEqual([0, 2]);
 });
