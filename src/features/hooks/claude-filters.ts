@@ -10,6 +10,7 @@ import { claudeNames, KNOWN_TOOLS } from './claude-input.ts';
 import type { HookInput } from './hook.ts';
 
 const NAME_LIST = /^[\w ,|-]+$/;
+const SEVERAL_RULES = /^[^(]*\)[\s|&,]*(?:or )?\w+\(/;
 
 const namesIn = (list: string): string[] => list.split(/[,|]/).map((name) => name.trim());
 
@@ -73,7 +74,7 @@ type Condition = (input: HookInput) => boolean | Promise<boolean>;
 /** The test for an `if`, which holds one permission rule. Nothing if weft cannot judge that rule. */
 export function conditionOf(rule: string, context: FeatureContext): Condition | undefined {
   const [, name, pattern = '*'] = /^\s*([\w*-]+)(?:\((.*)\))?\s*$/s.exec(rule) ?? [];
-  if (!name) return undefined;
+  if (!name || SEVERAL_RULES.test(pattern)) return undefined;
   // A rule for `Edit` covers every tool that changes a file, and one for an MCP server all of its tools.
   const tools = new RegExp(`^(?:${name.replaceAll('*', '.*')}${name === 'Edit' ? '|Write' : ''})(?:__|$)`);
   const forTool =

@@ -22,14 +22,14 @@ const DESCRIBING =
   );
 /** The word before `key` or `token` that makes it no secret. */
 const HARMLESS = `public pub publishable site cache partition sort primary foreign idempotency routing storage page next
-  continuation request websocket commit`.split(/\s+/);
+  continuation request websocket commit object row lock dedupe`.split(/\s+/);
 
 /** The words for a secret in weft's other languages. */
 const TRANSLATED = { password: /senha|密码|パスワード/gi, secret: /segredo|密钥|令牌|トークン/gi };
 
 const MAX_NAME_CHARS = 128;
 
-/** A random value settles a doubtful name, such as `STRIPE_KEY` or `SECRET_FOR_JWT`. Under a mere `key`, hex digits are a hash. */
+/** A random value settles a doubtful name, such as `STRIPE_KEY` or `SECRET_FOR_JWT`. */
 export function kindOfName(name: string, value = ''): NameKind {
   const words = name
     .slice(-MAX_NAME_CHARS)
@@ -44,8 +44,10 @@ export function kindOfName(name: string, value = ''): NameKind {
   if (name === 'PWD' && !/^[^/]+$/.test(value)) return 'plain';
   if (DESCRIBING.includes(words.slice(words.lastIndexOf('_') + 1)) || HARMLESS.includes(qualifier)) return 'plain';
   if (PASSWORD.test(words)) return 'password';
+  // Lock files give a hash under a package's name, such as `FirebaseAuth`, but never under one in capitals.
+  const isHash = UUID.test(value) || (HEX.test(value) && /[a-z]/.test(name) && !/api_?key/.test(words));
   const isHexKey = /^[A-Z\d_]+_KEY$/.test(name) && value.length >= 32 && HEX.test(value);
-  const isQualified = QUALIFIED.test(words) && !UUID.test(value) && mayBeRandom(value);
+  const isQualified = QUALIFIED.test(words) && !isHash && mayBeRandom(value);
   return isHexKey || isQualified || STRONG.test(words) ? 'strong' : WEAK.test(words) ? 'weak' : 'other';
 }
 
@@ -130,9 +132,9 @@ const STAND_IN =
   /^[$%][A-Za-z_]+%?$|\$\{\w{2}|^\$\(|^\$?\{\{|\{[a-z_]{3,}[}.!([]|%\(\w+\)s|^<.*>$|\[(?:secret:|\^?(?:0-9|a-z|A-Z))|\*{3}|\.{3}|x{6}|X{6}|0{8}$|EXAMPLE/;
 const REQUEST_TO_FILL_IN =
   /(?:^|[^a-z])(?:your|todo)[_ -]|[_-]here$|example|(?:change|replace).?(?:me|this|with)|no-key|placeholder|redacted/i;
-/** Hashes, public keys, versions, addresses and paths, which can look as random as a secret does. */
+/** Hashes, public keys, versions, addresses, paths and colours, which can look as random as a secret does. */
 const OTHER_THING =
-  /^(?:sha\d+[-:]|h1:|0x[\da-fA-F]{40}$|MFkwEw|MIIBIjAN|AAAA[BC]3Nza|pk_(?:live|test)_|\$(?:2[abxy]?|\d|argon2\w*|pbkdf2[\w-]*)\$|[v^~>=]*\d+\.\d+|[a-z][\w+.-]*:\/\/|(?:~|\.\.?|[A-Z]:)[\\/]|\/[a-z]{2,}\/)/;
+  /^(?:sha\d+[-:]|h1:|0x[\da-fA-F]{40}$|MFkwEw|MIIBIjAN|AAAA[BC]3Nza|pk_(?:live|test)_|\$(?:2[abxy]?|\d|argon2\w*|pbkdf2[\w-]*)\$|[v^~>=]*\d+\.\d+|[a-z][\w+.-]*:\/\/|(?:~|\.\.?|[A-Z]:)[\\/]|\/_?[a-z]{2,}\/|\/\/[a-z*]+\[|(?:github|npm):|(?:rgb|hsl)a?\()|\.(?:zip|json|[cm]?js|css|png|jpg|pdf)$/;
 
 export function isStandIn(value: string): boolean {
   return STAND_IN.test(value) || (REQUEST_TO_FILL_IN.test(value) && !looksRandom(value));

@@ -73,7 +73,7 @@ function isGenerated(value: string): boolean {
 function valuesAt(text: string, at: number, quoted: boolean): string[] {
   const read = (pattern: RegExp): string[] => matchAt(pattern, text, at)?.slice(0, 1) ?? [];
   if (quoted) return [...read(QUOTED_VALUE), ...read(WHOLE_STRING).filter(isGenerated)];
-  return BARE_VALUES.flatMap(read).filter((value) => !CODE.test(value));
+  return BARE_VALUES.flatMap(read).filter((value) => !CODE.test(value) || (/[#@%^]/.test(value) && isGenerated(value)));
 }
 
 function findNamed(text: string, spans: Span[]): void {

@@ -85,6 +85,11 @@ test('a rule in the place of a matcher is named, since it never matches', async 
   expect(run.stderr).toContain('matcher: Bash(git push *)');
 });
 
+test('an if with two rules is named, and its guard runs', async () => {
+  const { run, project } = await play(on('PreToolUse', { ...REFUSE, if: 'Bash(rm *)|Bash(touch *)' }), [touch]);
+  expect([run.stderr, project.exists('made')]).toEqual([expect.stringContaining('if: Bash(rm *)|'), false]);
+});
+
 test('a hook with an if runs only for the calls that fit', async () => {
   const files = on('PreToolUse', { ...REFUSE, if: 'Bash(git push *)' }, '^Ba');
   const { results } = await play(files, [shell('echo fine'), shell('git push origin')]);

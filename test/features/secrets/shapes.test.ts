@@ -56,6 +56,10 @@ test.each([
   'PWD=/w3/x7Kq9ZpL2 token: "Your token has expired (E401)", password: "密码长度必须在8到20个字符之间"',
   String.raw`#define MASTER_SECRET_LABEL "\x6d\x61\x73\x74\x65\x72\x20\x73"`,
   `TOKEN_MINT=${random(44)}\nsecret_ref: ${random(40, HEX)}`,
+  `SPEC CHECKSUMS:\n  FirebaseAuth: ${random(40, HEX)}\n  OnePasswordExtension: ${random(40, HEX)}`,
+  `"S3Key": "${random(64, HEX)}.zip", "objectKey": "${random(24)}"`,
+  `"jsonwebtoken": "github:acme/jwt#${random(40, HEX)}", "reset-password": "/_next/static/${random(21)}/a.js"`,
+  `token: "rgba(0,0,0,0.45)", password: "//input[@id='pwd1']"`,
   'sk-learn-is-a-library-for-machine-learning-in-python',
 ])('%j is left alone', (text) => {
   expect(new Masker().mask(text)).toBe(text);
