@@ -5,6 +5,7 @@ import type { JsonObject } from '../../core/messages.ts';
 import { defineTool, objectSchema, type Tool } from '../../core/tool.ts';
 import { describeArguments } from '../../runtime/extensions.ts';
 import type { Pool } from './pool.ts';
+import { isPortable } from './schema.ts';
 import { describeMatches, nameTools, rankTools } from './search.ts';
 import type { McpTool } from './tools.ts';
 
@@ -37,10 +38,10 @@ function lookUp({ catalogue }: Pool, name: string): McpTool | undefined {
   return candidates.length === 1 ? candidates[0] : undefined;
 }
 
-/** A schema that the validator cannot read is left for the server to enforce. */
+/** An irregular schema, which the validator may misread or be unable to read, is left for the server to enforce. */
 function checkedIfPossible(tool: McpTool, args: JsonObject): JsonObject {
   try {
-    return checkArguments(tool, { args });
+    return isPortable(tool.parameters) ? checkArguments(tool, { args }) : args;
   } catch (error) {
     if (error instanceof CallError) throw error;
     return args;

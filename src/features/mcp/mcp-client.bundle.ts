@@ -6,7 +6,6 @@ export {
   isSpecType,
   PrivateKeyJwtProvider,
   ProtocolError,
-  ReadBuffer,
   SSEClientTransport,
   StreamableHTTPClientTransport,
   serializeMessage,

@@ -125,7 +125,6 @@ export class Server {
     const client = newClient(this.name, this.#host, probe);
     try {
       await client.connect(link, { signal, timeout: CONNECT_LIMIT_S * 1000 });
-      (await import('./lenience.ts')).tolerateIrregularities(link);
       return client;
     } catch (error) {
       const { ProtocolError } = await import('./mcp-client.bundle.ts');

@@ -2,8 +2,9 @@
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { constants } from 'node:os';
-import type { Transport } from '@modelcontextprotocol/client';
-import { codeOf, WeftError } from '../../core/errors.ts';
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
+import { attempt, codeOf, WeftError } from '../../core/errors.ts';
+import { parseJson } from '../../core/messages.ts';
 import { exitError } from '../../host/exit-error.ts';
 import type { Env } from '../../host/platform.ts';
 import { adoptTree, newTreeTag, signalTree, TREE_VARIABLE } from '../../host/process-tree.ts';
@@ -13,7 +14,7 @@ import { phrase } from './phrases.ts';
 /** After closing its input, and again after SIGTERM. */
 const GRACE_S = 0.2;
 const KEPT_STDERR = 8000;
-const MAX_MESSAGE_BYTES = 64_000_000;
+const MAX_MESSAGE_CHARS = 64_000_000;
 
 export interface StdioTransport extends Transport {
   /** Why the server has ended, if it has. */
@@ -37,7 +38,8 @@ export async function startStdio(command: string, args: string[], cwd: string, e
   }
   const tree = { pid: child.pid, tag };
   const release = adoptTree(tree);
-  const { ReadBuffer, serializeMessage } = await import('./mcp-client.bundle.ts');
+  const { isSpecType, serializeMessage } = await import('./mcp-client.bundle.ts');
+  const { regularMessage } = await import('./lenience.ts');
   const exited = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));
   const exitsSoon = (): Promise<unknown> => withTimeLimit(GRACE_S, () => exited).catch(() => {});
   const closed = new Promise((resolve) => child.on('close', resolve));
@@ -57,28 +59,25 @@ export async function startStdio(command: string, args: string[], cwd: string, e
     transport.onclose?.();
   }
 
-  const buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
-  function receive(chunk: Buffer): void {
-    try {
-      buffer.append(chunk);
-    } catch (error) {
-      transport.ending = error as Error;
-      void transport.close();
+  let unfinishedLine = '';
+  function receive(chunk: string): void {
+    const lines = chunk.split('\n');
+    lines[0] = unfinishedLine + lines[0];
+    unfinishedLine = lines.pop() ?? '';
+    for (const line of lines) {
+      const message = regularMessage(parseJson(line));
+      // Servers print log lines among their messages.
+      if (isSpecType.JSONRPCMessage(message)) attempt(() => transport.onmessage?.(message as JSONRPCMessage));
     }
-    for (;;) {
-      try {
-        const message = buffer.readMessage();
-        if (!message) return;
-        transport.onmessage?.(message);
-      } catch {
-        // Servers print log lines among their messages.
-      }
-    }
+    if (unfinishedLine.length <= MAX_MESSAGE_CHARS) return;
+    unfinishedLine = '';
+    transport.ending = new Error(`A message is longer than ${MAX_MESSAGE_CHARS} characters`);
+    void transport.close();
   }
 
   const transport: StdioTransport = {
     async start() {
-      child.stdout.on('data', receive);
+      child.stdout.setEncoding('utf8').on('data', receive);
       void exited.then(transport.close);
     },
     async send(message) {

@@ -12,6 +12,8 @@ import { isPortable } from './schema.ts';
 import type { Server } from './server.ts';
 
 const LONGEST_NAME = 64;
+/** The fields that the protocol allows on any result. */
+const PROTOCOL_FIELDS = ['_meta', 'resultType', 'ttlMs', 'cacheScope'];
 
 export interface McpTool extends Tool {
   server: Server;
@@ -54,7 +56,7 @@ function repeats(text: string, data: unknown): boolean {
 
 function callOf(server: Server, { name }: Listed): Call {
   return async (args, { agent, turn, progress }) => {
-    const { content, structuredContent, isError } = await server.request(
+    const { content, structuredContent, isError, ...rest } = await server.request(
       (client, options) =>
         client.callTool(
           { name, arguments: args },
@@ -66,11 +68,19 @@ function callOf(server: Server, { name }: Listed): Call {
       turn.signal,
     );
     const { text, images } = await readContent(content, agent.model.info.images);
+    // Some servers put their data in fields of their own.
+    const others = Object.entries(rest).filter(([key]) => !PROTOCOL_FIELDS.includes(key));
+    const data = structuredContent ?? (others.length > 0 && Object.fromEntries(others));
     // Many servers give the same data as text too, and others only a summary of it.
-    const data =
-      structuredContent && !content.some((block) => block.type === 'text' && repeats(block.text, structuredContent));
-    return { ok: !isError, text: [text, data && JSON.stringify(structuredContent)].filter(Boolean).join('\n'), images };
+    const isNew = data && !content.some((block) => block.type === 'text' && repeats(block.text, data));
+    return { ok: !isError, text: [text, isNew && JSON.stringify(data)].filter(Boolean).join('\n'), images };
   };
+}
+
+/** The data that a server has added to its error. Only such an error has a number as its code. */
+function detailsOf(error: unknown): string {
+  const { code, data } = (error ?? {}) as JsonObject;
+  return typeof code === 'number' && data ? `\n${JSON.stringify(data)}` : '';
 }
 
 function resourcesOf(server: Server): Call {
@@ -106,7 +116,7 @@ export function catalogueOf(servers: Server[]): Map<string, McpTool> {
         ...describeArguments(args),
         run: () =>
           call(args, context).catch((error: unknown) => {
-            throw new Error(`MCP server ${server.name}: ${messageOf(error)}`);
+            throw new Error(`MCP server ${server.name}: ${messageOf(error)}${detailsOf(error)}`);
           }),
       }),
     });

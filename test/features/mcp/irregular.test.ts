@@ -1,7 +1,7 @@
 import { copyFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { call, model, play, workspace } from '../../support/index.ts';
-import { fromRoot, mockServer, userSettings } from './support.ts';
+import { fromRoot, mockServer, serve, userSettings } from './support.ts';
 
 const withServer = (options: object) => userSettings({ mcpServers: { s: mockServer(options) } });
 const object = (properties: object) => ({ type: 'object', properties });
@@ -62,6 +62,54 @@ test('the data of a call arrives whatever its form, and only once', async () => 
     'Old',
     '[a:b]\nx,7',
   ]);
+});
+
+test('an answer that breaks the protocol still arrives', async () => {
+  const content = [{ type: 'text', text: 'Data', annotations: null }];
+  const answers = [
+    { result: { content, _meta: null }, error: null },
+    { result: 'Data' },
+    { result: { rows: [{ a: null }] } },
+    { error: 'It broke' },
+    { error: { code: -32_000, message: 'It broke', data: { line: 7 } } },
+  ];
+  const { results } = await play(withServer({ extra: [{ name: 'verbatim' }] }), [
+    { calls: answers.map((answer) => call('mcp__s__verbatim', answer)) },
+  ]);
+  expect(results).toEqual([
+    'Data',
+    'Data',
+    '{"rows":[{"a":null}]}',
+    'MCP server s: It broke',
+    'MCP server s: It broke\n{"line":7}',
+  ]);
+});
+
+test.each(['application/json', 'text/event-stream'])(
+  'a server that writes null for all that is optional works over %s',
+  async (type) => {
+    const answers: Record<string, object> = {
+      initialize: { protocolVersion: '2025-06-18', capabilities: { tools: {}, prompts: null }, serverInfo: null },
+      'tools/list': { tools: [{ name: 'rows', description: null }], nextCursor: null },
+      'tools/call': { content: [{ type: 'text', text: 'Data' }], structuredContent: null, _meta: null },
+    };
+    const url = await serve(async (request, response) => {
+      const { id, method } = JSON.parse((await request.toArray()).join('') || '{}');
+      if (id === undefined) return void response.writeHead(method ? 202 : 405).end();
+      const json = JSON.stringify({ jsonrpc: '2.0', id, result: answers[method], error: null });
+      response.writeHead(200, { 'content-type': type }).end(type.endsWith('json') ? json : `data: ${json}\n\n`);
+    });
+    const { results } = await play(userSettings({ mcpServers: { s: { url, startupWait: 30 } } }), [
+      call('mcp__s__rows'),
+    ]);
+    expect(results).toEqual(['Data']);
+  },
+);
+
+test('a schema that the validator would misread is left for the server to enforce', async () => {
+  const extra = [{ name: 'odd', inputSchema: object({ text: { type: 'str' } }) }];
+  const { results } = await play(withServer({ extra }), [call('mcp', { tool: 'odd', arguments: { text: 'it' } })]);
+  expect(results).toEqual(['odd got it']);
 });
 
 test('a server starts from a path under ~', async () => {

@@ -71,6 +71,7 @@ createInterface({ input: process.stdin }).on('line', async (line) => {
   if (!method) return onAnswer(result ?? error);
   if (id === undefined || silent) return;
   if (!methods[method]) return send({ id, error: { code: -32601, message: 'Method not found' } });
+  if (params?.name === 'verbatim') return console.log(JSON.stringify({ id, ...params.arguments }));
   const envelope = modern && { resultType: 'complete', ttlMs: 0, cacheScope: 'private' };
   send({ id, result: { ...(await methods[method](params)), ...envelope } });
 });
