@@ -75,6 +75,8 @@ export interface ProviderFault {
   retryAfterMs?: number;
   /** The answer was no JSON, so it came from a proxy or a web server in front of the API. */
   foreign?: boolean;
+  /** The connection was closed before any answer, as a proxy does to a request that is too large. */
+  unanswered?: boolean;
   /** A server error that the request itself may cause. Only a `wary` request ends with one, before its retries do. */
   suspect?: true;
 }
@@ -85,8 +87,8 @@ export function isMisrouted(status: number): boolean {
 }
 
 /** Whether the server failed without saying why. An outage looks like this, and so does a request that it cannot handle. */
-export function isServerError({ failure, status = 0 }: ProviderFault): boolean {
-  return failure === 'busy' && (status === 500 || status === 502 || isMisrouted(status));
+export function isServerError({ failure, status = 0, unanswered = false }: ProviderFault): boolean {
+  return unanswered || (failure === 'busy' && ([500, 502, 504].includes(status) || isMisrouted(status)));
 }
 
 /** Whether no request to this model would get through now, whatever it held. */

@@ -39,6 +39,10 @@ export interface Exchange {
 /** The event that stands for Chat Completions' closing `[DONE]`. */
 export const DONE: JsonObject = {};
 
+export function isSuccess({ statusCode = 0 }: IncomingMessage): boolean {
+  return statusCode >= 200 && statusCode < 300;
+}
+
 export function parseLeniently(text: string): unknown {
   const value = parseJson(text);
   return value === undefined ? text : value;
@@ -76,7 +80,7 @@ export async function exchange(request: Exchange): Promise<void> {
       body,
       signal: cancel.signal,
     });
-    if (response.statusCode !== 200) {
+    if (!isSuccess(response)) {
       const text = (await readBody(response, MAX_ERROR_BYTES)).toString();
       throw providerError(endpoint, parseLeniently(text), response.statusCode, response.headers);
     }
@@ -99,7 +103,7 @@ export async function exchange(request: Exchange): Promise<void> {
     }
     // Credentials that could not be had say so themselves.
     if (error instanceof WeftError && !(error instanceof NetworkError)) throw error;
-    throw droppedError(endpoint, error instanceof NetworkError ? error.detail : messageOf(error));
+    throw droppedError(endpoint, error instanceof NetworkError ? error.detail : messageOf(error), !response);
   } finally {
     clearInterval(watch);
     signal.removeEventListener('abort', relay);
@@ -111,6 +115,8 @@ async function readEvents(response: IncomingMessage, request: Exchange, noteProg
   // What arrives before the first event, in case the body is no stream at all.
   let opening: string | undefined = '';
   let linger: NodeJS.Timeout | undefined;
+  // Text that is no event may be a server's last words, which a decoder quotes if the reply then has no ending.
+  const handleStray = (message?: string): void => onEvent({ message });
   const handle = (data: string, name?: string): void => {
     if (linger || !data.trim()) return;
     opening = undefined;
@@ -122,10 +128,12 @@ async function readEvents(response: IncomingMessage, request: Exchange, noteProg
     }
     // Skipping a damaged event could drop part of a call's arguments unnoticed.
     else if (/[{}]/.test(data)) throw new Error(`malformed event: ${data.slice(0, 80)}`);
+    else handleStray(data);
   };
   const feed =
     protocol.framing === 'sse'
-      ? createParser({ onEvent: ({ data, event }) => handle(data, event) }).feed
+      ? createParser({ onEvent: ({ data, event }) => handle(data, event), onError: ({ line }) => handleStray(line) })
+          .feed
       : lineSplitter(handle);
 
   await new Promise<void>((resolve, reject) => {
@@ -163,7 +171,7 @@ async function readEvents(response: IncomingMessage, request: Exchange, noteProg
 /** Gemini may wrap an error in an array. */
 function isError(body: unknown): boolean {
   const first: unknown = Array.isArray(body) ? body[0] : body;
-  return isJsonObject(first) && Boolean(first.error || first.type === 'error');
+  return isJsonObject(first) && Boolean(first.error || first.type === 'error' || first.object === 'error');
 }
 
 /** Some gateways do not stream, and answer with the whole reply. */

@@ -111,7 +111,13 @@ function retryAfterMs(headers: IncomingHttpHeaders, error: JsonObject): number |
   return wait === undefined ? undefined : Math.max(0, Math.round(wait));
 }
 
-function classify(status: number, codes: string[], detail: string, { details }: JsonObject): ProviderFailure {
+function classify(
+  status: number,
+  codes: string[],
+  detail: string,
+  { details }: JsonObject,
+  namesWait: boolean,
+): ProviderFailure {
   const lower = detail.toLowerCase();
   // Only the name of the quota tells Gemini's daily limit from that of a minute.
   const daily = status === 429 && /PerDay/.test(JSON.stringify(details ?? ''));
@@ -122,7 +128,9 @@ function classify(status: number, codes: string[], detail: string, { details }: 
   const overflow =
     codes.some((code) => OVERFLOW_CODES.includes(code)) || OVERFLOW_TEXTS.some((text) => lower.includes(text));
   if (status === 429 ? NEVER_FITS.test(detail) : overflow || status === 413) return 'overflow';
-  if (status === 401 || status === 403 || BAD_KEY.test(detail)) return 'auth';
+  if (status === 401 || BAD_KEY.test(detail)) return 'auth';
+  // Some gateways tell of a rate limit with 403.
+  if (status === 403) return namesWait ? 'busy' : 'auth';
   const isPermanent = status <= 501 && PERMANENT.test(detail);
   return [408, 409, 429].includes(status) || (status >= 500 && !isPermanent) ? 'busy' : 'request';
 }
@@ -140,9 +148,10 @@ export function providerError(
   const status = httpStatus ?? stated.map(Number).find((code) => code >= 400 && code < 600) ?? 500;
   // Some servers quote the key that they refuse.
   const key = endpoint.key?.value ?? endpoint.supply?.value ?? '';
-  const said = key.length >= 8 ? describe(error).replaceAll(key, '***') : describe(error);
-  const detail = said || `HTTP ${status}`;
-  const failure = classify(status, codes, detail, error);
+  const target = status < 400 && headers.location?.split('?')[0];
+  const said = target ? `redirected to ${target}` : describe(error);
+  const detail = (key.length >= 8 ? said.replaceAll(key, '***') : said) || `HTTP ${status}`;
+  const failure = classify(status, codes, detail, error, Number(headers['retry-after']) > 0);
   const advised = headers['x-should-retry'];
   const retryable =
     failure !== 'quota' &&
@@ -159,8 +168,8 @@ export function afterAnswer(endpoint: Endpoint, error: ProviderError): ProviderE
   return toError(endpoint, { ...error.fault, failure: 'busy', retryable: true });
 }
 
-export function droppedError(endpoint: Endpoint, detail: string): ProviderError {
-  return toError(endpoint, { failure: 'dropped', detail, retryable: true });
+export function droppedError(endpoint: Endpoint, detail: string, unanswered = false): ProviderError {
+  return toError(endpoint, { failure: 'dropped', detail, retryable: true, unanswered });
 }
 
 export function unfinishedError(endpoint: Endpoint, detail: string): ProviderError {

@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject } from '../core/messages.ts';
 import { type HttpClient, readBody } from '../host/http.ts';
 import { sendAuthorized } from './authorize.ts';
 import { type Endpoint, urlOf } from './endpoint.ts';
-import { parseLeniently } from './exchange.ts';
+import { isSuccess, parseLeniently } from './exchange.ts';
 import { providerError } from './failures.ts';
 import { loadProtocol } from './protocols/index.ts';
 import type { ProtocolName } from './services.ts';
@@ -45,7 +45,7 @@ export async function askEndpoint(
     signal,
   });
   const answer = parseLeniently((await readBody(response, MAX_LIST_BYTES)).toString());
-  if (response.statusCode !== 200) throw providerError(endpoint, answer, response.statusCode, response.headers);
+  if (!isSuccess(response)) throw providerError(endpoint, answer, response.statusCode, response.headers);
   return answer;
 }
 

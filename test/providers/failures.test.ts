@@ -7,6 +7,7 @@ import { client, sse } from './support.ts';
 afterEach(() => vi.useRealTimers());
 
 test.each([
+  [403, { message: 'Slow down' }, { 'retry-after': '2' }, { failure: 'busy', retryAfterMs: 2000 }],
   [429, { error: { code: 'insufficient_quota', message: 'Pay' } }, {}, { failure: 'quota', retryable: false }],
   [
     429,

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { ProviderError, type ProviderFault } from '../../src/core/errors.ts';
+import { isServerError, ProviderError, type ProviderFault } from '../../src/core/errors.ts';
 import { phrase } from '../../src/core/phrases.ts';
 import { withRetries } from '../../src/providers/retry.ts';
 import { serve } from '../features/mcp/support.ts';
@@ -61,3 +61,11 @@ test.each([': keep-alive\n\n', 'data: {"type":"ping"}\n\n', 'event: heartbeat\nd
     await expect(client('anthropic', url, {}, 0.1).ask(undefined, { impatient: true })).rejects.toThrow('sent nothing');
   },
 );
+
+test('a connection that is closed without an answer may be the fault of the request', async () => {
+  const url = await serve((request) => request.socket.destroy());
+  const { fault } = await client('groq', url)
+    .ask(undefined, { impatient: true })
+    .catch((error) => error);
+  expect(isServerError(fault)).toBe(true);
+});

@@ -72,7 +72,8 @@ function createFallback(context: FeatureContext): Fallback {
       const begun = relays.get(agent);
       // A stand-in with a wrong key or name is passed over, while the first model's is for the user to correct.
       const passOver = begun && failed !== begun.first && (fault.failure === 'auth' || fault.status === 404);
-      if (!canSwitch(agent) || !(isDown(fault) || fault.failure === 'unfinished' || passOver)) return false;
+      if (!canSwitch(agent) || !(isDown(fault) || (fault.failure === 'unfinished' && fault.retryable) || passOver))
+        return false;
       const relay = begun ?? { first: failed, current: failed, untried: [...entries()] };
       relays.set(agent, relay);
       if (fault.retryable) relay.awaited ??= failed;

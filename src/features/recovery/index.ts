@@ -2,18 +2,23 @@
  * Gets a refused request through without knowing the provider's words. The cause lies in what was added or in the size,
  * so one thing after another is left out until the provider accepts.
  */
-import type { Agent } from '../../core/agent.ts';
-import { isServerError, ProviderError, type ProviderFault } from '../../core/errors.ts';
+import type { Agent, Scope } from '../../core/agent.ts';
+import { isServerError, ProviderError, type ProviderFault, RefusalError } from '../../core/errors.ts';
 import { imagesOf, type Message } from '../../core/messages.ts';
 import type { ModelInfo } from '../../core/model.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
+import { fallback } from '../fallback/index.ts';
 import type { Accepted, Ladder } from './ladder.ts';
+
+/** Stands for a reply that a filter has stopped, while the request is sent again with less. */
+const FILTERED: ProviderFault = { failure: 'unfinished', detail: 'a filter stopped the reply', retryable: false };
 
 /** A proxy answers a request that is too large with 413, a firewall answers content with 403, and a local server with 500. */
 function mayBeContent(fault: ProviderFault): boolean {
   const { failure, status } = fault;
-  return failure === 'request' || status === 413 || (failure === 'auth' && status === 403) || isServerError(fault);
+  if (failure === 'request' || failure === 'unfinished') return true;
+  return status === 413 || (failure === 'auth' && status === 403) || isServerError(fault);
 }
 
 const holdsImages = (messages: readonly Message[]): boolean => messages.some((message) => imagesOf(message).length > 0);
@@ -30,6 +35,26 @@ function createRecovery(context: FeatureContext): Feature {
     ladders.delete(agent);
   };
 
+  async function ladderFor(scope: Scope, refusal: ProviderError): Promise<Ladder> {
+    const { agent } = scope;
+    const { Ladder } = await import('./ladder.ts');
+    const ladder =
+      ladders.get(agent) ?? new Ladder(context, scope, refusal, accepted.get(agent.model.info), !answered.has(agent));
+    ladders.set(agent, ladder);
+    return ladder;
+  }
+
+  async function isUp(scope: Scope): Promise<boolean> {
+    return (await import('./probe.ts')).isUp(scope, accepted.get(scope.agent.model.info));
+  }
+
+  /** A provider that refuses even what it has accepted before is down or out of quota, whatever its words. */
+  async function switchIfDown(scope: Scope, { phrase, fault }: ProviderError): Promise<boolean> {
+    const others = context.feature(fallback);
+    if (!accepted.has(scope.agent.model.info) || !others.canSwitch(scope.agent) || (await isUp(scope))) return false;
+    return (await others.recover?.(scope, new ProviderError(phrase, { ...fault, failure: 'quota' }))) ?? false;
+  }
+
   return {
     beforeRequest({ agent }) {
       // A fallback has taken over, and may accept everything.
@@ -44,31 +69,42 @@ function createRecovery(context: FeatureContext): Feature {
     },
     async recover(scope, given) {
       const { agent } = scope;
-      const known = accepted.get(agent.model.info);
+      if (given.fault === FILTERED) return true;
       if (given.fault.suspect) {
-        servers.set(agent, (await (await import('./probe.ts')).isUp(scope, known)) ? 'up' : 'down');
+        servers.set(agent, (await isUp(scope)) ? 'up' : 'down');
         return true;
       }
-      const isUp = servers.get(agent) === 'up';
+      const wasUp = servers.get(agent) === 'up';
       const error =
-        isUp && isServerError(given.fault)
+        wasUp && isServerError(given.fault)
           ? new ProviderError(given.phrase, { ...given.fault, failure: 'request', retryable: false, suspect: true })
           : given;
       if (mayBeContent(error.fault)) {
-        const ladder =
-          ladders.get(agent) ??
-          new (await import('./ladder.ts')).Ladder(context, scope, error, known, !answered.has(agent));
-        ladders.set(agent, ladder);
+        const ladder = await ladderFor(scope, error);
         if (await ladder.descend()) return true;
-        if (!error.fault.retryable) throw ladder.failure();
+        if (!error.fault.retryable) {
+          ladder.restore();
+          if (await switchIfDown(scope, error)) return true;
+          throw ladder.failure();
+        }
       }
-      if (!isUp || !error.fault.retryable) return false;
+      if (!wasUp || !error.fault.retryable) return false;
       // It is an outage after all, so the whole request is sent again and waited for.
       abandon(agent);
       servers.set(agent, 'down');
       return true;
     },
-    shapeReply({ agent }, reply) {
+    async shapeReply(scope, reply) {
+      const { agent } = scope;
+      // What stopped the turn before may still be in the conversation, and would stop every later one.
+      if (reply.stop === 'refusal' && !answered.has(agent)) {
+        const filtered = new ProviderError(new RefusalError().phrase, FILTERED);
+        if (await (await ladderFor(scope, filtered)).descend()) {
+          agent.emit({ type: 'retry', error: FILTERED.detail, delayMs: 0 });
+          throw filtered;
+        }
+        abandon(agent);
+      }
       ladders.get(agent)?.settle();
       ladders.delete(agent);
       servers.delete(agent);

@@ -15,6 +15,11 @@ const LEAST_COMPACTED_TOKENS = 2000;
 const COMPACTED_SHARES = [0.8, 0.3];
 /** A refusal in these words is about one image, and does not show that the model takes none. */
 const ABOUT_ONE_IMAGE = /size|large|exceed|dimension|pixel|decod|process|corrupt|limit|invalid image|valid image/i;
+/** A refusal in these words is about what the request holds, and would come again. */
+const ABOUT_CONTENT = /image|schema|\btools?\b/i;
+
+/** A number stands for a compaction to that share. */
+type Rung = Remedy | number | 'unchanged';
 
 /** The models that have once accepted a refused request after a compaction. */
 const helpedByCompaction = new WeakSet<ModelInfo>();
@@ -34,8 +39,7 @@ export class Ladder {
   readonly #refused: Content;
   /** The turn has had no reply yet. */
   readonly #opensTurn: boolean;
-  /** A number stands for a compaction to that share. */
-  #rungs: (Remedy | number)[] | undefined;
+  #rungs: Rung[] | undefined;
   #remedy: Remedy | undefined;
   #compacted = false;
 
@@ -60,7 +64,7 @@ export class Ladder {
   async descend(): Promise<boolean> {
     this.#rungs ??= await this.#plan();
     for (let rung = this.#rungs.shift(); rung !== undefined; rung = this.#rungs.shift()) {
-      this.#remedy = typeof rung === 'number' ? undefined : rung;
+      this.#remedy = typeof rung === 'object' ? rung : undefined;
       if (this.#remedy) this.restore();
       if (typeof rung !== 'number' || (await this.#compact(rung))) return true;
     }
@@ -85,6 +89,7 @@ export class Ladder {
     const { detail, status, retryable } = this.#refusal.fault;
     const { messages, tools } = this.#refused;
     const remedy = this.#remedy;
+    if (!remedy && !this.#compacted) return;
     const say = (what: Remedy['loss']): void =>
       agent.emit({
         type: 'notice',
@@ -121,20 +126,21 @@ export class Ladder {
     return retryable || suspect;
   }
 
-  async #plan(): Promise<(Remedy | number)[]> {
+  async #plan(): Promise<Rung[]> {
     const { fault } = this.#refusal;
     const { messages, tools } = this.#refused;
+    const severe = severeRemedies(this.#refused, this.#opensTurn, fault);
+    if (fault.failure === 'unfinished') return severe;
     // Tools that this model has accepted are not the cause, and neither are weft's own.
     const own = [...(await this.#context.builtInTools()), ...(this.#accepted?.tools ?? []), { name: 'mcp' }];
     const suspects = tools.map(({ name }) => name).filter((name) => !own.some((tool) => tool.name === name));
     // From a model that has never answered, these statuses are about its name or the key.
     const isAboutAccess = !this.#accepted && [403, 404].includes(fault.status ?? 0);
     const mayBeSize = !isAboutAccess && !fault.retryable && sumTokens(messages) >= LEAST_COMPACTED_TOKENS;
-    return [
-      ...mildRemedies(this.#refused, suspects, fault),
-      ...(mayBeSize ? COMPACTED_SHARES : []),
-      ...severeRemedies(this.#refused, this.#opensTurn),
-    ];
+    const rungs = [...mildRemedies(this.#refused, suspects, fault), ...(mayBeSize ? COMPACTED_SHARES : []), ...severe];
+    // A gateway may refuse one request for no lasting reason, which must cost neither the turn nor any content.
+    const mayPass = !this.#impatient && fault.status !== 413 && !ABOUT_CONTENT.test(fault.detail);
+    return mayPass && (this.#accepted || rungs.length > 0) ? ['unchanged', ...rungs] : rungs;
   }
 
   async #compact(share: number): Promise<boolean> {

@@ -27,7 +27,11 @@ const NO_MESSAGE = 'Some messages were left out here, because the provider refus
 
 const isPrompt = (message: Message): boolean => message.role === 'user' && !message.note;
 /** The index of the first message that no provider has accepted yet. */
-const firstNew = (messages: readonly Message[]): number => lastAnswered(messages) + 1;
+function firstNew(messages: readonly Message[]): number {
+  const last = lastAnswered(messages);
+  const reply = messages[last];
+  return reply?.role === 'assistant' && reply.stop === 'refusal' ? firstNew(messages.slice(0, last)) : last + 1;
+}
 
 function onMessages(loss: Phrase, change: (messages: readonly Message[]) => Message[]): Remedy {
   return { loss, apply: ({ messages, tools }) => ({ messages: change(messages), tools }) };
@@ -146,7 +150,7 @@ export function mildRemedies(
  * Remedies that leave out words. They apply only to what an earlier turn has left unanswered: a model that
  * went on without its results might seem done when it is not, and the cause may be a setting that the user will correct.
  */
-export function severeRemedies({ messages }: Content, opensTurn: boolean): Remedy[] {
+export function severeRemedies({ messages }: Content, opensTurn: boolean, { failure }: ProviderFault): Remedy[] {
   const start = firstNew(messages);
   const added = messages.slice(start);
   const hasResults = added.some(({ role }) => role === 'tool');
@@ -156,6 +160,7 @@ export function severeRemedies({ messages }: Content, opensTurn: boolean): Remed
     hasResults && newResults,
     hasResults && lastStep,
     prompts > 1 && earlierPrompts,
-    start > 0 && conversation,
+    // A reply may end badly by chance, which must not cost the whole conversation.
+    start > 0 && failure !== 'unfinished' && conversation,
   ].filter((remedy) => remedy !== false);
 }

@@ -87,3 +87,14 @@ test("--fallback replaces the setting, and does not get the first provider's key
   const run = await project.run(['-p', 'x', ...first.flags(), '--api-key', 'first-key-123', '--fallback', 'flagged']);
   expect([run.stdout, listed.paths, flagged.requests[0]?.headers.authorization]).toEqual(['Flagged\n', [], undefined]);
 });
+
+test('the next model takes over from one that refuses, in any words, even what it has accepted', async () => {
+  const steps = [call('list')];
+  const { app } = await withSpare(() => steps.shift() ?? failure(403), ['Spare']);
+  expect((await app.send('one')).text).toBe('Spare');
+});
+
+test('content that one model refuses is not sent to the next', async () => {
+  const { app, spare } = await withSpare(({ results }) => (results.length > 0 ? failure(403) : call('list')), []);
+  expect([(await app.send('one')).status, spare.requests]).toEqual(['error', []]);
+});

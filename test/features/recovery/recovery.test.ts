@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { sse } from '../../providers/support.ts';
 import { startApp } from '../../support/app.ts';
 import { png } from '../../support/images.ts';
 import { call, model, workspace } from '../../support/index.ts';
@@ -29,6 +30,39 @@ test('an image that a server refuses becomes a note, and no other is sent to it'
     /sessions.*jsonl$/.test(path),
   );
   expect(project.read(`${project.home}/${log}`)).toContain(png().toString('base64'));
+});
+
+test.each([400, 403])('one stray %i costs neither the turn nor any content', async (status) => {
+  const stray = refusal('Upstream hiccup', status);
+  const { app, scripted } = await startApp([call('list'), stray, read('a.png'), stray, 'Fine'], { 'a.png': png() });
+  expect((await app.send('look')).text).toBe('Fine');
+  expect(scripted.requests[4]?.raw).toBe(scripted.requests[3]?.raw);
+});
+
+const ending = (finish_reason: string) => ({ raw: { body: sse({ choices: [{ finish_reason }] }, '[DONE]') } });
+
+test.each([
+  ['content_filter', 'read a.txt'],
+  ['content_filter', 'FORBIDDEN'],
+  ['blocked', 'read a.txt'],
+])('what makes every reply end with %s after %j is left out at the next message', async (reason, prompt) => {
+  const steps = ['Hello', read('a.txt')];
+  const { app, scripted } = await startApp(
+    ({ raw }) => (raw.includes('FORBIDDEN') ? ending(reason) : (steps.shift() ?? 'Fine')),
+    { ...userSettings({ retryFor: 0 }), 'a.txt': 'FORBIDDEN' },
+  );
+  await app.send('remember this');
+  expect((await app.send(prompt)).status).toBe('error');
+  steps.length = 0;
+  expect((await app.send('go on')).text).toBe('Fine');
+  expect([scripted.requests.at(-1)?.raw, scripted.rejections]).toEqual([expect.stringContaining('remember this'), []]);
+});
+
+test('a message that a filter stops whatever is left out is declined, and nothing is lost', async () => {
+  const { app } = await startApp(ending('content_filter'));
+  await app.send('first');
+  expect(await app.send('second')).toMatchObject({ status: 'error', refused: true });
+  expect(app.session.messages).toContainEqual(expect.objectContaining({ text: 'first' }));
 });
 
 const failing = (status: number) => ({ raw: { status, headers: { 'retry-after-ms': '1' }, body: 'Oops' } });
@@ -90,7 +124,7 @@ test('a new image that is refused does not cost the earlier ones', async () => {
   expect(scripted.requests.at(-1)?.raw).toContain(png().toString('base64'));
 });
 
-test.each([400, 403, 502])(
+test.each([400, 403, 502, 504])(
   'a limit on size that is told with %i and other words leads to a compaction',
   async (status) => {
     const files = Object.fromEntries([...Array(12).keys()].map((n) => [`${n}.txt`, lines(`word${n}`, 600)]));
