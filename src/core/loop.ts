@@ -89,7 +89,7 @@ async function runSteps(scope: Scope, onText: (text: string) => void): Promise<v
 
     cutCalls = reply.cutCall ? cutCalls + 1 : 0;
     const outOfRoom = reply.cutCall ? cutCalls > MAX_CUT_CALLS : reply.stop === 'length' && calls.length === 0;
-    if (outOfRoom) throw new LimitError('output', phrase('limit.output'));
+    if (outOfRoom) throw new LimitError('output', phrase(reply.stop === 'length' ? 'limit.output' : 'limit.badCalls'));
     if (reply.cutCall) agent.inbox.add(note('cut-call', CUT_CALL));
 
     if (reply.stop === 'refusal') throw new RefusalError();

@@ -45,6 +45,12 @@ export const phrase = phraseMaker(() => ({
     ja: '応答が出力上限で途切れました。続行を指示するか、--max-tokens を増やしてください。',
     pt: 'A resposta foi cortada no limite de saída. Peça para continuar ou aumente --max-tokens.',
   },
+  'limit.badCalls': {
+    en: "The model's tool calls kept arriving malformed. Ask again, or try another model.",
+    zh: '模型的工具调用屡次格式有误。请再问一次，或换一个模型。',
+    ja: 'モデルのツール呼び出しが何度も不正な形で届きました。もう一度依頼するか、別のモデルを試してください。',
+    pt: 'As chamadas de ferramenta do modelo continuaram chegando malformadas. Peça de novo ou tente outro modelo.',
+  },
   'limit.cost': {
     en: 'Stopped: the budget of {cost} USD is spent. Raise --max-cost to go on.',
     zh: '已停止：{cost} 美元的预算已用完。调高 --max-cost 可继续。',

@@ -53,6 +53,7 @@ const OUTPUT_LIMITS = ['max_tokens', 'max_completion_tokens', 'max_output_tokens
 const ALIASES: Record<string, string> = {
   'thinking.block_binding': 'anthropic-beta',
   'generationConfig.thinkingConfig': 'thinking_?(level|budget)',
+  max_tokens: 'max_new_tokens|(output|completion) tokens',
   stream_options: 'include_usage',
   output_config: 'effort',
   include: 'encrypted.content',
@@ -80,8 +81,9 @@ export function omitFields(fields: object, { without }: Adaptation): void {
   if (without.includes('stream')) delete (fields as JsonObject).stream_options;
 }
 
+/** A server may write `stream_options` as `streamOptions`, `stream.options` or in two words. */
 function names(detail: string, path: string): boolean {
-  const word = (path.split('.').at(-1) ?? '').replace(/[A-Z]/g, '_?$&');
+  const word = (path.split('.').at(-1) ?? '').replace(/_|(?=[A-Z])/g, '[_. ]?');
   return new RegExp(`(?<![\\w-])(${word}|${ALIASES[path] ?? word})(?![\\w-])`, 'i').test(detail);
 }
 

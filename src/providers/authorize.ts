@@ -8,6 +8,8 @@ import { bearer, type Protocol } from './protocol.ts';
 
 type Headers = Record<string, string>;
 
+const MAX_REDIRECTS = 3;
+
 function keyHeaders(
   { provider, keyHeader, fetchedBy, custom }: Endpoint,
   protocol: Protocol,
@@ -30,6 +32,13 @@ function joinHeaders(needed: Headers, given: Headers): Headers {
   return joined;
 }
 
+/** Where the request is to be sent again. Neither the key nor the conversation follows a redirect to another origin. */
+function redirectTarget({ statusCode, headers: { location } }: IncomingMessage, from: string): string | undefined {
+  if ((statusCode !== 307 && statusCode !== 308) || !location || !URL.canParse(location, from)) return undefined;
+  const target = new URL(location, from);
+  return target.origin === new URL(from).origin ? target.href : undefined;
+}
+
 export async function sendAuthorized(
   http: HttpClient,
   endpoint: Endpoint,
@@ -38,18 +47,20 @@ export async function sendAuthorized(
 ): Promise<IncomingMessage> {
   const { supply, fetchedBy } = endpoint;
   const signs = fetchedBy === 'aws';
-  const send = async (secret: string | undefined): Promise<IncomingMessage> => {
+  const send = async (secret: string | undefined, url = request.url, redirects = 0): Promise<IncomingMessage> => {
     const own = {
       ...(request.body && { 'content-type': 'application/json' }),
       ...request.headers,
       ...keyHeaders(endpoint, protocol, signs ? undefined : secret),
     };
-    const signature = signs && secret && (await (await import('./aws-signer.bundle.ts')).sign(request, secret));
-    return http.send({
-      ...request,
-      headers: { ...joinHeaders(own, endpoint.headers), ...signature },
-      repeatable: true,
-    });
+    const signature =
+      signs && secret && (await (await import('./aws-signer.bundle.ts')).sign({ ...request, url }, secret));
+    const headers = { ...joinHeaders(own, endpoint.headers), ...signature };
+    const response = await http.send({ ...request, url, headers, repeatable: true });
+    const target = redirects < MAX_REDIRECTS && redirectTarget(response, url);
+    if (!target) return response;
+    response.resume();
+    return send(secret, target, redirects + 1);
   };
   if (!supply) return send(endpoint.key?.value);
   const secret = await supply.get(request.signal);

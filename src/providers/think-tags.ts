@@ -1,6 +1,6 @@
-/** Some servers leave a model's reasoning in the text, as a `<think>` block at its start. */
+/** Some servers leave a model's reasoning in the text, in blocks such as `<think>` at its start. */
 
-const [OPEN, CLOSE] = ['<think>', '</think>'];
+const OPENING_TAGS = ['<think>', '<thinking>', '<thought>'];
 
 export interface Split {
   reasoning: string;
@@ -9,7 +9,9 @@ export interface Split {
 
 /** Returns the function that takes the text's pieces. With `last` it holds nothing back for a tag that may follow. */
 export function thinkSplitter(): (piece: string, last?: boolean) => Split {
-  let place: 'start' | 'inside' | 'after' | 'text' = 'start';
+  let place: 'outside' | 'inside' | 'text' = 'outside';
+  /** Empty until a block has begun. */
+  let closingTag = '';
   let held = '';
   const take = (length: number): string => {
     const taken = held.slice(0, length);
@@ -20,21 +22,22 @@ export function thinkSplitter(): (piece: string, last?: boolean) => Split {
   return (piece, last = false) => {
     let reasoning = '';
     held += piece;
-    if (place === 'start') {
-      const opening = held.trimStart();
-      if (opening.startsWith(OPEN)) [place, held] = ['inside', opening.slice(OPEN.length)];
-      else if (last || !OPEN.startsWith(opening)) place = 'text';
-    }
-    if (place === 'inside') {
-      const end = held.indexOf(CLOSE);
-      const tag = held.lastIndexOf('<');
-      const mayClose = !last && tag >= 0 && CLOSE.startsWith(held.slice(tag));
-      reasoning = take(end >= 0 ? end : mayClose ? tag : held.length);
-      if (end >= 0) [place, held] = ['after', held.slice(CLOSE.length)];
-    }
-    if (place === 'after') {
-      held = held.trimStart();
-      if (held) place = 'text';
+    while (place !== 'text') {
+      if (place === 'outside') {
+        const next = held.trimStart();
+        if (closingTag) held = next;
+        const tag = OPENING_TAGS.find((opening) => next.startsWith(opening));
+        if (tag) [place, held, closingTag] = ['inside', next.slice(tag.length), tag.replace('<', '</')];
+        else if (last || !OPENING_TAGS.some((opening) => opening.startsWith(next))) place = 'text';
+        else break;
+      } else {
+        const end = held.indexOf(closingTag);
+        const tag = held.lastIndexOf('<');
+        const mayClose = !last && tag >= 0 && closingTag.startsWith(held.slice(tag));
+        reasoning += take(end >= 0 ? end : mayClose ? tag : held.length);
+        if (end < 0) break;
+        [place, held] = ['outside', held.slice(closingTag.length)];
+      }
     }
     return { reasoning, text: place === 'text' ? take(held.length) : '' };
   };

@@ -14,6 +14,7 @@ test.each([
   ],
   ['groq', 'max_tokens', 'This model requires max_completion_tokens', 'max_completion_tokens'],
   ['groq', 'stream_options', 'Extra inputs are not permitted: stream_options', 'max_tokens'],
+  ['groq', 'stream_options', 'streamOptions is not allowed', 'max_tokens'],
   ['groq', 'stream', 'Streaming is not available on this plan', 'max_tokens'],
   ['anthropic', 'block_binding', 'thinking.adaptive.block_binding: Extra inputs are not permitted', 'display'],
   ['anthropic', 'cache_control', 'messages.0.content.0.cache_control: unknown field', 'block_binding'],
@@ -49,6 +50,41 @@ test.each([
   const result = { role: 'tool', callId: callsOf(reply)[0]!.id, name: 'read', ok: true, output: 'text' } as const;
   expect(textOf(await ask([user('hi'), reply, result]))).toBe('Fine');
   expect(scripted.requests.map(({ raw }) => raw.includes('Be brief.'))).toEqual([true, true, true]);
+});
+
+test.each(['At most 4096 output tokens are allowed', '`max_new_tokens` must be <= 4096'])(
+  'the output limit is lowered after %j',
+  async (words) => {
+    const scripted = await model([refusal(words)]);
+    await client('groq', scripted.url).ask();
+    expect(scripted.requests[1]?.body.max_tokens).toBe(4096);
+  },
+);
+
+test('a gateway may answer 201', async () => {
+  const body = { choices: [{ message: { content: 'Hi' }, finish_reason: 'stop' }] };
+  expect(textOf(await client('groq', (await model([{ raw: { status: 201, body } }])).url).ask())).toBe('Hi');
+});
+
+const redirect = (status: number, location: string) => ({ raw: { status, headers: { location }, body: '' } });
+
+test.each([307, 308])('a redirect with %i within the origin is followed, with the key and the body', async (status) => {
+  const scripted = await model([redirect(status, '/v2/chat/completions'), 'Hi']);
+  expect(textOf(await client('groq', scripted.url, { apiKey: 'invented' }).ask())).toBe('Hi');
+  expect(scripted.requests[1]).toMatchObject({
+    path: '/v2/chat/completions',
+    headers: { authorization: 'Bearer invented' },
+    raw: scripted.requests[0]?.raw,
+  });
+});
+
+test('a redirect to another origin, or one without end, is named', async () => {
+  const other = await model();
+  for (const location of [`${other.url}/v1/chat/completions`, '/v1/chat/completions']) {
+    const scripted = await model(redirect(307, location));
+    await expect(client('groq', scripted.url).ask()).rejects.toThrow(`redirected to ${location}`);
+  }
+  expect(other.paths).toEqual([]);
 });
 
 test('a whole reply may start with a byte order mark', async () => {

@@ -13,6 +13,7 @@ const BAD_ENDINGS = [
   ['google', 'OTHER', gemini('OTHER')],
   ['anthropic', 'novel', sse({ type: 'message_delta', delta: { stop_reason: 'novel' } }, { type: 'message_stop' })],
   ['xai', 'cancelled', sse({ type: 'response.completed', response: { status: 'cancelled' } })],
+  ['xai', 'novel', sse({ type: 'response.incomplete', response: { incomplete_details: { reason: 'novel' } } })],
   ['ollama', 'unload', '{"done":true,"done_reason":"unload"}\n'],
 ] as const;
 
@@ -40,6 +41,11 @@ test('replies that stay empty fail the run', async () => {
 test('a reply that promises a call and holds none is asked for again', async () => {
   const { run, model } = await play({}, [{ raw: { body: chat('tool_calls') } }, 'Fine']);
   expect([run.stdout, model.requests[1]?.raw]).toEqual(['Fine\n', expect.stringContaining('Send it again')]);
+});
+
+test('calls that stay malformed are not blamed on the output limit', async () => {
+  const { run } = await play({}, Array(3).fill({ raw: { body: chat('tool_calls') } }));
+  expect(run).toMatchObject({ code: 3, stderr: expect.stringContaining('malformed') });
 });
 
 test('a call in the older function_call form runs', async () => {
@@ -106,6 +112,7 @@ test.each([
 
 test.each([
   ['\n<think>a < b</think>\n\nYes <think>', 'a < b', 'Yes <think>'],
+  ['<thought>a</thought>\n<thinking>b</thinking> Yes', 'ab', 'Yes'],
   ['<th> is a cell', '', '<th> is a cell'],
   ['<thi', '', '<thi'],
   ['Use <think>x</think>', '', 'Use <think>x</think>'],
@@ -129,4 +136,49 @@ test('reasoning and text that arrive together with an error are still told, in t
     'delta' in event ? [...event.delta].map((one) => `${event.type} ${one}`) : [],
   );
   expect(told).toEqual(['reasoning a', 'reasoning b', 'text c', 'text d']);
+});
+
+const half = sse({ choices: [{ delta: { content: 'Half' } }] });
+
+test.each([
+  sse({ object: 'error', message: 'Engine died' }, { choices: [{ finish_reason: 'stop' }] }),
+  sse({ detail: 'Engine died' }, { choices: [], usage: { prompt_tokens: 1 } }),
+  sse('[ERROR] Engine died'),
+  'error: {"message":"Engine died"}\n\n',
+  '{"error":"Engine died"}\n\n',
+])("a failure in a server's own form is no success, though the stream closes as usual: %j", async (failure) => {
+  const raw = { headers: { 'x-should-retry': 'false' }, body: half + failure + sse('[DONE]') };
+  await expect(client('groq', (await model({ raw })).url).ask()).rejects.toThrow('Engine died');
+});
+
+test('an unknown event within a reply that gives no reason for its end is ignored', async () => {
+  const body = sse({ type: 'ping' }, 'ping') + half + sse('[DONE]');
+  expect((await client('groq', (await model({ raw: { body } })).url).ask()).stop).toBe('end');
+});
+
+test.each([
+  ['length', 'length'],
+  ['content_filter', 'refusal'],
+])('a stop that follows the reason %s does not hide it', async (reason, stop) => {
+  const body = half + sse(...[reason, 'stop'].map((finish_reason) => ({ choices: [{ finish_reason }] })), '[DONE]');
+  expect((await client('groq', (await model({ raw: { body } })).url).ask()).stop).toBe(stop);
+});
+
+test('a whole reply that is sent as one event is read', async () => {
+  const body = sse({ choices: [{ message: { content: 'Hi' }, finish_reason: 'stop' }] }, '[DONE]');
+  expect((await client('groq', (await model({ raw: { body } })).url).ask()).parts).toMatchObject([{ text: 'Hi' }]);
+});
+
+test('text and a call that only the last event of a response holds are not lost', async () => {
+  const output = [
+    { type: 'reasoning' },
+    { type: 'message', content: [{ type: 'output_text', text: 'Hi' }] },
+    { type: 'function_call', call_id: 'a', name: 'read', arguments: '{}' },
+  ];
+  const body = sse(
+    { type: 'response.reasoning_text.delta', output_index: 0, delta: 'Hm' },
+    { type: 'response.completed', response: { output } },
+  );
+  const { parts } = await client('xai', (await model({ raw: { body } })).url).ask();
+  expect(parts).toMatchObject([{ text: 'Hm' }, { text: 'Hi' }, { name: 'read' }]);
 });

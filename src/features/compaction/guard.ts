@@ -138,7 +138,11 @@ export function contextGuard(summariser: Summariser): Hooks {
       const fixed = prefixTokens(agent.transcript.prefix);
       const stated = Number(STATED_WINDOW.exec(fault.detail)?.[1]);
       const learnt = stated < windowOf(info) && stated > fixed + 4 * LEAST_OUTPUT;
-      if (learnt) statedWindows.set(info, stated);
+      if (learnt) {
+        statedWindows.set(info, stated);
+        // The server counts the output limit too, and a limit that fills the window would rest on an estimate.
+        info.maxOutput = Math.min(info.maxOutput, Math.floor(stated / 4));
+      }
       refuseWhatCannotFit(agent);
       // The provider refused this much history, so the threshold is lowered to it, whatever weft's own count says.
       const history = sumTokens(agent.transcript.messages);

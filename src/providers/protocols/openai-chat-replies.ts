@@ -72,12 +72,18 @@ function startsAnew(json: string, piece: string): boolean {
   return piece.startsWith('{') && json.endsWith('}') && parseArguments(json) !== undefined;
 }
 
+function wholeDelta(message: Delta): Delta {
+  return { ...message, tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })) };
+}
+
 export function decoder(draft: Draft): (chunk: Chunk) => void {
   const byIndex = new Map<number | undefined, OpenCall>();
   const byId = new Map<string, OpenCall>();
   const replay: ReasoningReplay = {};
   let reasoning: ReasoningPart | undefined;
   let latest: OpenCall | undefined;
+  /** What has followed the latest piece of the reply without being a part of one. */
+  let stray: Chunk | undefined;
 
   function think(field: ReasoningReplay['field'], text: string | undefined): void {
     reasoning ??= draft.open('reasoning', replay) as ReasoningPart;
@@ -122,9 +128,19 @@ export function decoder(draft: Draft): (chunk: Chunk) => void {
     if (delta.function_call?.name || delta.function_call?.arguments) extendCall({ function: delta.function_call });
   }
 
+  function end(reason: string): void {
+    const stop = STOPS.get(reason.toLowerCase());
+    if (!stop) draft.failure ??= new UnfinishedReply(reason);
+    // Some gateways add a `stop` of their own after the real reason.
+    else if (stop !== 'end' || !draft.stop) draft.stop = stop;
+    draft.promisesCall ||= CALL_ENDINGS.includes(reason.toLowerCase());
+  }
+
   return (chunk) => {
     const {
-      delta,
+      message,
+      // A gateway that cannot stream may send the whole reply as one event.
+      delta = message && draft.size === 0 ? wholeDelta(message) : undefined,
       finish_reason: reason,
       native_finish_reason: native,
       error = chunk.x_groq?.error,
@@ -133,13 +149,14 @@ export function decoder(draft: Draft): (chunk: Chunk) => void {
     if (reason === 'insufficient_system_resource') throw new StreamFailure({ error: { code: 503, message: reason } });
     if (native && NATIVE_FAILURE.test(native)) draft.failure ??= new UnfinishedReply(native);
     if (delta) apply(delta);
-    if (reason || chunk === DONE) {
-      // Some hosts give no reason at all.
-      draft.stop = reason ? STOPS.get(reason.toLowerCase()) : (draft.stop ?? 'end');
-      if (!draft.stop) draft.failure ??= new UnfinishedReply(reason);
-      draft.promisesCall ||= CALL_ENDINGS.includes(reason?.toLowerCase() ?? '');
-    }
+    if (reason) end(reason);
     const usage = chunk.usage ?? chunk.x_groq?.usage;
+    if (chunk === DONE) {
+      // Some hosts give no reason at all. Others report a failure in a form of their own, and then close as usual.
+      if (stray && !draft.stop && !draft.failure) throw new StreamFailure(stray);
+      draft.stop ??= 'end';
+    } else if (delta) stray = undefined;
+    else if (!chunk.choices && !usage) stray = chunk;
     if (!usage) return;
     draft.cost = reportedCost(usage) ?? draft.cost;
     const details = usage.prompt_tokens_details;
@@ -154,7 +171,5 @@ export function decoder(draft: Draft): (chunk: Chunk) => void {
 
 export function eventsOf(document: Chunk): unknown[] {
   const [choice] = document.choices ?? [];
-  if (!choice?.message) return [];
-  const tool_calls = choice.message.tool_calls?.map((call, index) => ({ ...call, index }));
-  return [{ ...document, choices: [{ ...choice, delta: { ...choice.message, tool_calls } }] }, DONE];
+  return choice?.message ? [{ ...document, choices: [{ ...choice, delta: undefined }] }, DONE] : [];
 }

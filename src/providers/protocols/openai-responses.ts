@@ -1,12 +1,20 @@
 /** OpenAI Responses, which xAI speaks too. Nothing is stored with the service; reasoning travels encrypted. */
 import type * as Wire from 'openai/resources/responses/responses';
-import type { AssistantMessage, Image, ReasoningPart, TextPart } from '../../core/messages.ts';
+import type { AssistantMessage, Image, ReasoningPart, StopReason, TextPart } from '../../core/messages.ts';
 import type { Group } from '../body.ts';
 import { type Draft, type OpenCall, reportedCost, stringOf, usageFromTotal } from '../draft.ts';
 import { StreamFailure, UnfinishedReply } from '../failures.ts';
 import { bearer, dataUrl, type Protocol } from '../protocol.ts';
 
 const SMALLEST_OUTPUT = 16;
+/** By the reason for which a reply is incomplete. */
+const STOPS = new Map<string | undefined, StopReason>([
+  [undefined, 'length'],
+  ['max_output_tokens', 'length'],
+  ['max_tokens', 'length'],
+  ['length', 'length'],
+  ['content_filter', 'refusal'],
+]);
 
 type Replay = {
   item?: Wire.ResponseReasoningItem;
@@ -101,15 +109,22 @@ function decoder(draft: Draft): (event: Wire.ResponseStreamEvent) => void {
     }
   }
 
-  function finish({ incomplete_details, output, status = 'completed' }: Wire.Response, incomplete: boolean): void {
+  function finish(
+    { incomplete_details, error, output, status = 'completed' }: Wire.Response,
+    incomplete: boolean,
+  ): void {
+    if (error?.message) throw new StreamFailure({ error });
     if (!incomplete && status !== 'completed') throw new UnfinishedReply(status);
-    const streamed = draft.parts.length > 0;
+    const streamed = new Set(draft.parts.map(({ type }) => type));
     // Some servers give an item whole only here.
     for (const [index, item] of (output ?? []).entries()) {
       const call = item.type === 'function_call' ? calls.get(item.call_id) : undefined;
-      if (!streamed || (call && !call.replay)) complete(String(index), item);
+      const isAbsent =
+        item.type === 'reasoning' ? streamed.size === 0 : !streamed.has(item.type === 'message' ? 'text' : 'open-call');
+      if (isAbsent || (call && !call.replay)) complete(String(index), item);
     }
-    draft.stop = incomplete ? (incomplete_details?.reason === 'content_filter' ? 'refusal' : 'length') : 'end';
+    draft.stop = incomplete ? STOPS.get(incomplete_details?.reason ?? undefined) : 'end';
+    if (!draft.stop) throw new UnfinishedReply(incomplete_details?.reason);
   }
 
   function count({ usage }: Wire.Response): void {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { estimateTokens } from '../../../src/core/tokens.ts';
-import { call, model, workspace } from '../../support/index.ts';
+import { call, model, play, workspace } from '../../support/index.ts';
 import type { Request } from '../../support/model.ts';
 import { asker, compactions, filler, logs, userTexts } from '../../support/sessions.ts';
 
@@ -146,4 +146,11 @@ test('a sub-agent compacts its own conversation', async () => {
   expect(scripted.requests[6]?.raw).toMatch(/ROOT-RULE.*THE SUMMARY.*the errand/s);
   expect(scripted.requests[7]?.raw).not.toContain('THE SUMMARY');
   expect(scripted.results()).toEqual([expect.stringContaining('found it')]);
+});
+
+test('once a server has named its window, the output limit leaves room for an error in the estimate', async () => {
+  const { run } = await play({}, ({ body }) =>
+    body.max_tokens > 4000 ? overflow("This model's maximum context length is 8192 tokens.") : 'Fine',
+  );
+  expect(run.stdout).toBe('Fine\n');
 });
