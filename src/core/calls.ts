@@ -26,7 +26,10 @@ export async function runCalls(scope: Scope, calls: ToolCall[]): Promise<ToolMes
       'action' in prepared && prepared.action.effects.some((e) => mayChangeFiles(e) || e.kind === 'exclusive');
     if (alone) await Promise.all(results);
     const output = 'action' in prepared ? execute(scope, review, call, prepared) : Promise.resolve(prepared);
-    const result = output.then((done) => record(scope, call, done));
+    const result = output.then((done) => {
+      if (done.ok === false) review.failed(call);
+      return record(scope, call, done);
+    });
     // A failure to log surfaces at the next await; until then it must not count as unhandled.
     result.catch(() => {});
     results.push(result);
@@ -114,7 +117,13 @@ async function execute(scope: Scope, review: Review, original: ToolCall, asked: 
 }
 
 function failure({ turn }: Scope, error: unknown, interrupted = NOT_STARTED): ToolOutput {
-  if (turn.signal.aborted) return { ok: false, text: interrupted, brief: phrase('brief.interrupted') };
+  if (turn.signal.aborted)
+    return {
+      ok: false,
+      text: interrupted,
+      brief: phrase('brief.interrupted'),
+      ...(interrupted === NOT_STARTED && { refused: true }),
+    };
   return { ok: false, text: messageOf(error), brief: error instanceof CallError ? error.brief : undefined };
 }
 

@@ -14,7 +14,7 @@ export interface Question {
   rules: string[];
   /** For an ordinary edit in the project: the rule that allows all such edits. */
   allEdits?: string;
-  /** It is asked, or asked again, because the person cut down a change that precedes it. */
+  /** It is asked, or asked again, because a change that precedes it was cut down or has failed. */
   afterCut?: true;
   /** Further harmless rules that the person may accept in the same breath. */
   preset?: string[];

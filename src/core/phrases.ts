@@ -112,10 +112,10 @@ export const phrase = phraseMaker(() => ({
     pt: 'Ajustado por você',
   },
   'call.afterCut': {
-    en: 'This would run on the change as you cut it down.',
-    zh: '这将在你删改后的变更上运行。',
-    ja: '一部を除外・修正した変更に対して実行されます。',
-    pt: 'Isto rodaria sobre a alteração como você a deixou.',
+    en: 'An earlier change was not applied as proposed.',
+    zh: '之前的变更未按原提议应用。',
+    ja: '先行する変更は提案どおりには適用されていません。',
+    pt: 'Uma alteração anterior não foi aplicada como proposta.',
   },
   'call.changed': {
     en: '{subject} is no longer what was shown, so that answer was not used.',

@@ -40,16 +40,19 @@ async function vet(scope: Scope, asked: Prepared): Promise<Prepared | ToolOutput
 export class Review {
   readonly #scope: Scope;
   readonly #prepare: (call: ToolCall) => Promise<Prepared>;
+  readonly #calls: ToolCall[];
   /** The calls that have not been let through or refused yet, in order. */
   readonly #undecided: Set<ToolCall>;
   readonly #rulings = new Map<ToolCall, { shown: Proposal; ruling: Ruling }>();
+  readonly #approvedChanges = new Set<ToolCall>();
   #declined = false;
-  /** A change was left out or amended, and no command has been approved in the knowledge of that. */
+  /** A change was left out or amended, or has failed since it was approved. */
   #cutDown = false;
 
   constructor(scope: Scope, calls: ToolCall[], prepare: (call: ToolCall) => Promise<Prepared>) {
     this.#scope = scope;
     this.#prepare = prepare;
+    this.#calls = calls;
     this.#undecided = new Set(calls);
   }
 
@@ -63,6 +66,18 @@ export class Review {
   /** Keeps a call out of later questions. */
   settle(call: ToolCall): void {
     this.#undecided.delete(call);
+  }
+
+  /** The yes to a command was given for the changes before it too, so it does not outlast their failure. */
+  failed(call: ToolCall): void {
+    if (this.#approvedChanges.has(call) && !this.#scope.agent.approve?.oneByOne) this.#cutDownAt(call);
+  }
+
+  /** What follows the change, other than further changes, is asked about again. */
+  #cutDownAt(change: ToolCall): void {
+    this.#cutDown = true;
+    for (const call of this.#calls.slice(this.#calls.indexOf(change) + 1))
+      if (!this.#approvedChanges.has(call) && !this.#rulings.get(call)?.ruling.instead) this.#rulings.delete(call);
   }
 
   /** Resolves with the call that may run, or with the result that tells the model why it may not. */
@@ -153,18 +168,18 @@ export class Review {
     const answer = await askOnce(agent, { items, divisible: true }, turn.signal);
     if (answer.choice === 'again') return;
     this.#declined = answer.choice === 'no' && !agent.approve?.oneByOne;
-    let cutNow = false;
+    let firstCut: ToolCall | undefined;
     for (const [index, group] of groups.entries()) {
       const rulings = rulingsOf(group, answer, index);
-      const isChange = group[0]?.preview?.type === 'change';
       for (const [at, shown] of group.entries()) {
         const ruling = rulings[at] ?? {};
-        // A command that follows a change which this very answer cut down is asked about again.
-        if (isChange || !cutNow || ruling.instead) this.#rulings.set(shown.original, { shown, ruling });
+        this.#rulings.set(shown.original, { shown, ruling });
+        if (shown.preview?.type !== 'change' || answer.choice === 'no') continue;
+        if (!ruling.instead) this.#approvedChanges.add(shown.original);
+        if (ruling.instead || ruling.amended !== undefined) firstCut ??= shown.original;
       }
-      cutNow ||= isChange && answer.choice !== 'no' && rulings.some((one) => one.instead || one.amended !== undefined);
     }
-    this.#cutDown ||= cutNow;
+    if (firstCut) this.#cutDownAt(firstCut);
   }
 
   /** The calls that need approval now. Nothing if `current` no longer does. */

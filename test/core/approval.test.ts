@@ -87,6 +87,19 @@ test('a command that a rule allows is asked about once a change was cut down', a
   expect(scripted.results()[1]).toContain('left this call out');
 });
 
+test.each([
+  ['no longer fits', 'echo other > a.txt', []],
+  ['is shown again and amended', 'echo more >> a.txt', [{ choice: 'once', amended: { 0: 'mine\n' } }]],
+] as [string, string, Approval[]][])(
+  'a command is asked about again if an approved edit %s',
+  async (_, first, more) => {
+    const calls = [shell(first), edit('one', 'two'), shell('touch made')];
+    const { app, project, asked } = await reviewing([{ calls }], A, [{ choice: 'once' }, ...more, { choice: 'no' }]);
+    await app.send('go');
+    expect([asked().at(-1), project.exists('made')]).toEqual([['touch made'], false]);
+  },
+);
+
 /** Two edits to one file, which the person amends together, under a guard that keeps its input and forbids one word. */
 async function amendUnderGuard(text: string) {
   const command = 'tee seen.json | grep -q forbidden && exit 2; exit 0';

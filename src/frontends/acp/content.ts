@@ -42,7 +42,7 @@ export function toolContent(view: View, cwd: string): Acp.ToolCallContent {
 }
 
 export function describeCall({ id, name, args }: Pick<ToolCall, 'id' | 'name' | 'args'>, cwd: string): Acp.ToolCall {
-  const subject = [args.command, args.pattern, args.path, args.url, args.query].find(
+  const subject = [args.command, args.pattern, args.path, args.url, args.query, args.action].find(
     (value) => typeof value === 'string',
   );
   const locations = typeof args.path === 'string' ? [{ path: resolve(cwd, args.path) }] : undefined;

@@ -52,8 +52,11 @@ export function editorApprover({ app, ask }: Editor): Approver {
     const choice = await askAbout(request, items, more);
     if (choice !== 'each') return { choice };
     const omitted: number[] = [];
-    for (const [index, item] of items.entries())
+    for (const [index, item] of items.entries()) {
+      // The review asks again about a command that follows a rejected change, and says why.
+      if (item.preview?.type === 'command' && omitted.some((at) => items[at]?.preview?.type === 'change')) continue;
       if ((await askAbout(request, [item], [])) === 'no') omitted.push(index);
+    }
     return omitted.length === items.length ? { choice: 'no' } : { choice: 'once', omitted };
   };
 }

@@ -89,6 +89,16 @@ test('an editor is asked once about a whole reply, and may then decide one by on
   expect([project.read('a.txt'), project.exists('b.txt')]).toEqual(['new\n', false]);
 });
 
+test('a command that follows a rejected edit is asked about once more, not twice', async () => {
+  const project = workspace({ 'a.txt': 'old\n' });
+  const scripted = await model([{ calls: [edit, call('shell', { command: 'touch made' })] }, 'Done.']);
+  const answers = ['each', 'no', 'no'];
+  const editor = await openEditor(project, scripted.flags(), () => answers.shift());
+  await editor.prompt((await editor.newSession()).sessionId, 'go');
+  expect(JSON.stringify(editor.questions.at(-1))).toContain('not applied as proposed');
+  expect([editor.questions.length, project.exists('made')]).toEqual([3, false]);
+});
+
 test('a job that fails between prompts wakes the agent', async () => {
   const project = workspace();
   const command = 'until [ -e go ]; do sleep 0.02; done; echo boom; exit 1';

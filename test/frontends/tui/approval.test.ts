@@ -196,6 +196,15 @@ test('a sentence that begins with a route, and names no command, is a note', asy
   expect([project.exists('made'), model.results()[0]]).toEqual([false, expect.stringContaining('/health should')]);
 });
 
+test('Ctrl+C at the panel shows nothing of what the model is told', async () => {
+  const { terminal } = await session([touch]);
+  terminal.send('go');
+  await terminal.waitFor('Run this command?');
+  terminal.press('ctrl+c');
+  await terminal.waitFor('◆');
+  expect(terminal.text()).toContain('touch made  interrupted\n\n! Interrupted.');
+});
+
 test('a change of mode settles the panel', async () => {
   const { terminal, project } = await session([call('write', { path: 'a', content: 'x\n' }), 'Finished.']);
   terminal.send('go');
@@ -217,7 +226,7 @@ test('a hunk and a file can be left out, and the command is then asked about aga
   await terminal.answer('\x1b[A\x1b[A\r');
   await terminal.waitFor('[✓] line 28');
   await terminal.answer('\x1b[B\x1b[B \x1b[B \r');
-  await terminal.waitFor(/cut it down.*Run this command\?/s);
+  await terminal.waitFor(/not applied as proposed.*Run this command\?/s);
   expect(project.exists('made')).toBe(false);
   await terminal.answer('\r');
   await terminal.waitFor('Finished.');
