@@ -37,7 +37,7 @@ test('a result that the provider first meets in the next turn, and refuses, cost
   const refusing = ({ results }) =>
     results.join().includes('banned') ? { raw: { status: 400, body: { error: { message: 'Filtered' } } } } : 'Next.';
   const { app } = await startApp(
-    [check('echo banned'), refusing, refusing],
+    [check('echo banned'), refusing, refusing, refusing],
     {},
     { approve: async () => ({ choice: 'once' }) },
   );
