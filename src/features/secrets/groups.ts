@@ -7,8 +7,9 @@ import type { Span } from './shapes.ts';
 
 const GROUP = '(?:secrets|tokens|passwords|credentials|api[_-]?keys)';
 const GROUP_NAME = new RegExp(`(?:^|[_.])${GROUP}$`, 'i');
-const ANY_GROUP = new RegExp(String.raw`${GROUP}["']?(?:\]| ?[:=] ?[[{]?)\r?\n`, 'i');
-const SECRET_KIND = /\bkind"?: "?Secret\b/;
+/** What follows the name of a group on its line. */
+export const GROUP_OPENING = new RegExp(String.raw`(?<=${GROUP})["']?(?:\]| ?[:=] ?[[{]?)\r?\n`, 'iy');
+export const SECRET_KIND = /\bkind"?: "?Secret\b/;
 /** A section, a pair or an item of a list, after the number or the diff's sign that a tool may have put before it. */
 const ENTRY =
   /^(?: *\d+\t|\+|-(?!--| \S))?(?<indent>[ \t]*)(?:\[(?<section>[\w. "-]+)\]|(?<item>- )?(?:["']?(?<name>[\w.-]+)["']?(?::| ?=(?![=\r\n])) *)?["']?(?<value>[\w+/-]+=*(?=["']?,?\r?$))?)/gm;
@@ -41,7 +42,6 @@ function findInDocument(document: string, offset: number, spans: Span[]): void {
 }
 
 export function findInGroups(text: string, spans: Span[]): void {
-  if (!SECRET_KIND.test(text) && !ANY_GROUP.test(text)) return;
   let offset = 0;
   for (const document of text.split(DOCUMENT_END)) {
     findInDocument(document, offset, spans);

@@ -1,5 +1,5 @@
 /** Finds secrets that weft has never been told of, by how they look. Every search here takes linear time. */
-import { findInGroups } from './groups.ts';
+import { findInGroups, GROUP_OPENING, SECRET_KIND } from './groups.ts';
 import { isMereId, isSecretByShape, isStandIn, isUrlPassword, kindOfName, looksRandom } from './judge.ts';
 import { linkAt } from './links.ts';
 import { findPrivateKeys } from './private-keys.ts';
@@ -18,7 +18,7 @@ const IN_URL =
 const IN_COMMAND =
   /(?:\b(?:mysql\w*|mariadb) .{0,200}?(?<= )-p|\bsshpass -p ?|\b(?:docker|podman|az) login.{0,200}? -p |\bredis-cli.{0,200}? -a |\bcurl .{0,200}?(?<= )(?:-u|--user) ["']?[\w.@-]{0,64}:|\bIDENTIFIED BY )["']?([^\s"'`]{8,256})/g;
 /** The password in a data source of Go's MySQL driver. */
-const IN_DATA_SOURCE = /:([^\s:"'`]{8,128})(?=@(?:tcp|unix)\()/g;
+const IN_DATA_SOURCE = /:([^\s:"'`]{8,128})(?=@tcp\()/g;
 
 const NAME_PART =
   /key|token|secret|pass|pw|psk|salt|auth|credential|cookie|bearer|_pat\b|[?&]sig=|senha|segredo|密码|密钥|令牌|パスワード|トークン/gi;
@@ -76,13 +76,16 @@ function valuesAt(text: string, at: number, quoted: boolean): string[] {
   return BARE_VALUES.flatMap(read).filter((value) => !CODE.test(value) || (/[#@%^]/.test(value) && isGenerated(value)));
 }
 
-function findNamed(text: string, spans: Span[]): void {
+/** Returns whether one of the names opens a group, which spares a search for those. */
+function findNamed(text: string, spans: Span[]): boolean {
+  let hasGroup = false;
   NAME_PART.lastIndex = 0;
   for (let part = NAME_PART.exec(text); part; part = NAME_PART.exec(text)) {
     const isSignature = part[0].endsWith('=');
     const partEnd = NAME_PART.lastIndex - (isSignature ? 1 : 0);
     const nameEnd = partEnd + (matchAt(NAME_REST, text, partEnd)?.[0].length ?? 0);
     NAME_PART.lastIndex = nameEnd;
+    hasGroup ||= text[nameEnd - 1]?.toLowerCase() === 's' && !!matchAt(GROUP_OPENING, text, nameEnd);
     const link = linkAt(text, nameEnd);
     if (!link) continue;
     const { end: start, spaced } = link;
@@ -109,17 +112,18 @@ function findNamed(text: string, spans: Span[]): void {
     for (; item && isSecretByShape(kind, item); item = NEXT_ITEM.exec(text)?.[1])
       spans.push({ start: NEXT_ITEM.lastIndex - item.length, end: NEXT_ITEM.lastIndex, name });
   }
+  return hasGroup;
 }
 
 /** In no order, and they may overlap. `keyLineEnds` are places that are known to lie inside a private key. */
 export function findByShape(text: string, keyLineEnds: number[] = []): Span[] {
   const spans: Span[] = [];
-  findNamed(text, spans);
+  const hasGroup = findNamed(text, spans);
   findTokens(text, spans);
   if (text.includes('://')) findInUrls(text, spans);
   if (/ -[apu]| --user | BY /.test(text)) findPlaced(IN_COMMAND, text, spans);
-  if (/@(?:tcp|unix)\(/.test(text)) findPlaced(IN_DATA_SOURCE, text, spans);
-  findInGroups(text, spans);
+  if (text.includes('@tcp(')) findPlaced(IN_DATA_SOURCE, text, spans);
+  if (hasGroup || (text.includes('Secret') && SECRET_KIND.test(text))) findInGroups(text, spans);
   findPrivateKeys(text, keyLineEnds, spans);
   return spans;
 }
