@@ -6,11 +6,18 @@ export type CommandLine = string | string[];
 /** A variable or substitution that starts a path stands for the project's folder or the script's own. */
 const FOLDER_VALUE = /(?:\$\([^()\n]*\)|\$\{[^{}\n]*\}|\$[\w:]+|%\w+%)(?="?[\\/])/g;
 const WORD = /(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|()`<])+|[;&|()`\n]/g;
+const SUBSTITUTION = /\$\(([^()]*)\)/g;
 const OTHER_LANGUAGE = /\.([cm]?[jt]sx?|py|rb|pl|php|lua)$/i;
 const OTHER_INTERPRETER = /^#!.*(node|deno|bun|python|ruby|perl|php|lua|uv)/;
 /** The text that a script gives to a call which loads or runs something. */
 const LOADED =
   /\b(?:import|from|require\w*|exec\w*|spawn\w*|fork|system|run|call|Popen|check_\w+)\b[ (]*(?:\[sys\.executable)?((?:[[, ]*(?:"[^"\n]*"|'[^'\n]*'))+)/g;
+/** A script that is named anywhere in another's text: a shell script, or any that is joined to that one's own folder. */
+const NAMED_SCRIPT =
+  /["']([\w./-]+\.(?:ba|z)?sh)["']|(?:dirname|__file__|__dir__)\b.*["']\/?([\w./-]+\.(?:[cm]?[jt]s|py|rb))["']/g;
+/** A variable of a shell, a Makefile or a justfile that is given a plain value, and a use of any variable. */
+const ASSIGNMENT = /(?<![\w-])(\w+) *[:?]?= *["']?([\w./-]+)["']?(?=[\s;]|$)/g;
+const VARIABLE = /\$(\w+)|\$[({](\w+)[)}]|\{\{ *(\w+) *\}\}/g;
 const PYTHON_IMPORT = /^[ \t]*(?:from +\.?([\w.]*) +)?import +(\([^()]*\)|.*)/gm;
 /** A rule of a Makefile or a justfile: its names, the rules that it needs, and its indented commands. */
 const TASK_RULE = /^@?([\w][\w ./-]*):(?!=)(.*)((?:\r?\n[ \t]+.*)*)/gm;
@@ -18,15 +25,24 @@ const TASK_RULE = /^@?([\w][\w ./-]*):(?!=)(.*)((?:\r?\n[ \t]+.*)*)/gm;
 const withPlainFolders = (text: string): string =>
   text.replace(/\$(?:HOME|\{HOME\})(?="?\/)/g, '~').replace(FOLDER_VALUE, '.');
 
+/** Fills in the variables to which `definitions` gives a plain value. */
+function withVariables(text: string, definitions: string): string {
+  const values = new Map(Array.from(definitions.matchAll(ASSIGNMENT), ([, name, value]) => [name, value]));
+  return text.replace(VARIABLE, (use, ...names) => values.get(names.find(Boolean)) ?? use);
+}
+
 /** The words of each simple command. */
 export function commandsIn(line: CommandLine): string[][] {
   if (Array.isArray(line)) return [line.map(withPlainFolders)];
   const commands: string[][] = [[]];
-  for (const word of withPlainFolders(line.replace(/^[ \t]*#.*|\\\r?\n/gm, ' ')).match(WORD) ?? []) {
+  const code = line.replace(/^[ \t]*#.*|\\\r?\n/gm, ' ');
+  for (const word of withPlainFolders(withVariables(code, code)).match(WORD) ?? []) {
     if (/^[;&|()`\n]$/.test(word)) commands.push([]);
     else commands.at(-1)?.push(word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
   }
-  return commands;
+  // A substitution between double quotes is part of a word, and yet runs.
+  const quoted = commands.flat().flatMap((word) => Array.from(word.matchAll(SUBSTITUTION), ([, inner = '']) => inner));
+  return [...commands, ...quoted.flatMap(commandsIn)];
 }
 
 export function isShellScript(path: string, text: string): boolean {
@@ -49,7 +65,8 @@ export function commandsOfScript(path: string, text: string): CommandLine[] {
   const loaded = [...text.matchAll(LOADED)].map(([, texts = '']) =>
     [...texts.matchAll(/"([^"]*)"|'([^']*)'/g)].map(([, double, single]) => double ?? single ?? ''),
   );
-  return [...loaded, ...(/\.[cm]?[jt]sx?$/.test(path) ? [] : pythonModules(text))];
+  const named = Array.from(text.matchAll(NAMED_SCRIPT), ([, shell, beside]) => ['sh', shell ?? beside ?? '']);
+  return [...loaded, ...named, ...(/\.[cm]?[jt]sx?$/.test(path) ? [] : pythonModules(text))];
 }
 
 /** The commands of the tasks that `words` name, or else of the first, and of the tasks that these need. By task. */
@@ -62,7 +79,7 @@ export function recipesFor(taskFile: string, words: string[]): Map<string, strin
     for (const [, names = '', needs = '', recipe = ''] of rules) {
       if (!names.split(' ').includes(task)) continue;
       for (const need of needs.match(/[\w./-]+/g) ?? []) wanted.add(need);
-      recipes.set(task, (recipes.get(task) ?? '') + recipe.replace(/^\s+[@+-]*/gm, '\n'));
+      recipes.set(task, (recipes.get(task) ?? '') + withVariables(recipe, taskFile).replace(/^\s+[@+-]*/gm, '\n'));
     }
   }
   return recipes;

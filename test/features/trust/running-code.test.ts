@@ -24,6 +24,10 @@ test.each([
   ['for f in "my scripts"/*.sh; do sh "$f"; done', ['my scripts/d.sh']],
   ['S=scripts/lib.sh; sh $S', ['scripts/lib.sh']],
   ['flock lock python3 tools/helper.py', ['tools/helper.py']],
+  ['D=bin; "$D"/check', ['bin/check']],
+  ['eval "$(cat scripts/lib.sh)"', ['scripts/lib.sh']],
+  ['make vars', ['Makefile', 'scripts/lib.sh']],
+  ['node scripts/e.cjs', ['scripts/e.cjs', 'scripts/lib.sh', 'tools/helper.py']],
   ['make check', ['Makefile', 'bin/check']],
   ['python3 tools/d.py', ['tools/d.py', 'tools/helper.py', 'tools/pkg/sub.py']],
   ['npx prettier --write src/app.js', ['prettier.config.js']],
@@ -38,7 +42,8 @@ test.each([
     'tools/d.py': 'import json, helper as h\nfrom pkg import (\n  sub,\n)',
     'tools/pkg/sub.py': '',
     'prettier.config.js': '',
-    Makefile: 'start:\n\tnode src/app.js\ncheck: lint\nlint:\n\t@bin/check\n',
+    Makefile: 'start:\n\tnode src/app.js\ncheck: lint\nlint:\n\t@bin/check\nS := scripts\nvars:\n\tsh $(S)/lib.sh\n',
+    'scripts/e.cjs': "const a = join(base, 'lib.sh');\nconst b = join(__dirname, '../tools/helper.py');",
     'package.json': { scripts: { lint: 'bin/check', test: 'node src/app.js' } },
     ...Object.fromEntries(
       ['scripts/lib.sh', 'bin/check', 'src/app.js', 'lib/util.js', 'tools/helper.py', 'my scripts/d.sh', 'test.js'].map(
