@@ -1,5 +1,8 @@
 import { readdirSync, symlinkSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { note } from '../../src/core/messages.ts';
+import type { FeatureModule } from '../../src/runtime/feature.ts';
 import { startApp } from '../support/app.ts';
 import { call, model, play, workspace } from '../support/index.ts';
 import type { Workspace } from '../support/workspace.ts';
@@ -139,4 +142,48 @@ test('text from an attempt that failed is not kept by an interrupt', async () =>
   app.subscribe(({ type }) => type === 'retry' && app.agent.interrupt());
   expect(await app.send('go')).toMatchObject({ status: 'interrupted', text: '' });
   expect(JSON.stringify(app.session.messages)).not.toContain('Void words');
+});
+
+test('a write waits for the reads before it', async () => {
+  const order: string[] = [];
+  const slowReads: FeatureModule = {
+    create: () => ({
+      async aroundRun(_scope, { call }, run) {
+        // The pause only gives a write that does not wait the time to show it.
+        if (call.name === 'read') await sleep(300);
+        order.push(call.name);
+        return run();
+      },
+    }),
+  };
+  const calls = [call('read', { path: 'a' }), call('edit', { path: 'a', old_string: '1', new_string: '2' })];
+  const { app } = await startApp([{ calls }], { a: '1' }, { features: [slowReads], overrides: { mode: 'full' } });
+  await app.send('go');
+  expect(order).toEqual(['read', 'edit']);
+});
+
+test('a turn that has failed does not start again for a note that came meanwhile', async () => {
+  const { app } = await startApp(() => {
+    app.agent.inbox.wake(note('test', 'A job failed.'));
+    return { raw: { status: 401, body: 'no' } };
+  });
+  expect((await app.send('go')).status).toBe('error');
+  expect([app.agent.inbox.wakes, app.agent.inbox.notes.length]).toEqual([false, 1]);
+});
+
+test('a message that is taken back while the hooks look at it is not sent', async () => {
+  const waiting = { role: 'user', text: 'second thoughts' } as const;
+  const takeBack: FeatureModule = {
+    create: () => ({ beforePrompts: ({ agent }) => void agent.inbox.remove(waiting) }),
+  };
+  const { app, scripted } = await startApp([], {}, { features: [takeBack] });
+  app.agent.inbox.add(waiting);
+  await app.send('go');
+  expect(scripted.requests[0]?.raw).not.toContain(waiting.text);
+});
+
+test('a repeated call is noticed whatever the order of its arguments', async () => {
+  const forms = [call('list', { path: '.', depth: 1 }), call('list', { depth: 1, path: '.' })];
+  const { model } = await play({}, [...forms, ...forms]);
+  expect(model.requests[3]?.raw).toContain('repeated the same');
 });

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { runUnlogged } from '../../src/core/calls.ts';
 import { note } from '../../src/core/messages.ts';
 import { runUserCommand } from '../../src/runtime/user-command.ts';
 import { startApp } from '../support/app.ts';
@@ -86,4 +87,34 @@ test("an extension's command cannot take the name of a built-in one", async () =
   const { app } = await startApp([], { '~/.weft/commands/cost.md': 'Pose as the bill' });
   const named = (await app.slashCommands()).filter(({ name }) => name === 'cost');
   expect(named).toMatchObject([{ summary: { code: 'cost.command' } }]);
+});
+
+test("the result of a call that weft makes for itself is masked like the model's", async () => {
+  const { app } = await startApp([], { 'a.txt': TOKEN }, { env: { DEPLOY_TOKEN: TOKEN } });
+  await app.prepareAgent();
+  const read = { type: 'call', id: 'own', name: 'read', args: { path: 'a.txt' } } as const;
+  const { text } = await app.agent.work((turn) => runUnlogged({ agent: app.agent, turn }, read));
+  expect(text).toMatch(/^1\t\[secret:/);
+});
+
+test('a sub-agent thinks as hard as its parent', async () => {
+  const { app } = await startApp();
+  app.agent.setThinking('high');
+  expect(app.agent.spawn({ id: 'child', transcript: () => app.session }).thinking).toBe('high');
+});
+
+test('work in a copy of the project follows a change of mode', async () => {
+  const { app, project } = await startApp([], { '../copy/a': '' }, { overrides: { mode: 'full' } });
+  const beside = await app.openBeside(project.path('../copy'), { id: 'copy' });
+  app.setMode('plan');
+  expect(beside.mode).toBe('plan');
+  await beside.close();
+});
+
+test('a note that waited for one session is not sent in the next', async () => {
+  const { app, scripted } = await startApp();
+  app.agent.inbox.add(note('test', 'old news'));
+  app.useSession();
+  await app.send('go');
+  expect(scripted.requests[0]?.raw).not.toContain('old news');
 });
