@@ -49,6 +49,6 @@ export const phrase = phraseMaker(() => ({
     en: 'running as job {id}',
     zh: '作为后台任务 {id} 运行',
     ja: 'ジョブ {id} として実行中',
-    pt: 'em execução como tarefa {id}',
+    pt: 'tarefa {id} em execução',
   },
 }));
