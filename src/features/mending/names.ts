@@ -48,10 +48,11 @@ export function toolMeant(written: string, tools: Tools): ToolSpec | undefined {
 
 function asDeclared(value: unknown, schema: unknown): unknown {
   if (typeof value !== 'string' || !isJsonObject(schema)) return value;
-  const { type } = schema;
+  const { type, items } = schema;
   const text = value.trim();
   if ((type === 'integer' || type === 'number') && /^-?\d{1,15}(\.\d+)?$/.test(text)) return Number(text);
   if (type === 'boolean' && /^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
+  if (type === 'array' && isJsonObject(items) && items.type === 'string' && /^[^[]/.test(text)) return [value];
   return type === 'array' || type === 'object' ? (parseJson(text) ?? value) : value;
 }
 

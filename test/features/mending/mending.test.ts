@@ -94,3 +94,10 @@ test("a call repeated from the user's message never runs", async () => {
   await project.run(['-p', `Print this: ${BLOCK}`, '--mode', 'full', ...scripted.flags()]);
   expect([scripted.requests.length, project.exists('made.txt')]).toEqual([1, false]);
 });
+
+test('one text stands for a list that holds it', async () => {
+  const { results } = await play({ 'a.ts': 'function main() {}\nfunction other() {}\n' }, [
+    { calls: ['main', '["main"'].map((symbols) => call('read', { path: 'a.ts', symbols })) },
+  ]);
+  expect(results).toEqual([expect.stringContaining('function main'), expect.stringContaining('Invalid arguments')]);
+});
