@@ -69,8 +69,11 @@ export async function summarise(messages: readonly Message[], job: SummaryJob): 
       const reply = await job.model.reply({ ...request, impatient: job.impatient }, job.signal, job.listen);
       return reply.stop === 'refusal' ? '' : clip(textOf(reply).trim(), job.length);
     } catch (error) {
-      if (!(error instanceof ProviderError && error.fault.failure === 'overflow') || attempt === ATTEMPTS) throw error;
-      budget = estimateTokens(transcript) / 2;
+      if (!(error instanceof ProviderError) || attempt === ATTEMPTS) throw error;
+      const { failure } = error.fault;
+      const mayBeStray = attempt === 1 && (failure === 'request' || failure === 'auth');
+      if (failure === 'overflow') budget = estimateTokens(transcript) / 2;
+      else if (!mayBeStray) throw error;
     }
   }
 }

@@ -82,13 +82,15 @@ function createRecovery(context: FeatureContext): Feature {
       if (mayBeContent(error.fault)) {
         const ladder = await ladderFor(scope, error);
         if (await ladder.descend()) return true;
-        if (!error.fault.retryable) {
-          ladder.restore();
+        ladder.restore();
+        // A server in trouble may have answered the first probe by chance.
+        const isOutage = error.fault.retryable || (error.fault.suspect && !(await isUp(scope)));
+        if (!isOutage) {
           if (await switchIfDown(scope, error)) return true;
           throw ladder.failure();
         }
       }
-      if (!wasUp || !error.fault.retryable) return false;
+      if (!wasUp || !given.fault.retryable) return false;
       // It is an outage after all, so the whole request is sent again and waited for.
       abandon(agent);
       servers.set(agent, 'down');

@@ -154,3 +154,16 @@ test('once a server has named its window, the output limit leaves room for an er
   );
   expect(run.stdout).toBe('Fine\n');
 });
+
+test('one stray refusal of a summary does not cost the older messages', async () => {
+  const steps = Array.from({ length: 10 }, (_, n) => ({
+    text: 'Thinking. '.repeat(300),
+    calls: [call('list', { depth: n + 1 })],
+  }));
+  const answers = [{ raw: { status: 400, body: 'Hiccup' } }];
+  const scripted = await model([...steps, overflow('prompt is too long')], {
+    side: () => answers.shift() ?? 'The gist.',
+  });
+  await workspace().run(['-p', 'x', ...scripted.flags()]);
+  expect(scripted.requests.at(-1)?.raw).toContain('The gist.');
+});

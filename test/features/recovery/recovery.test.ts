@@ -83,6 +83,12 @@ test.each([500, 502, 503])('an outage with %i is waited out, and nothing is left
   expect(scripted.requests.at(-1)?.raw).toContain('image_url');
 });
 
+test('an outage in which the server answers once is still waited out', async () => {
+  const down = (count: number) => Array(count).fill(failing(504));
+  const { app } = await startApp([call('list'), ...down(6), 'OK', ...down(6), 'Fine']);
+  expect((await app.send('look')).text).toBe('Fine');
+});
+
 test('a server that fails on some text is not waited for, and the next message goes through', async () => {
   const { app } = await startApp(
     ({ raw, results }) => (raw.includes('FORBIDDEN') ? failing(500) : results.length > 0 ? 'Fine' : read('a.txt')),
