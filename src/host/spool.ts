@@ -8,7 +8,7 @@ import { makePrivateFolder, newId, PRIVATE_FILE } from './private-files.ts';
 
 const MAX_SAVED_BYTES = 1_000_000_000;
 /** A longer output is only cut, because condensing it would take more than a moment. */
-const MAX_CONDENSED_BYTES = 16_000_000;
+const MAX_CONDENSED = { bytes: 16_000_000, lines: 500_000 };
 const CONTEXT_CHARS = 1000;
 /** Room for the line that says what was cut. */
 const POINTER_ROOM = 400;
@@ -99,7 +99,8 @@ export class Spool {
 
   #whole(): string | undefined {
     if (!this.#overflowed) return this.#head;
-    const path = this.#bytes <= MAX_CONDENSED_BYTES ? this.#completeFile() : undefined;
+    const isModest = this.#bytes <= MAX_CONDENSED.bytes && this.#lines <= MAX_CONDENSED.lines;
+    const path = isModest ? this.#completeFile() : undefined;
     return path && attempt(() => readFileSync(path, 'utf8'));
   }
 

@@ -30,7 +30,9 @@ test('a job that has been slowed for printing too much is still read to its end'
     return results.at(-1)?.includes('has ended') ? 'over' : call('job', { id: '1', action: 'output' });
   });
   const run = await project.run(['-p', 'go', ...scripted.flags(), '--mode', 'full', '--context', '4000k']);
-  expect([run.code, scripted.results().join('')]).toEqual([0, expect.stringContaining('y\nlast\n')]);
+  // The last line may come in a result of its own.
+  const lines = scripted.results().flatMap((result) => result.split('\n').filter((line) => /^(y|last)$/.test(line)));
+  expect([run.code, lines.slice(-2)]).toEqual([0, ['y', 'last']]);
 });
 
 test('fish runs commands, with both streams in order and no error of its own', async () => {
