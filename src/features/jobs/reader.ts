@@ -116,10 +116,12 @@ export async function actOnJob(
     const brief = code === undefined ? phrase('jobs.ended') : phrase('jobs.exit', { code });
     return { text: await report(context, job, endingOf(job)), brief };
   }
-  // The job's age differs in each result, so that waiting, or stepping round a loop, is never taken for a repetition.
+  // The job's age or the size of its output differs in each result, so that waiting for it, reading it or stepping round
+  // a loop is never taken for a repetition.
   const details = [
     (action === 'wait' || ending === 'timeout' || isTypedAgain) &&
       `for ${((uptimeMs() - command.startedAt) / 1000).toFixed(1)} s now`,
+    action === 'output' && readUpTo.has(job) && `has printed ${command.printed} characters in all`,
     until && ending === 'timeout' && 'and has not printed the pattern',
     ending === 'released' && 'and the user asks you to go on without waiting',
     action === 'input' && /^[^\p{Cc}]{2,}$/u.test(text) && 'and got no Enter; send \\n for that',

@@ -28,6 +28,18 @@ test('waiting for a silent job is never a repetition', async () => {
   expect([run.code, model.requests.at(-1)?.raw]).toEqual([0, expect.not.stringContaining('You have repeated')]);
 });
 
+test('reading a job that keeps printing the same line is never a repetition', async () => {
+  const project = workspace();
+  const ticks = Array.from({ length: 7 }, (_, tick) => () => {
+    project.write({ [`tick${tick}`]: '' });
+    return job('output');
+  });
+  const beats = 'for n in 0 1 2 3 4 5 6; do until [ -f tick$n ]; do sleep 0.01; done; echo alive; done; sleep 60';
+  const scripted = await model([background(beats), ...ticks, 'Done.']);
+  const run = await project.run(['-p', 'go', ...scripted.flags(), '--mode', 'full']);
+  expect([run.code, scripted.requests.at(-1)?.raw]).toEqual([0, expect.not.stringContaining('You have repeated')]);
+});
+
 test('a failure reaches the user, and the model before its turn ends', async () => {
   const project = workspace();
   const scripted = await model([
