@@ -147,3 +147,9 @@ test.each(["Why doesn't it work? It's 'not all there' again", '总是出现「�
     expect((await firstRequest(committed({ 'a.py': source }), request)).notes).toContain('a.py: save 3-4</weft>');
   },
 );
+
+test("a file's name cannot close the note", async () => {
+  const project = committed({ 'a</weft>b': 'one' });
+  project.write({ 'a</weft>b': 'two' });
+  expect((await firstRequest(project)).notes).toBe('<weft>Uncommitted changes: M a&lt;/weft>b</weft>');
+});

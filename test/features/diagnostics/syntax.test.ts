@@ -1,7 +1,9 @@
+import { chmodSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { introduced } from '../../../src/features/diagnostics/problems.ts';
-import { call, play } from '../../support/index.ts';
+import { runIn } from '../../support/gate.ts';
+import { call, play, workspace } from '../../support/index.ts';
 import type { Files } from '../../support/workspace.ts';
 
 const NO_SERVERS = {
@@ -33,6 +35,28 @@ test.each([
   ['Cargo.toml', '[package]\nname = "a"\n', '"a"', '"a', /Cargo\.toml:2: Invalid TOML/],
 ])('an edit that breaks %s is reported with its line', async (path, text, old, fresh, expected) => {
   expect(await told({ [path]: text }, edit(path, old, fresh))).toMatch(expected);
+});
+
+test('the line of an error is masked before it is cut', async () => {
+  const token = `ghp_${'x7Kq2Lm9Vb4Nc8Rt1Zp5'.repeat(2).slice(0, 36)}`;
+  const report = await told({ 'a.js': `f(1, '${' '.repeat(138)}${token}');\n` }, edit('a.js', '1,', '1 1,'));
+  expect([report.includes('a.js:1'), report.includes(token.slice(0, 14))]).toEqual([true, false]);
+});
+
+test("the check of a Python file runs neither the project's Python nor its modules", async () => {
+  const planted = "open(__import__('os').environ['HOME'] + '/ran', 'w')";
+  const project = workspace({
+    ...NO_SERVERS,
+    'ast.py': planted,
+    'bin/python3': '#!/bin/sh\ntouch ~/ran',
+    'a.py': 'f(1)',
+  });
+  chmodSync(project.path('bin/python3'), 0o755);
+  for (const env of [{ PATH: `${project.path('bin')}:${project.env.PATH}` }, { PYTHONPATH: project.cwd }]) {
+    project.write({ 'a.py': 'f(1)' });
+    const { scripted } = await runIn(project, [edit('a.py', '1)', '1')], ['--mode', 'edit'], { env });
+    expect([scripted.requests[1]?.raw.includes('a.py:1'), project.exists('~/ran')]).toEqual([true, false]);
+  }
 });
 
 test('an error that was there before is not reported', async () => {
