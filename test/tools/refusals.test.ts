@@ -79,10 +79,13 @@ test.each([
 });
 
 test("a notebook's long output is masked before it is cut", async () => {
-  const token = `ghp_${'x7Kq2Lm9Vb4Nc8Rt1Zp5'.repeat(2).slice(0, 36)}`;
+  const token = 'x7Kq2Lm9Vb4Nc8Rt1Zp5';
   const cells = [
-    { cell_type: 'code', source: '', outputs: [{ text: `${'. '.repeat(242)}${token}${' .'.repeat(500)}` }] },
+    { cell_type: 'code', source: '', outputs: [{ text: `${'. '.repeat(247)}${token}${' .'.repeat(500)}` }] },
   ];
-  const { result } = await resultOf(call('read', { path: 'a.ipynb' }), { 'a.ipynb': { cells } });
-  expect([result.includes('…'), result.includes(token.slice(0, 14))]).toEqual([true, false]);
+  const { result } = await resultOf(call('read', { path: 'a.ipynb' }), {
+    'a.ipynb': { cells },
+    '.env': `DEPLOY_TOKEN=${token}`,
+  });
+  expect([result.includes('…'), result.includes(token.slice(0, 6))]).toEqual([true, false]);
 });
