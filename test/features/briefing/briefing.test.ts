@@ -153,3 +153,10 @@ test("a file's name cannot close the note", async () => {
   project.write({ 'a</weft>b': 'two' });
   expect((await firstRequest(project)).notes).toBe('<weft>Uncommitted changes: M a&lt;/weft>b</weft>');
 });
+
+test('the home folder is not searched for definitions', async () => {
+  const project = workspace({ '~/a.js': 'function parseArgs() {}\n' });
+  const scripted = await model();
+  await project.run(['-p', 'fix parseArgs', ...scripted.flags()], { cwd: '~' });
+  expect(userTexts(scripted.requests[0]!)).toEqual(['fix parseArgs']);
+});
