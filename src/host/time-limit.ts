@@ -3,7 +3,7 @@ import { WeftError } from '../core/errors.ts';
 import type { Awaitable } from '../core/messages.ts';
 import { phrase } from './phrases.ts';
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Rejects once the time is up or `outer` fires, whether or not `work` heeds the signal that it gets. */
 export async function withTimeLimit<T>(

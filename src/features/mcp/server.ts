@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import type { Client, Prompt, RequestOptions, Tool } from '@modelcontextprotocol/client';
 import { untilAborted } from '../../core/abort.ts';
 import { WeftError } from '../../core/errors.ts';
-import { withTimeLimit } from '../../host/time-limit.ts';
+import { LONGEST_TIMER_MS, withTimeLimit } from '../../host/time-limit.ts';
+import { CallTimers } from './call-timers.ts';
 import { resolveConfig, type ServerConfig } from './config.ts';
 import type { McpHost } from './connection.ts';
 import { phrase } from './phrases.ts';
@@ -28,6 +29,7 @@ export class Server {
   hasResources = false;
   instructions: string | undefined;
   readonly #host: McpHost;
+  readonly #timers = new CallTimers();
   #checkCode: (() => Promise<void>) | undefined;
   #config: ServerConfig = {};
   #client: Promise<Client> | undefined;
@@ -37,7 +39,7 @@ export class Server {
   constructor(name: string, entry: unknown, host: McpHost) {
     this.name = name;
     this.entry = entry;
-    this.#host = host;
+    this.#host = { ...host, elicit: (...question) => this.#timers.pauseFor(host.elicit(...question)) };
   }
 
   get startupWait(): number {
@@ -61,18 +63,33 @@ export class Server {
   }
 
   /** Sends one request, on a new connection if the server has forgotten the old one. */
-  async request<T>(send: (client: Client, options: RequestOptions) => Promise<T>, signal: AbortSignal): Promise<T> {
+  async request<T>(
+    send: (client: Client, options: RequestOptions) => Promise<T>,
+    signal: AbortSignal,
+    listen?: RequestOptions['onprogress'],
+  ): Promise<T> {
     for (let retried = false; ; retried = true) {
       const client = await untilAborted(this.connect(), signal);
       const link = this.#link;
-      const timeout = (this.#config.toolTimeout ?? DEFAULT_CALL_LIMIT_S) * 1000;
+      const timer = this.#timers.start(this.#config.toolTimeout ?? DEFAULT_CALL_LIMIT_S);
+      const onprogress: typeof listen = (step) => {
+        timer.restart();
+        listen?.(step);
+      };
       try {
-        return await send(client, { signal, timeout, resetTimeoutOnProgress: true });
+        return await send(client, {
+          signal: AbortSignal.any([signal, timer.signal]),
+          timeout: LONGEST_TIMER_MS,
+          onprogress,
+        });
       } catch (error) {
+        timer.signal.throwIfAborted();
         const { statusOf } = await import('./connection.ts');
         const forgotten = link?.sessionId && [400, 404].includes(statusOf(error) ?? 0);
         if (retried || !forgotten) throw await this.#explain(error);
         await this.close();
+      } finally {
+        timer.stop();
       }
     }
   }

@@ -57,15 +57,9 @@ function repeats(text: string, data: unknown): boolean {
 function callOf(server: Server, { name }: Listed): Call {
   return async (args, { agent, turn, progress }) => {
     const { content, structuredContent, isError, ...rest } = await server.request(
-      (client, options) =>
-        client.callTool(
-          { name, arguments: args },
-          {
-            ...options,
-            onprogress: (step) => progress(`${step.message ?? `${step.progress}/${step.total ?? '?'}`}\n`),
-          },
-        ),
+      (client, options) => client.callTool({ name, arguments: args }, options),
       turn.signal,
+      (step) => progress(`${step.message ?? `${step.progress}/${step.total ?? '?'}`}\n`),
     );
     const { text, images } = await readContent(content, agent.model.info.images);
     // Some servers put their data in fields of their own.

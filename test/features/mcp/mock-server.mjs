@@ -32,6 +32,7 @@ const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...messag
 const text = (value) => ({ content: [{ type: 'text', text: value }] });
 const serverInfo = { name: 'mock', version: '1' };
 
+let onListed;
 let onAnswer;
 function askClient(request) {
   send({ id: 'own', ...request });
@@ -45,20 +46,25 @@ const methods = {
     ? { 'server/discover': () => ({ supportedVersions: ['2026-07-28'], capabilities: { tools: {} }, serverInfo }) }
     : { initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: { tools: {} }, serverInfo }) }),
   'tools/list'({ cursor = '0' } = {}) {
+    if (onListed) setImmediate(onListed);
     const next = Number(cursor) + 100;
     return { tools: tools.slice(next - 100, next), nextCursor: next < tools.length ? String(next) : undefined };
   },
-  'tools/call'({ name, arguments: args }) {
+  async 'tools/call'({ name, arguments: args }) {
     if (name === 'hang') return new Promise(() => {});
     if (name === 'crash') process.stderr.write('out of cheese', () => process.exit(7));
     if (name === 'crash') return new Promise(() => {});
     if (name === 'request') return askClient(args).then((answer) => text(JSON.stringify(answer)));
+    if (name === 'request_and_hang') return askClient(args).then(() => new Promise(() => {}));
+    if (name === 'pid') return text(String(process.pid));
     if (name === 'answer') return args.result;
     if (name === 'env') return text(JSON.stringify(process.env));
     if (name === 'fake_image') return { content: [{ type: 'image', mimeType: 'image/png', data: 'aGVsbG8=' }] };
     if (name === 'grow') {
       tools.push(tool('grown'));
       send({ method: 'notifications/tools/list_changed' });
+      // The call ends after the new list has been sent, so that the next call cannot overtake it.
+      await new Promise((resolve) => (onListed = resolve));
     }
     return text(`${name} got ${args.text}`);
   },
