@@ -3,9 +3,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import type { Platform } from './platform.ts';
+import type { Env, Platform } from './platform.ts';
 
-export function openBrowser({ os, env, find }: Platform, address: string, childEnv = env): void {
+export function openBrowser({ os, env, find }: Platform, address: string, childEnv: Env): void {
   const opener = os === 'darwin' ? 'open' : os === 'win32' ? 'rundll32' : 'xdg-open';
   const program = env.BROWSER || find('termux-open-url') || find('wslview') || find(opener);
   const args = os === 'win32' && !env.BROWSER ? ['url.dll,FileProtocolHandler', address] : [address];

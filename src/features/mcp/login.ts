@@ -64,7 +64,7 @@ export async function logIn(
     const scopes = [address.searchParams.get('scope'), oauth.scope, store.read().wantedScope].join(' ').match(/\S+/g);
     if (scopes) address.searchParams.set('scope', [...new Set(scopes)].join(' '));
     prompt.show(address.href);
-    openBrowser(host.platform, address.href);
+    openBrowser(host.platform, address.href, host.childEnv());
     await transport.finishAuth(await callback.answer);
     signal.throwIfAborted();
     store.update({ ...pending, wantedScope: undefined });
