@@ -12,7 +12,7 @@ export function maskKey(key: string): string {
 /** Hides the password in a URL, and the value in `?token=…` or `--api-key=…`. */
 export function maskInline(text: string): string {
   return text
-    .replace(/(?<=:\/\/)[^\s/@]+@/g, '***@')
+    .replace(/(?<=:\/\/)[^\s/]+@/g, '***@')
     .replace(/((?:[?&]|^--)[\w-]+=)([\w.~%+/=-]+)/g, (all, name: string, value: string) =>
       SECRET_NAME.test(name) ? name + maskKey(value) : all,
     );

@@ -8,6 +8,7 @@ import { setValue } from '../../src/config/edit.ts';
 import { parseSettings } from '../../src/config/file.ts';
 import { settingLines } from '../../src/config/mask.ts';
 import { settingsSchema } from '../../src/config/schema.bundle.ts';
+import { readToml } from '../../src/config/server-files.ts';
 import { updateSettings } from '../../src/config/update.ts';
 import { workspace } from '../support/index.ts';
 
@@ -111,6 +112,18 @@ test('masks keys, headers, secret variables and passwords in addresses', () => {
   expect(lines).toMatch(/sk-\*\*\*7890.*A_KEY.*fast/s);
 });
 
+test.each([
+  ['a short key', { search: { apiKey: 'hunter2' } }, 'search.apiKey = "***"'],
+  ['an OAuth secret', { oauth: { clientSecret: 'hunter2' } }, 'oauth.clientSecret = "***"'],
+  ['a password with an @', { baseUrl: 'http://me:hun@ter2@host/a@b' }, 'baseUrl = "http://***@host/a@b"'],
+])('nothing of %s is shown', (_, settings, line) => {
+  expect(settingLines(settings)).toEqual([line]);
+});
+
+test('an error in a TOML file does not quote the file', async () => {
+  await expect(readToml('config.toml', 'token = "hunter2" oops')).rejects.toThrow(/^(?!.*hunter2).*config\.toml/s);
+});
+
 describe('weft config', () => {
   test('sets, shows masked and removes', async () => {
     const project = workspace();
@@ -121,6 +134,16 @@ describe('weft config', () => {
     await config('unset', 'providers.anthropic.apiKey');
     expect(project.read(CONFIG)).not.toContain('sk-');
     expect(statSync(project.home).mode & 0o777).toBe(0o700);
+  });
+
+  test('lists no key of a trusted .env', async () => {
+    const project = workspace({ '.env': 'WEFT_API_KEY=sk-hidden-part-7890' });
+    const { stdout } = await project.run(['config', 'list', '--trust', '--provider', 'groq']);
+    expect(stdout).toMatch(/^(?!.*hidden).*provider = "groq"/s);
+  });
+
+  test('fails for a setting that is not set', async () => {
+    expect(await workspace().run(['config', 'get', 'persona'])).toMatchObject({ code: 1, stdout: '' });
   });
 
   test('loses no write among several instances, and reads each value as its type', async () => {
