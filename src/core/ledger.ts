@@ -79,7 +79,7 @@ export class Ledger {
       throw new LimitError('cost', phrase('limit.cost', { cost: this.#maxCost }));
   }
 
-  /** The same model, with each request checked before and counted after. A metered model is counted only anew. */
+  /** The same model, with each request checked before and counted after. Metering it again replaces its meter. */
   meter(given: Model, purpose: string, agent: string): Model {
     const model = this.#unmetered.get(given) ?? given;
     const count = (usage: Usage, reported: number | undefined, failed?: true): void => {

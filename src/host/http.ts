@@ -87,7 +87,7 @@ export function createHttpClient({ env, caFile }: NetworkSettings): HttpClient {
     const proxy = hasProxy ? await chooseProxy(url, env) : undefined;
     const secureContext = secure || proxy?.url.protocol === 'https:' ? await trust() : undefined;
     const tls = secureContext && { secureContext };
-    // A pooled connection was opened without this caller's check.
+    // A caller that vets addresses gets a new connection, because a pooled one was opened without its check.
     if (!proxy) return { options: { ...tls, ...(lookup && { lookup, agent: false }) } };
 
     if (lookup) await vetName(url, lookup);
@@ -132,7 +132,7 @@ export function createHttpClient({ env, caFile }: NetworkSettings): HttpClient {
       });
       if (proxy && url.protocol === 'https:')
         outgoing.on('proxyConnect', ({ statusCode }) => statusCode === 200 || refuse(proxy, statusCode));
-      // Corked, the parts leave in one system call.
+      // Corking the socket sends all the parts in one system call.
       outgoing.once('socket', () => {
         outgoing.cork();
         for (const part of body) outgoing.write(part);

@@ -19,7 +19,7 @@ import type { Server } from './server.ts';
 
 export function mcpHost(context: FeatureContext): McpHost {
   const { places, platform, http, childEnv } = context;
-  // The questions of two forms must not take turns.
+  // Forms are shown one after another, so that their questions do not mix.
   const inOrder = createQueue();
   return {
     project: places.project,

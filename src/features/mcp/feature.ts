@@ -105,7 +105,7 @@ export function createMcp(context: FeatureContext): Feature {
         ? { ...call, name: GATEWAY, args: { tool: call.name, arguments: call.args } }
         : call,
     async commands() {
-      // Only a terminal asks again later.
+      // A terminal asks for the commands again later, so it need not wait for the servers.
       if (!context.terminal) await ready();
       return [
         manageCommand(context, pool, begin),
