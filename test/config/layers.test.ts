@@ -77,3 +77,23 @@ test('a relative caFile starts at the folder of the settings', async () => {
   const { caFile, project } = await load({ caFile: 'ca.pem' }, {});
   expect(caFile).toBe(project.path('~/.weft/ca.pem'));
 });
+
+test("a key in a nested .env does not go to the gateway of the project's .env", async () => {
+  const project = workspace({
+    '.git/HEAD': 'ref: refs/heads/main\n',
+    '.env': 'OPENAI_BASE_URL=https://gate.example\nOPENAI_API_KEY=for-gateway',
+    'sub/.env': 'OPENAI_API_KEY=for-vendor',
+  });
+  const { dotenvKeys } = await loadSettings(findPlaces(project.path('sub'), project.env), {}, { trust: true });
+  expect(dotenvKeys).toEqual({ OPENAI_API_KEY: 'for-vendor' });
+});
+
+test('a count of zero is refused', async () => {
+  await expect(load({}, {}, { WEFT_MAX_STEPS: '0' })).rejects.toThrow('WEFT_MAX_STEPS');
+});
+
+test('a key command outranks a key that is stored or exported', async () => {
+  const user = { providers: { groq: { keyCommand: 'vault', apiKey: 'stored' } } };
+  const { endpoint } = await load(user, {}, { GROQ_API_KEY: 'exported' });
+  expect(endpoint).toMatchObject({ key: undefined, fetchedBy: 'keyCommand' });
+});

@@ -5,6 +5,7 @@ import { createServer, request } from 'node:http';
 import { type AddressInfo, connect, type Server, type Socket } from 'node:net';
 import { createServer as createTlsServer } from 'node:tls';
 import { expect, onTestFinished, test } from 'vitest';
+import { trustContext } from '../../src/host/authorities.ts';
 import { createHttpClient } from '../../src/host/http.ts';
 import { proxyFor } from '../../src/host/proxy.ts';
 import { model, workspace } from '../support/index.ts';
@@ -132,4 +133,45 @@ test.each([
   ['https://127.evil.test', '', true],
 ])('%s with NO_PROXY=%s is proxied: %s', (url, NO_PROXY, proxied) => {
   expect(proxyFor(new URL(url), { HTTPS_PROXY: 'proxy.test:1', NO_PROXY }) !== undefined).toBe(proxied);
+});
+
+const clientWith = (env = {}) => createHttpClient({ env, caFile: () => undefined });
+
+test("a connection that is open already does not spare a request its caller's check", async () => {
+  const url = `http://localhost:${await listen(createServer((_, response) => response.end()))}`;
+  await (await clientWith().send({ url })).toArray();
+  const lookup = (_name: string, _options: unknown, done: any) => process.nextTick(done, new Error('Not allowed'));
+  await expect(clientWith().send({ url, lookup })).rejects.toThrow('Not allowed');
+});
+
+test('a request that was interrupted before it began is not sent', async () => {
+  const scripted = await model();
+  await expect(clientWith().send({ url: scripted.url, signal: AbortSignal.abort('stop') })).rejects.toBe('stop');
+  expect(scripted.paths).toEqual([]);
+});
+
+test("a proxy's demand for a login over plain HTTP is not taken for the server's answer", async () => {
+  const port = await listen(createServer((_, response) => response.writeHead(407).end()));
+  const sent = clientWith({ HTTP_PROXY: `127.0.0.1:${port}` }).send({ url: 'http://model.test' });
+  await expect(sent).rejects.toThrow('wants a valid login');
+});
+
+test("a bare % in a proxy's password stands for itself", async () => {
+  const port = await listen(createServer(({ headers }, response) => response.end(headers['proxy-authorization'])));
+  const answer = await clientWith({ HTTP_PROXY: `me:100%@127.0.0.1:${port}` }).send({ url: 'http://model.test' });
+  expect((await answer.toArray()).join('')).toBe(`Basic ${btoa('me:100%')}`);
+});
+
+test('an interrupt ends the wait for a tunnel that the proxy never opens', async () => {
+  const stop = new AbortController();
+  const proxy = createServer().on('connect', (_, socket: Socket) => {
+    onTestFinished(() => void socket.destroy());
+    stop.abort('stop');
+  });
+  const client = clientWith({ HTTPS_PROXY: `127.0.0.1:${await listen(proxy)}` });
+  await expect(client.send({ url: 'https://model.test', signal: stop.signal })).rejects.toBe('stop');
+});
+
+test('a certificate variable that names no file is passed over', async () => {
+  await expect(trustContext(undefined, { SSL_CERT_FILE: workspace().path('absent.pem') })).resolves.toBeDefined();
 });

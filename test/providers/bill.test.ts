@@ -1,6 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { Ledger } from '../../src/core/ledger.ts';
 import { describeModel } from '../../src/providers/describe.ts';
+import { reportedCost } from '../../src/providers/draft.ts';
 import { resolveEndpoint } from '../../src/providers/endpoint.ts';
 import { call, model, play } from '../support/index.ts';
 import { client, sse, TOOL, user } from './support.ts';
@@ -114,4 +115,36 @@ test('requests run side by side while the budget covers them all', async () => {
   const metered = new Ledger(1, () => {}).meter({ info, reply: () => new Promise(() => started++) }, 'agent', 'main');
   for (let count = 0; count < 5; count++) void metered.reply(request, signal);
   expect(started).toBe(3);
+});
+
+test.each([
+  [
+    "OpenRouter's fee and the upstream charge",
+    { cost: 0.25, is_byok: true, cost_details: { upstream_inference_cost: 0.5 } },
+  ],
+  ["xAI's ticks", { cost_in_usd_ticks: 7.5e9 }],
+])('%s make the cost', (_, usage) => {
+  expect(reportedCost(usage)).toBe(0.75);
+});
+
+test("Gemini's thoughts count as output", async () => {
+  const usageMetadata = { promptTokenCount: 10, candidatesTokenCount: 5, thoughtsTokenCount: 70 };
+  const scripted = await model([{ raw: { body: sse({ candidates: [{ finishReason: 'STOP' }], usageMetadata }) } }]);
+  expect((await client('google', scripted.url).ask()).usage?.output).toBe(75);
+});
+
+test("Anthropic's counts of cached tokens outlast a later report without them", async () => {
+  const usage = { input_tokens: 1, cache_read_input_tokens: 20, cache_creation_input_tokens: 300 };
+  const body = sse(
+    { type: 'message_start', message: { usage } },
+    { type: 'message_delta', delta: {}, usage: { output_tokens: 4 } },
+    { type: 'message_stop' },
+  );
+  const reply = await client('anthropic', (await model([{ raw: { body } }])).url).ask();
+  expect(reply.usage).toEqual({ input: 1, cacheRead: 20, cacheWrite: 300, output: 4 });
+});
+
+test('a subscription is not billed by the token', () => {
+  const { info } = describeModel(resolveEndpoint('chatgpt', {}, { env: {} }), 'gpt-6.2-sol');
+  expect(info.price).toEqual({ input: 0, output: 0 });
 });

@@ -182,3 +182,37 @@ test('text and a call that only the last event of a response holds are not lost'
   const { parts } = await client('xai', (await model({ raw: { body } })).url).ask();
   expect(parts).toMatchObject([{ text: 'Hm' }, { text: 'Hi' }, { name: 'read' }]);
 });
+
+const replyTo = async (provider: string, body: string) => client(provider, (await model({ raw: { body } })).url).ask();
+
+test('a call that is cut off before its arguments is not run without them', async () => {
+  const delta = { tool_calls: [{ id: 'a', function: { name: 'list' } }] };
+  expect(await replyTo('groq', chat('length', { delta }))).toMatchObject({ parts: [], cutCall: true });
+});
+
+test.each([
+  [
+    'google',
+    sse({
+      candidates: [
+        { content: { parts: [{ functionCall: { name: 'read' } }] }, finishReason: 'MALFORMED_FUNCTION_CALL' },
+      ],
+    }),
+  ],
+  [
+    'anthropic',
+    sse(
+      { type: 'content_block_start', index: 0, content_block: { type: 'tool_use', id: 'a', name: 'read' } },
+      { type: 'message_delta', delta: { stop_reason: 'schema_enforcement_failed' } },
+      { type: 'message_stop' },
+    ),
+  ],
+])('a call that %s says is malformed is withdrawn', async (provider, body) => {
+  expect(await replyTo(provider, body)).toMatchObject({ parts: [], cutCall: true });
+});
+
+test('a reply that always says it continues ends as cut off', async () => {
+  const raw = { body: sse({ candidates: [{ finishReason: 'CONTINUATION', continuationToken: 'next' }] }) };
+  const scripted = await model(Array(20).fill({ raw }));
+  expect([(await client('google', scripted.url).ask()).stop, scripted.requests.length]).toEqual(['length', 9]);
+});

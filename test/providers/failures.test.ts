@@ -1,8 +1,9 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { resolveEndpoint } from '../../src/providers/endpoint.ts';
 import { providerError } from '../../src/providers/failures.ts';
+import { serve } from '../features/mcp/support.ts';
 import { call, model, workspace } from '../support/index.ts';
-import { client, sse } from './support.ts';
+import { client, sse, user } from './support.ts';
 
 afterEach(() => vi.useRealTimers());
 
@@ -119,4 +120,44 @@ test('a provider that is configured but not chosen gets nothing, through a compa
   expect(run.code).toBe(0);
   expect(run.events).toContainEqual(expect.objectContaining({ type: 'compaction', method: 'summary' }));
   expect(other.paths).toEqual([]);
+});
+
+const detailOf = (...answer: [body: unknown, status: number, headers?: Record<string, string>]) =>
+  providerError(resolveEndpoint('groq', { apiKey: 'invented-key' }, { env: {} }), ...answer).fault.detail;
+
+test('a key that a server quotes is left out of the error', () => {
+  expect(detailOf({ error: 'Unknown: invented-key' }, 401)).toBe('Unknown: ***');
+});
+
+test('the query of a redirect is left out of the error', () => {
+  expect(detailOf('', 302, { location: '/login?ticket=secret' })).toBe('redirected to /login');
+});
+
+test('a very long error is cut', () => {
+  expect(detailOf('x'.repeat(50_000), 500)).toHaveLength(2000);
+});
+
+test('a key with a space in it is not sent', async () => {
+  const scripted = await model();
+  await expect(client('groq', scripted.url, { apiKey: 'pasted twice' }).ask()).rejects.toThrow('Copy it again');
+  expect(scripted.paths).toEqual([]);
+});
+
+test('a reply that keeps coming may take longer than the limit on silence', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  const pieces = [...'abc'].map((content) => sse({ choices: [{ delta: { content } }] }));
+  let sendNext = () => {};
+  const url = await serve((_request, response) => {
+    sendNext = () => void (pieces.length > 0 ? response.write(pieces.shift()) : response.end(sse('[DONE]')));
+    sendNext();
+  });
+  const request = { system: '', tools: [], messages: [user('hi')] };
+  const reply = await client('groq', url, {}, 60).model.reply(request, new AbortController().signal, ({ type }) => {
+    if (type !== 'text') return;
+    setImmediate(() => {
+      vi.advanceTimersByTime(45_000);
+      sendNext();
+    });
+  });
+  expect(reply.parts).toMatchObject([{ text: 'abc' }]);
 });

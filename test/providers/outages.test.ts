@@ -69,3 +69,28 @@ test('a connection that is closed without an answer may be the fault of the requ
     .catch((error) => error);
   expect(isServerError(fault)).toBe(true);
 });
+
+/** The waits before each retry of a server that always asks for this wait, and answers the eighth attempt. */
+async function waits(retryAfterMs: number, brief = false) {
+  vi.useFakeTimers();
+  const delays: number[] = [];
+  const attempt = async () => {
+    if (delays.length < 7)
+      throw new ProviderError(phrase('model.empty'), { failure: 'busy', detail: '', retryable: true, retryAfterMs });
+  };
+  const patience = { seconds: 900, hasAnswered: () => true, brief };
+  const note = (event: any) => delays.push(event.delayMs);
+  await Promise.allSettled([
+    withRetries(attempt, patience, new AbortController().signal, note),
+    vi.runAllTimersAsync(),
+  ]);
+  return delays;
+}
+
+test('a server that keeps asking for no wait is not flooded', async () => {
+  expect(await waits(0)).toEqual([0, 0, 0, 0, 0, 500, 500]);
+});
+
+test('with another model at hand, a long wait is not begun', async () => {
+  expect(await waits(60_000, true)).toEqual([]);
+});

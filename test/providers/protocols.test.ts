@@ -209,3 +209,23 @@ test('after a switch, the other service sees no signature, and the first gets it
   expect(scripted.requests[1]?.raw).toContain('skip_thought_signature_validator');
   expect(scripted.requests[2]?.raw).toContain('signed-');
 });
+
+test('a call whose id the history already holds gets a new one', async () => {
+  const body = sse(
+    delta({ tool_calls: [{ id: 'call_0', function: { name: 'read', arguments: '{}' } }] }, 'tool_calls'),
+  );
+  const { ask } = client('groq', (await model({ raw: { body } })).url);
+  const second = await ask([user('hi'), ...withResults(await ask())]);
+  expect(callsOf(second).map(({ id }) => id === 'call_0')).toEqual([false]);
+});
+
+test.each([
+  ['anthropic', '"is_error":true'],
+  ['google', '{"error":"result"}'],
+])('%s is told that a call failed', async (provider, mark) => {
+  const scripted = await model([call('read')]);
+  const { ask } = client(provider, scripted.url);
+  const [reply, result] = withResults(await ask());
+  await ask([user('hi'), reply!, { ...result, ok: false } as Message]);
+  expect(scripted.requests[1]?.raw).toContain(mark);
+});

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { estimateTokens } from '../../../src/core/tokens.ts';
+import { summarise } from '../../../src/features/compaction/summary.ts';
+import { client, sse, user } from '../../providers/support.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
-import type { Request } from '../../support/model.ts';
+import type { Request, Step } from '../../support/model.ts';
 import { asker, compactions, filler, logs, userTexts } from '../../support/sessions.ts';
 
 const read = (path: string) => call('read', { path });
@@ -166,4 +168,19 @@ test('one stray refusal of a summary does not cost the older messages', async ()
   });
   await workspace().run(['-p', 'x', ...scripted.flags()]);
   expect(scripted.requests.at(-1)?.raw).toContain('The gist.');
+});
+
+async function summaryBy(side: Step) {
+  const job = { window: 20_000, length: 500, signal: new AbortController().signal };
+  const messages = Array.from({ length: 20 }, () => user(filler('said', 50)));
+  return summarise(messages, { ...job, model: client('groq', (await model([], { side })).url).model });
+}
+
+test('a summary that a filter stops is no summary', async () => {
+  const body = sse({ choices: [{ delta: { content: 'I cannot' }, finish_reason: 'content_filter' }] });
+  expect(await summaryBy({ raw: { body } })).toBe('');
+});
+
+test('a request for a summary that overflows is sent again with less', async () => {
+  expect(await summaryBy(({ raw }) => (raw.length > 30_000 ? overflow('prompt is too long') : 'Gist'))).toBe('Gist');
 });

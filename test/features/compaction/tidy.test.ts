@@ -1,6 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import type { Scope } from '../../../src/core/agent.ts';
+import { summariserOf } from '../../../src/features/compaction/index.ts';
 import { spentResults } from '../../../src/features/compaction/spent-results.ts';
+import { tidying } from '../../../src/features/compaction/tidy.ts';
 import { runSlashCommand } from '../../../src/runtime/slash.ts';
 import { startApp } from '../../support/app.ts';
 import { call, extendsRequest } from '../../support/index.ts';
@@ -105,4 +108,45 @@ test('a file that was changed since it was read is stale', () => {
 
 test('an old read stays while its file is being worked on', () => {
   expect(spentOf([['read', { path: 'a' }], ...IDLE, ['edit', { path: 'a' }, 'Edited']])).toEqual([]);
+});
+
+test("a sub-agent's report is never spent", () => {
+  expect(spentOf([['agent', { task: 'Look' }], ...IDLE])).toEqual([]);
+});
+
+test("a job's later output does not replace its earlier output", () => {
+  expect(spentOf(Array(2).fill(['job', { id: 1 }]))).toEqual([]);
+});
+
+test('a read that points to an earlier one does not replace it', () => {
+  const partial = `${content(0)}[Lines 1-50: unchanged, shown above.]`;
+  expect(
+    spentOf([
+      ['read', { path: 'a' }],
+      ['read', { path: 'a' }, partial],
+    ]),
+  ).toEqual([]);
+});
+
+test('only the user can read the copy of a cleared result', async () => {
+  const path = summariserOf((await startApp()).app).save('text');
+  expect(statSync(path!).mode & 0o777).toBe(0o600);
+});
+
+test('a result whose copy cannot be written stays', async () => {
+  const { app } = await readFiles(0);
+  for (let n = 0; n < 40; n++) {
+    const [id, origin] = [String(n), { provider: 'p', protocol: 'openai-chat', model: 'm' }];
+    app.session.append({
+      role: 'assistant',
+      parts: [{ type: 'call', id, name: 'shell', args: {} }],
+      origin,
+      stop: 'end',
+    });
+    app.session.append({ role: 'tool', callId: id, name: 'shell', ok: true, output: content(n) });
+  }
+  const save = vi.fn(() => undefined);
+  await tidying(app, save).beforeRequest({ agent: app.agent } as Scope);
+  expect(save).toHaveBeenCalled();
+  expect(JSON.stringify(app.session.messages)).not.toContain('Result cleared');
 });

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, statSync } from 'node:fs';
 import { request as forward } from 'node:http';
 import { expect, test, vi } from 'vitest';
+import { startApp } from '../../support/app.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import type { Step } from '../../support/model.ts';
 import { openTerminal } from '../../support/terminal.ts';
@@ -157,4 +158,29 @@ test('weft login openrouter still takes a key from a pipe, and weft logout remov
   expect(project.read(CONFIG)).toContain('invented-access-0');
   await project.run(['logout', 'openrouter']);
   expect(project.read(CONFIG)).not.toContain('invented-');
+});
+
+/** Asks for a token in place of one that was refused before its time. The answer holds no new refresh token. */
+async function renewRefused() {
+  const baseUrl = await serve((_request, response) => response.end('{"access_token":"invented-new"}'));
+  const stored = { hostId: 'h', accessToken: 'invented-old', refreshToken: 'invented-refresh', expiresAt: 9e15 };
+  const { app, project } = await startApp([], {
+    [CONFIG]: { providers: { chatgpt: { baseUrl } } },
+    [TOKENS]: { version: 1, signIns: { [baseUrl]: stored, elsewhere: { hostId: 'other' } } },
+  });
+  const token = await app.models.endpoint('chatgpt').supply!.get(new AbortController().signal, 'invented-old');
+  return { token, baseUrl, signIns: JSON.parse(project.read(TOKENS)).signIns };
+}
+
+test('a token that is refused before it expires is renewed', async () => {
+  expect((await renewRefused()).token).toBe('invented-new');
+});
+
+test('a renewal that brings no refresh token keeps the old one', async () => {
+  const { signIns, baseUrl } = await renewRefused();
+  expect(signIns[baseUrl]).toMatchObject({ accessToken: 'invented-new', refreshToken: 'invented-refresh' });
+});
+
+test('a renewal keeps the sign-ins of other hosts', async () => {
+  expect((await renewRefused()).signIns.elsewhere).toEqual({ hostId: 'other' });
 });

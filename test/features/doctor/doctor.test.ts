@@ -1,11 +1,5 @@
 import { expect, test } from 'vitest';
 import { model, workspace } from '../../support/index.ts';
-import type { Workspace } from '../../support/workspace.ts';
-
-function _posingAs(project: Workspace, os: string) {
-  project.write({ '~/pose.cjs': `Object.defineProperty(process, 'platform', { value: '${os}' });` });
-  return { NODE_OPTIONS: `--require ${project.path('~/pose.cjs')}` };
-}
 
 test('doctor reports each part, and no secret', async () => {
   const server = await model([], { routes: { '/v1/models': { data: [{ id: 'scripted' }] } } });
@@ -33,4 +27,10 @@ test('doctor notices a malformed rule, a model that is not listed, and broken se
   const run = await project.run(['doctor', '--allow', 'shell(', ...server.flags()]);
   expect(run.stdout).toMatch(/✗ config .*shell\(.*! network .*does not list scripted/s);
   expect((await project.run(['doctor', '--trust'])).stdout).toMatch(/✓ shell.*✗ config .*config\.json/s);
+});
+
+test('doctor leaves out the path of an address, which may hold a key', async () => {
+  const { url } = await model();
+  const { stdout } = await workspace().run(['doctor', '--base-url', `${url}/hunter2/v1`, '--model', 'm']);
+  expect(stdout).toMatch(/^(?!.*hunter2).*network .*127\.0\.0\.1/s);
 });

@@ -98,3 +98,28 @@ test('content that one model refuses is not sent to the next', async () => {
   const { app, spare } = await withSpare(({ results }) => (results.length > 0 ? failure(403) : call('list')), []);
   expect([(await app.send('one')).status, spare.requests]).toEqual(['error', []]);
 });
+
+test('what the next model uses is counted', async () => {
+  const { app } = await withSpare(BROKE, [{ text: 'Spare', inputTokens: 700 }]);
+  await app.send('go');
+  expect(app.ledger.total.usage.input).toBe(700);
+});
+
+test('a model that the user chooses during a fallback stays after the turn', async () => {
+  const { app } = await withSpare(BROKE, async (): Promise<string> => {
+    await app.connect({ model: 'chosen' });
+    return 'Spare';
+  });
+  await app.send('go');
+  expect(app.agent.model.info.id).toBe('chosen');
+});
+
+test('after a reload, the conversation goes to the new address of the next model', async () => {
+  const [{ app, project }, moved] = [await withSpare(BROKE, 'Old'), await model('New')];
+  await app.send('one');
+  project.write({
+    '~/.weft/config.json': { fallback: ['spare/org/big'], providers: { spare: { baseUrl: moved.url } } },
+  });
+  await app.reload();
+  expect((await app.send('two')).text).toBe('New');
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { startApp } from '../../support/app.ts';
 import { png } from '../../support/images.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
 
@@ -139,4 +140,16 @@ test('suits a template that wants roles to alternate, and a model without images
   const run = await project.run(['-p', 'look at @a.png', ...scripted.flags()]);
   expect(run).toMatchObject({ code: 0, stdout: 'fine\n', stderr: expect.stringContaining('images') });
   expect(scripted.requests.at(-1)?.raw).toContain('I have the results.');
+});
+
+test('a model that has no memory even for the smallest window ends the turn', async () => {
+  const script = Array(20).fill(refusal('model requires more system memory'));
+  const server = await model(script, ollama(['tools'], 16_384));
+  const { app } = await startApp(
+    [],
+    {},
+    { overrides: { provider: 'ollama', protocol: 'ollama', baseUrl: server.url } },
+  );
+  expect((await app.send('hi')).status).toBe('error');
+  expect(server.requests.map(({ body }) => body.options.num_ctx)).toEqual([16_384, 8192]);
 });

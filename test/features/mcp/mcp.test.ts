@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { toolName } from '../../../src/features/mcp/tools.ts';
 import { call, extendsRequest, isAlive, model, play, workspace } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
@@ -122,12 +122,17 @@ test.each(['SIGHUP', 'SIGTERM', 'exit'] as const)(
   'a server, a job and their children end with weft: %s',
   async (ending) => {
     const project = workspace(withServers({ s: mockServer({ pidFile: 'pids' }) }));
+    const jobStarted = () => vi.waitUntil(() => project.read('pids').split(' ').length === 4, { timeout: 20_000 });
     const scripted = await model([
       call('shell', { command: 'sleep 60 & echo " $$ $!" >> pids; wait', background: true }),
-      ending === 'exit' ? 'bye' : { fault: 'hang' },
+      async () => {
+        await jobStarted();
+        return ending === 'exit' ? 'bye' : { fault: 'hang' };
+      },
     ]);
     const { child, done } = project.start(['-p', 'task', '--mode', 'full', ...scripted.flags()]);
     await expect.poll(() => scripted.requests.length).toBe(2);
+    await jobStarted();
     if (ending !== 'exit') child.kill(ending);
     await done;
     await expect

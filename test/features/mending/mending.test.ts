@@ -1,6 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import type { JsonObject } from '../../../src/core/messages.ts';
 import { readArguments } from '../../../src/features/mending/json.ts';
+import { mendCall } from '../../../src/features/mending/names.ts';
+import { startApp } from '../../support/app.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
 
 const BLOCK = '<tool_call>\n{"name": "write", "arguments": {"path": "made.txt", "content": "hi"}}\n</tool_call>';
@@ -100,4 +103,44 @@ test('one text stands for a list that holds it', async () => {
     { calls: ['main', '["main"'].map((symbols) => call('read', { path: 'a.ts', symbols })) },
   ]);
   expect(results).toEqual([expect.stringContaining('function main'), expect.stringContaining('Invalid arguments')]);
+});
+
+function mendedArguments(args: JsonObject, additionalProperties: boolean) {
+  const parameters = { properties: { path: { type: 'string' } }, additionalProperties };
+  const tools = new Map([['put', { name: 'put', description: '', parameters }]]);
+  return mendCall({ type: 'call', id: 'a', name: 'put', args }, tools).args;
+}
+
+test('another name for an argument does not replace the right one', () => {
+  expect(mendedArguments({ path: 'a', file: 'b' }, false)).toEqual({ path: 'a', file: 'b' });
+});
+
+test('a tool that takes any argument gets an unknown one as it is', () => {
+  expect(mendedArguments({ file: 'b' }, true)).toEqual({ file: 'b' });
+});
+
+test.each([
+  ['a reply that was cut off', [{ text: BLOCK, cutOff: true }]],
+  ['the definition of a tool', ['{"name": "list", "parameters": {"type": "object", "properties": {}}}']],
+])('%s is not taken for a call', async (_, script) => {
+  const { app } = await startApp(script, {}, { overrides: { mode: 'full' } });
+  await app.send('task');
+  expect(app.session.messages.filter(({ role }) => role === 'tool')).toEqual([]);
+});
+
+test('what a model without tools writes as a call never runs', async () => {
+  const scripted = await model([], { side: ({ results }) => (results.length > 0 ? 'done' : BLOCK) });
+  const { app, project } = await startApp([], {}, { overrides: { mode: 'full', baseUrl: scripted.url } });
+  app.models.withoutTools.add(app.agent.model.info);
+  await app.send('task');
+  expect([scripted.sideRequests.length, project.exists('made.txt')]).toEqual([1, false]);
+});
+
+test('a tool that was offered and has gone is not taken for another', async () => {
+  const { app, project } = await startApp([call('run', { command: 'touch ran' })], {}, { overrides: { mode: 'full' } });
+  await app.prepareAgent();
+  const { system, tools } = app.session.prefix!;
+  app.session.setPrefix({ system, tools: [...tools, { name: 'run', description: 'Of a plugin', parameters: {} }] });
+  await app.send('task');
+  expect(project.exists('ran')).toBe(false);
 });

@@ -1,7 +1,9 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sse } from '../../providers/support.ts';
+import type { Message } from '../../../src/core/messages.ts';
+import { severeRemedies } from '../../../src/features/recovery/remedies.ts';
+import { sse, user } from '../../providers/support.ts';
 import { startApp } from '../../support/app.ts';
 import { png } from '../../support/images.ts';
 import { call, model, workspace } from '../../support/index.ts';
@@ -260,4 +262,40 @@ test('a server that refuses any content in any words never leaves the session un
     expect(scripted.rejections, context).toEqual([]);
     expect(scripted.requests.length, context).toBeLessThan(25);
   }
+});
+
+test.each([
+  ['for its size', 'The image is too large', [read('bad.png'), read('a.png')]],
+  ['by a model that has taken others', 'Nope', [read('a.png'), 'forget', read('bad.png'), read('a.png')]],
+])('after an image is refused %s, later ones are still sent', async (_, words, steps) => {
+  const bad = png(2).toString('base64');
+  const script = [...steps];
+  const { app, scripted } = await startApp(
+    ({ raw }) => (raw.includes(bad) ? refusal(words) : (script.shift() ?? 'Fine')),
+    {
+      'a.png': png(),
+      'bad.png': png(2),
+    },
+  );
+  await app.send('look');
+  if (script.length > 0) {
+    app.useSession();
+    await app.send('look again');
+  }
+  expect(scripted.requests.at(-1)?.raw).toContain(png().toString('base64'));
+});
+
+test('replies that end badly by chance never cost the whole conversation', () => {
+  const origin = { provider: 'p', protocol: 'openai-chat', model: 'm' };
+  const reply: Message = { role: 'assistant', parts: [{ type: 'text', text: 'Noted' }], origin, stop: 'end' };
+  const content = { messages: [user('remember this'), reply, user('one'), user('two')], tools: [] };
+  const remedies = severeRemedies(content, true, { failure: 'unfinished', detail: '', retryable: true });
+  expect(remedies.map((remedy) => remedy.apply(content).messages[0])).toEqual([user('remember this')]);
+});
+
+test('a 404 from a model that has never answered leads to no summary', async () => {
+  const { app, scripted } = await startApp(['Noted. '.repeat(3000), ...Array(9).fill(refusal('No such model', 404))]);
+  await app.send('one');
+  await app.connect({ model: 'mistyped' });
+  expect([(await app.send('two')).status, scripted.sideRequests]).toEqual(['error', []]);
 });
