@@ -36,13 +36,13 @@ function checkSettings(context: FeatureContext): void {
   if (malformed !== undefined) context.notify(phrase('rule.malformed', { rule: malformed.slice(0, 200) }), 'warning');
 }
 
-/** In a copy of a project, a rule that denies a path denies it both there and in the original. */
-function onBothSides({ project, origin, userHome }: Places, rule: Rule): Rule[] {
+/** In a copy of a project, a rule that restricts a path covers it both there and in the original. */
+export function onBothSides({ project, origin, userHome }: Places, rule: Rule): Rule[] {
   if (!origin || (rule.kind !== 'read' && rule.kind !== 'edit')) return [rule];
   const path = rule.pattern.replace(/^~(?=\/|$)/, () => userHome);
   const moved = (from: string, to: string): string[] =>
     isInside(from, path) && path !== from ? [join(to, relative(from, path))] : [];
-  // A name without a folder is denied at any depth.
+  // A name without a folder is covered at any depth.
   const starts = /\/.|^\.+$/.test(path) ? [origin.project, origin.cwd] : [join(origin.project, '**')];
   const twins = isAbsolute(path)
     ? [...moved(origin.project, project), ...moved(project, origin.project)]

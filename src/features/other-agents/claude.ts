@@ -14,6 +14,7 @@ import { decide } from '../../policy/gate.ts';
 import { namesTool, parseRule, type Rule } from '../../policy/rules.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { shortPath } from '../../runtime/extensions.ts';
+import { onBothSides } from '../../runtime/rulebook.ts';
 import { withEffect } from '../hooks/index.ts';
 import { namesOfSubagent } from '../subagents/index.ts';
 import { phrase } from './phrases.ts';
@@ -59,7 +60,9 @@ export function claudeRules(context: FeatureContext): ClaudeRules {
     else if (otherKeys.length > 0 && !isUsers(context, file)) unused.mention(notUsed(otherKeys));
   }
   const gather = (list: keyof ClaudeRules): Rule[] => settings.claude.flatMap((file) => rulesOf(context, file, list));
-  return { deny: gather('deny'), ask: gather('ask'), allow: gather('allow') };
+  // The rulebook does the same for every deny rule.
+  const ask = gather('ask').flatMap((rule) => onBothSides(places, rule));
+  return { deny: gather('deny'), ask, allow: gather('allow') };
 }
 
 /** A call that an ask rule covers needs a person's consent. It is covered if the same rule as a deny rule would stop it. */

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { translateRule } from '../../../src/policy/claude-rules.ts';
+import { startApp } from '../../support/app.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
 import { mockServer } from '../mcp/support.ts';
+import { copyOf, repository } from '../worktrees/support.ts';
 
 const SETTINGS = '.claude/settings.json';
 const shell = (command: string) => call('shell', { command });
@@ -157,4 +159,18 @@ test('an ask rule holds for the sub-agent that it names, and for no other', asyn
   const script = [call('agent', { name: 'explorer', task: 'go' }), call('agent', { task: 'go' }), 'answer'];
   const { results } = await play({ [SETTINGS]: { permissions: { ask: ['Agent(Explore)'] } } }, script);
   expect(results).toEqual([expect.stringContaining('needs approval'), 'answer']);
+});
+
+test('an ask rule covers a file both in a copy of the project and in the original', async () => {
+  const project = repository({ 'full/a': 'hidden', 'private/a': 'hidden', open: 'shown' });
+  project.write({ [SETTINGS]: { permissions: { ask: [`Read(/${project.cwd}/full/**)`, 'Read(./private/**)'] } } });
+  const { copy } = await copyOf(project);
+  const calls = ['full/a', project.path('private/a'), 'open'].map((path) => call('read', { path }));
+  const { app, scripted } = await startApp(
+    [{ calls }],
+    {},
+    { cwd: copy.files, env: project.env, overrides: { mode: 'full' } },
+  );
+  await app.send('go');
+  expect(scripted.results().map((text) => text.includes('needs approval'))).toEqual([true, true, false]);
 });
