@@ -51,12 +51,6 @@ export const phrase = phraseMaker(() => ({
     ja: '変更をレビューしています（ファイル: {files}、分割: {parts}）',
     pt: 'Revisando as alterações (arquivos: {files}, partes: {parts})',
   },
-  'review.noAnswer': {
-    en: 'A reviewer ended without an answer. Run the review again.',
-    zh: '有审查者未给出答复。请重新审查。',
-    ja: 'レビュアーが回答せずに終了しました。もう一度実行してください。',
-    pt: 'Um revisor terminou sem resposta. Execute a revisão de novo.',
-  },
   'review.high': {
     en: 'High',
     zh: '高',

@@ -62,8 +62,7 @@ async function reviewChanges(context: FeatureContext, turn: Turn, { files, ...un
     ),
   ).finally(() => agent.emit({ type: 'activity' }));
 
-  const isFailure = ({ error, status, text }: TurnResult): boolean =>
-    Boolean(error) || status === 'interrupted' || !text.trim();
+  const isFailure = ({ error, status }: TurnResult): boolean => Boolean(error) || status === 'interrupted';
   const answers = results.filter((result) => !isFailure(result)).map(({ text }) => readAnswer(text));
   const unread = parts.filter((_, index) => isFailure(results[index] as TurnResult));
   const failed = files.map(({ path }) => path).filter((path) => unread.some((part) => part.includes(`=== ${path} (`)));
@@ -71,11 +70,10 @@ async function reviewChanges(context: FeatureContext, turn: Turn, { files, ...un
   const remarks = [...new Set(answers.flatMap((answer) => answer.remarks || []))];
   const left = { failed, ...unshown };
   const failure = results.find(isFailure);
-  const unanswered = failure && !failure.error && failure.status !== 'interrupted';
   return {
     // A reviewer whose command was refused has still reviewed.
-    status: unanswered ? 'error' : (failure?.status ?? 'done'),
-    error: unanswered ? phrase('review.noAnswer') : failure?.error,
+    status: failure?.status ?? 'done',
+    error: failure?.error,
     text: report(findings, remarks, left, context.t),
     steps: turn.steps,
     denied: turn.denied,
