@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { startApp } from '../../support/app.ts';
+import { call } from '../../support/index.ts';
 import { userTexts } from '../../support/sessions.ts';
 
 const LINES = Array.from({ length: 3000 }, (_, index) => `line(${index + 1});\n`).join('');
@@ -33,4 +34,17 @@ test('a mention inside a long paste is not attached, and the user is told', asyn
 
 test('a plain space finds a name that has a narrow no-break one', async () => {
   expect((await attached('see @"Shot 9.41.07 AM.txt"')).text).toContain('SHOT');
+});
+
+test("a mention in a sub-agent's task is not taken for the user's", async () => {
+  const { app, scripted } = await startApp([call('agent', { task: 'see @src/log.ts' })], FILES);
+  await app.send('go');
+  expect(scripted.requests[1]?.raw.match(/see @src|LOGGER/g)).toEqual(['see @src']);
+});
+
+test('a file that a rule denies is not attached, and the user is told', async () => {
+  const { app, scripted, events } = await startApp([], FILES, { overrides: { deny: ['read(src/**)'] } });
+  await app.send('see @src/log.ts');
+  expect(scripted.requests[0]?.raw).not.toMatch(/LOGGER|The user attached/);
+  expect(JSON.stringify(events)).toContain('app.notAttached');
 });

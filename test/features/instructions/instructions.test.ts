@@ -1,8 +1,10 @@
 import { rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { startApp } from '../../support/app.ts';
 import { call, extendsRequest, model, workspace } from '../../support/index.ts';
 import type { Step } from '../../support/model.ts';
 import { asker, userTexts } from '../../support/sessions.ts';
+import type { Files } from '../../support/workspace.ts';
 
 test('files join from the outermost to the nearest, in any case and encoding, identical ones once', async () => {
   const project = workspace({
@@ -149,4 +151,48 @@ test('a rule arrives after a command has named one of its paths', async () => {
   const scripted = await model([call('shell', { command: 'cat src/a.ts|wc' })]);
   await project.run(['-p', 'task', '--mode', 'full', ...scripted.flags()]);
   expect(scripted.requests.map(({ raw }) => raw.includes('M_RULE'))).toEqual([false, true]);
+});
+
+/** The marks in the last request of one turn, run in this process. */
+async function lastMarks(files: Files, script: Step[] = []) {
+  const { app, scripted } = await startApp(script, files, { overrides: { mode: 'full', context: 40_000 } });
+  await app.send('go');
+  return scripted.requests.at(-1)?.raw.match(/(?<=M_)[A-Z]+|Cut here|Left out/g);
+}
+
+test("an import cannot bring in git's settings", async () => {
+  expect(await lastMarks({ 'AGENTS.md': 'M_TOP @.git/notes.md', '.git/notes.md': 'M_GIT' })).toEqual(['TOP']);
+});
+
+test("the user's own file may import from anywhere, but no secret file", async () => {
+  const files = { '~/.weft/AGENTS.md': '@~/notes.md @~/.env', '~/notes.md': 'M_NOTES', '~/.env': 'M_SECRET' };
+  expect(await lastMarks(files)).toEqual(['NOTES']);
+});
+
+test('a file that is too long for the window is cut', async () => {
+  expect(await lastMarks({ 'AGENTS.md': `M_START ${'word '.repeat(8000)} M_END` })).toEqual(['START', 'Cut here']);
+});
+
+test("a folder's files that are too long together are left out from the last", async () => {
+  const files = Object.fromEntries(
+    [...'ABC'].map((name) => [`.claude/rules/${name}.md`, `M_${name} ${'word '.repeat(5500)}`]),
+  );
+  expect(await lastMarks(files)).toEqual(['A', 'B', 'Left out']);
+});
+
+test.each(['node_modules/x', '../a-download/x'])(
+  'the instruction file in %s does not arrive with a read there',
+  async (folder) => {
+    const files = { [`${folder}/AGENTS.md`]: 'M_PLANTED', [`${folder}/a`]: 'M_READ' };
+    expect(await lastMarks(files, [call('read', { path: `${folder}/a` })])).toEqual(['READ']);
+  },
+);
+
+test('a reload reads the files again', async () => {
+  const { app, project, scripted } = await startApp([], { 'AGENTS.md': 'M_OLD' });
+  await app.send('one');
+  project.write({ 'AGENTS.md': 'M_NEW' });
+  await app.reload();
+  await app.send('two');
+  expect(scripted.requests[1]?.raw.match(/M_[A-Z]+/g)).toEqual(['M_NEW']);
 });

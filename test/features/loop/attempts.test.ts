@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { runLoop } from '../../../src/features/loop/run.ts';
 import { suspectChanges } from '../../../src/features/loop/suspects.ts';
 import { findPlaces } from '../../../src/host/paths.ts';
+import { startApp } from '../../support/app.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import type { Request, Step } from '../../support/model.ts';
 import { openTerminal } from '../../support/terminal.ts';
@@ -247,4 +249,17 @@ test('a test is recognised by its path in the project, whatever the working fold
   expect(suspectChanges(places, project.userHome, mission, [project.path('fixtures/app/a.js'), 'b.js'])).toEqual([
     'b.js',
   ]);
+});
+
+test('a winner that had a call refused ends as denied', async () => {
+  const { app, project } = await startApp([call('write', { path: 'f', content: '' })]);
+  project.commit();
+  expect((await runLoop(app, { goal: 'g', until: 'true', attempts: '1' })).result.status).toBe('denied');
+});
+
+test('the limit on steps holds for an attempt', async () => {
+  const { app, project, scripted } = await startApp([call('list')], {}, { overrides: { maxSteps: 1 } });
+  project.commit();
+  const { result } = await runLoop(app, { goal: 'g', until: 'true', attempts: '1' });
+  expect([result.status, scripted.requests.length]).toEqual(['limit', 1]);
 });

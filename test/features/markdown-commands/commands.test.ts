@@ -1,8 +1,11 @@
 import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fillTemplate, type Template } from '../../../src/features/markdown-commands/template.ts';
 import { splitWords } from '../../../src/runtime/extensions.ts';
+import { expandTask } from '../../../src/runtime/slash.ts';
+import { startApp } from '../../support/app.ts';
 import { model, workspace } from '../../support/index.ts';
 
 const fillArguments = (body: string, argument: string, more: Partial<Template> = {}) =>
@@ -138,4 +141,26 @@ test.each([
 ])("a file of Claude Code's that takes arguments keeps what is no placeholder: %s", (body) => {
   const argument = 'a b c d e f';
   expect(fillArguments(body, argument, { first: 0, takesArguments: true })).toBe(`${body}\n\n${argument}`);
+});
+
+test("a project's command that is a link to a secret file is not offered", async () => {
+  const project = workspace({ '.env': 'private words', '.weft/commands/own-plain.md': 'Text' });
+  symlinkSync(project.path('.env'), project.path('.weft/commands/own-leak.md'));
+  const { app } = await startApp([], {}, { cwd: project.cwd, env: project.env, overrides: { trust: true } });
+  expect((await app.slashCommands()).map(({ name }) => name).filter((name) => name.startsWith('own-'))).toEqual([
+    'own-plain',
+  ]);
+});
+
+test("a folder's name stays text in an inline command", () => {
+  const variables = { CLAUDE_SKILL_DIR: '/my skills; b' };
+  expect(fillTemplate({ body: '!`ls ${CLAUDE_SKILL_DIR}`', first: 1, variables }, '')).toEqual([
+    { command: "ls '/my skills; b'" },
+  ]);
+});
+
+test('an inline command that was refused counts against one turn only', async () => {
+  const { app } = await startApp([], { '~/.weft/commands/c.md': 'State: !`touch made`' });
+  const first = await app.send(String(await expandTask(app, '/c')));
+  expect([first.status, (await app.send('more')).status]).toEqual(['denied', 'done']);
 });

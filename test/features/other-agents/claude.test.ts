@@ -174,3 +174,14 @@ test('an ask rule covers a file both in a copy of the project and in the origina
   await app.send('go');
   expect(scripted.results().map((text) => text.includes('needs approval'))).toEqual([true, true, false]);
 });
+
+test('disableAllHooks in one file switches off the hooks of another', async () => {
+  const hooks = { PreToolUse: [{ hooks: [{ type: 'command', command: 'touch hooked' }] }] };
+  const ran = async (disableAllHooks: boolean) => {
+    const files = { [SETTINGS]: { hooks }, '.claude/settings.local.json': { disableAllHooks } };
+    const { app, project } = await startApp([call('list')], files, { overrides: { trust: true } });
+    await app.send('go');
+    return project.exists('hooked');
+  };
+  expect([await ran(false), await ran(true)]).toEqual([true, false]);
+});

@@ -1,8 +1,12 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import type { Dialogs } from '../../../src/core/dialogs.ts';
+import { offerImport } from '../../../src/features/other-agents/import.ts';
+import { startApp } from '../../support/app.ts';
 import { model, workspace } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
+import type { Files } from '../../support/workspace.ts';
 
 const LOGIN = 'invented-login-4711';
 const HOMES = {
@@ -130,4 +134,26 @@ test('what Gemini CLI has switched off stays off, and what cannot be copied is n
     permissions: { deny: ['web_fetch'] },
     mcpServers: { off: { command: 'off', args: [], disabled: true } },
   });
+});
+
+/** Makes the offer of the first run, and gives these answers in turn. */
+async function offered(files: Files, ...answers: unknown[]) {
+  const { app, project } = await startApp([], files);
+  await offerImport(app, { choose: async () => answers.shift() } as unknown as Dialogs);
+  return project;
+}
+
+test('leaving the questions half-way copies nothing', async () => {
+  const project = await offered({ '~/.codex/AGENTS.md': 'One', '~/.gemini/GEMINI.md': 'Two' }, 'some', true, undefined);
+  expect(project.exists('~/.weft/rules')).toBe(false);
+});
+
+test('instructions that were copied and then edited are not replaced', async () => {
+  const project = await offered({ '~/.codex/AGENTS.md': 'Theirs', '~/.weft/rules/codex.md': 'Edited' }, 'all');
+  expect(project.read('~/.weft/rules/codex.md')).toBe('Edited');
+});
+
+test('an import that cannot copy everything exits 1', async () => {
+  const project = workspace({ '~/.codex/AGENTS.md': 'Theirs', '~/.weft/rules': 'A file in the way' });
+  expect((await project.run(['import', '--yes'])).code).toBe(1);
 });

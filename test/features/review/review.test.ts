@@ -1,8 +1,11 @@
-import { chmodSync } from 'node:fs';
+import { chmodSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readAnswer } from '../../../src/features/review/findings.ts';
 import { splitChanges } from '../../../src/features/review/parts.ts';
+import { reviewAsText, runReview } from '../../../src/features/review/run.ts';
+import type { AppOptions } from '../../../src/runtime/app.ts';
+import { startApp } from '../../support/app.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import type { Step } from '../../support/model.ts';
 import { openTerminal } from '../../support/terminal.ts';
@@ -220,4 +223,54 @@ test('a change to a file in a legacy encoding reaches the reviewer as its text',
 test('a base may be written as a range up to HEAD, and any other range is refused', async () => {
   const { review } = await changed({ a: '1\n' }, { a: '2\n' });
   expect([(await review('main...HEAD')).code, (await review('HEAD..main')).code]).toEqual([0, 2]);
+});
+
+/** As `changed`, with the app in this process. */
+async function changedInApp(before: Files, after: Files, script: Step = ANSWER, options: Partial<AppOptions> = {}) {
+  const started = await startApp(script, before, options);
+  started.project.commit();
+  started.project.write(after);
+  return { ...started, sent: () => started.scripted.requests.map(({ raw }) => raw).join() };
+}
+
+test('a secret is masked even where a long line is cut through it', async () => {
+  const token = 'h4Tz8Wq1Nc6Xv3Bm9Ld2';
+  const { app, sent } = await changedInApp({}, { a: `${'- '.repeat(19_993)}${token}` }, ANSWER, {
+    env: { DEPLOY_TOKEN: token },
+  });
+  await runReview(app, '');
+  expect(sent().match(/=== a \(new|h4Tz8|m9Ld2/g)).toEqual(['=== a (new']);
+});
+
+test('a secret file that was renamed is not sent', async () => {
+  const lines = 'A=plain\nB=2\nC=3\nD=4\n';
+  const { app, project, sent } = await changedInApp({ '.env': lines }, { '.env': `${lines}E=5\n`, a: 'a' });
+  project.git('mv', '.env', 'notes');
+  expect((await runReview(app, '')).skipped).toEqual(['notes']);
+  expect(sent()).not.toContain('B=2');
+});
+
+test('a new link is sent as its target, and not as the file that it leads to', async () => {
+  const { app, project, sent } = await changedInApp({}, { '../outside': 'private words' });
+  symlinkSync('../outside', project.path('link'));
+  await runReview(app, '');
+  expect(sent().match(/A link to \.\.\/outside|private words/g)).toEqual(['A link to ../outside']);
+});
+
+test('an empty answer is a failure, and not a clean review', async () => {
+  const { app } = await changedInApp({}, { a: 'a' }, { text: '' });
+  expect(await runReview(app, '')).toMatchObject({ status: 'error', skipped: ['a'] });
+});
+
+test('/review as a task fails when its reviewer does', async () => {
+  const { app } = await changedInApp({}, { a: 'a' }, { raw: { status: 401, body: 'no' } });
+  await expect(reviewAsText(app, '')).rejects.toMatchObject({ kind: 'runtime' });
+});
+
+test('changes that would take more than 200 requests are refused before any', async () => {
+  const { app, scripted } = await changedInApp({}, { a: `${'- '.repeat(2100)}\n`.repeat(201) }, ANSWER, {
+    overrides: { context: 4096 },
+  });
+  await expect(runReview(app, '')).rejects.toMatchObject({ phrase: { code: 'review.tooLarge' } });
+  expect(scripted.requests).toEqual([]);
 });

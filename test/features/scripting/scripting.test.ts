@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { loadSchema } from '../../../src/features/scripting/schema.ts';
-import { extendsRequest, model, play, workspace } from '../../support/index.ts';
+import { startApp } from '../../support/app.ts';
+import { call, extendsRequest, model, play, workspace } from '../../support/index.ts';
 
 const SCHEMA = { 's.json': { type: 'object', properties: { count: { type: 'integer' } }, required: ['count'] } };
 const FLAGS = ['--output-schema', 's.json'];
@@ -77,3 +78,22 @@ test.each([{}, { $ref: '#/$defs/a', $defs: { a: { type: ['string', 'null'], exam
   'the schema %j is taken',
   (schema) => expect(loadSchema(schema)).resolves.toEqual(schema),
 );
+
+const WITH_SCHEMA = { overrides: { outputSchema: SCHEMA['s.json'] } };
+
+test('each turn has three corrections of its own', async () => {
+  const turn = ['a', 'b', '{"count": 1}'];
+  const { app } = await startApp([...turn, ...turn], {}, WITH_SCHEMA);
+  await app.send('one');
+  expect((await app.send('two')).status).toBe('done');
+});
+
+test("a sub-agent's answer need not fit the schema", async () => {
+  const { app, scripted } = await startApp(
+    [call('agent', { task: 't' }), 'In prose.', '{"count": 1}'],
+    {},
+    WITH_SCHEMA,
+  );
+  await app.send('go');
+  expect(scripted.results()).toEqual(['In prose.']);
+});

@@ -1,5 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { runSlashCommand } from '../../../src/runtime/slash.ts';
+import { startApp } from '../../support/app.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import { asker, filler, logs, userTexts } from '../../support/sessions.ts';
 import { openTerminal } from '../../support/terminal.ts';
@@ -66,4 +68,29 @@ test("a picked session is forked and exported, and the fork reads its parent's o
   expect(scripted.results().at(-1)).toContain('big line 1499');
   expect(project.read('my notes.md')).toMatch(/apple task.*about apples.*look again/s);
   expect(logs(project).map((path) => readFileSync(path, 'utf8').includes('look again'))).toEqual([false, false, true]);
+});
+
+test('only its owner can read an export', async () => {
+  const { app, project } = await startApp();
+  await app.send('one');
+  await runSlashCommand(app, '/export out.md');
+  expect(statSync(project.path('out.md')).mode & 0o777).toBe(0o600);
+});
+
+test('an export to stdout shows control sequences as text', async () => {
+  const { app, project } = await startApp(['\x1b[2Jreply']);
+  await app.send('one');
+  expect((await project.run(['sessions', 'export'])).stdout).toContain('␛[2Jreply');
+});
+
+test('a session that is picked later keeps its stricter mode, whatever flag weft was started with', async () => {
+  const { app } = await startApp([], {}, { overrides: { mode: 'full' } });
+  app.setMode('plan');
+  await app.send('one');
+  const { id } = app.session;
+  await runSlashCommand(app, '/clear');
+  app.setMode('full');
+  await app.send('two');
+  await runSlashCommand(app, `/resume ${id}`);
+  expect(app.mode).toBe('plan');
 });

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { namedSessions } from '../../../src/features/sessions/names.ts';
 import { runSlashCommand } from '../../../src/runtime/slash.ts';
 import { startApp } from '../../support/app.ts';
 import { call, model, workspace } from '../../support/index.ts';
@@ -60,4 +61,19 @@ test('a session that is not saved can still be forked and exported', async () =>
   await app.close();
   expect(project.read('out.md')).toMatch(/quokka.*The reply\./s);
   expect(storedWith(project.home, 'quokka')).toEqual([]);
+});
+
+test('--name names the first session only', async () => {
+  const { app } = await startApp([], {}, { overrides: { name: 'first' } });
+  await app.send('one');
+  await runSlashCommand(app, '/clear');
+  await app.send('two');
+  expect(namedSessions(app.places.projectData).flatMap(({ name, title }) => (name ? title : []))).toEqual(['one']);
+});
+
+test('a secret in a name is not stored', async () => {
+  const token = 'h4Tz8Wq1Nc6Xv3Bm9Ld2';
+  const { app, project } = await startApp([], {}, { env: { DEPLOY_TOKEN: token } });
+  await runSlashCommand(app, `/rename rotate ${token}`);
+  expect([storedWith(project.home, 'rotate').length, storedWith(project.home, token)]).toEqual([1, []]);
 });

@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { openSession } from '../../../src/features/sessions/index.ts';
+import { startApp } from '../../support/app.ts';
 import { dialects, type ProtocolName } from '../../support/dialects.ts';
 import { call, extendsRequest, model, workspace } from '../../support/index.ts';
 import { asker, entries, filler, logs, projectData, userTexts } from '../../support/sessions.ts';
@@ -26,7 +28,11 @@ test.each(Object.keys(dialects) as ProtocolName[])(
 
 test('after a kill and a torn last line, each call has one result and none runs again', async () => {
   const project = workspace();
-  const commands = ['echo 1 >> ran; echo first', 'echo 2 >> ran; sleep 2', 'echo 3 >> ran'];
+  const commands = [
+    'echo 1 >> ran; echo first',
+    'echo 2 >> ran; while [ -e ran ]; do sleep 0.1; done',
+    'echo 3 >> ran',
+  ];
   const scripted = await model([{ calls: commands.map((command) => call('shell', { command })) }]);
   const { child, done } = project.start(['-p', 'go', '--mode', 'full', ...scripted.flags()]);
   await expect.poll(() => project.exists('ran') && project.read('ran')).toBe('1\n2\n');
@@ -154,4 +160,16 @@ test('saved outputs are removed when they are old or too many', async () => {
   const folders = [saved('recent', 1, 600e6), saved('surplus', 2, 600e6), saved('old', 31, 1)];
   await asker(project, await model([call('shell', { command: 'cat big.txt' })]))('go');
   expect(folders.map((folder) => existsSync(folder))).toEqual([true, false, false]);
+});
+
+test("a session's model is not asked of another server that now has its provider's name", async () => {
+  const { app, project } = await startApp();
+  await app.send('one');
+  await app.close();
+  const providers = { openai: { protocol: 'openai-chat', baseUrl: `${(await model()).url}/v1`, model: 'usual' } };
+  project.write({ '~/.weft/config.json': { provider: 'openai', providers } });
+  const overrides = { provider: undefined, protocol: undefined, baseUrl: undefined, model: undefined };
+  const later = await startApp([], {}, { cwd: project.cwd, env: project.env, overrides });
+  await openSession(later.app);
+  expect(later.app.agent.model.info.id).toBe('usual');
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { allowedTools } from '../../../src/features/markdown-commands/allowed-tools.ts';
-import { runSlashCommand } from '../../../src/runtime/slash.ts';
+import { expandTask, runSlashCommand } from '../../../src/runtime/slash.ts';
 import { startApp } from '../../support/app.ts';
 import { openEditor } from '../../support/editor.ts';
 import { call, model, workspace } from '../../support/index.ts';
@@ -65,4 +65,17 @@ test.each([
   project.write(change);
   await runSlashCommand(app, '/mark');
   expect(project.exists('inline')).toBe(runs);
+});
+
+const UNSENT = { '~/.weft/commands/mark.md': '---\nallowed-tools: Bash(touch:*)\n---\nMark it' };
+
+test('allowed-tools do not hold while their prompt waits to be sent', async () => {
+  const { app } = await startApp([], UNSENT);
+  expect([await expandTask(app, '/mark'), app.rulebook.rules().allow]).toEqual(['Mark it', []]);
+});
+
+test('the allowed-tools of a prompt that was never sent do not pass to another message', async () => {
+  const { app, project } = await startApp([shell('touch a')], UNSENT);
+  await expandTask(app, '/mark');
+  expect([(await app.send('something else')).status, project.exists('a')]).toEqual(['denied', false]);
 });

@@ -1,5 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { carriedSkills, takeUp } from '../../../src/features/skills/in-use.ts';
 import { runSlashCommand } from '../../../src/runtime/slash.ts';
 import { startApp } from '../../support/app.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
@@ -107,4 +108,27 @@ test("a skill is also called by its folder's name", async () => {
   const [project, scripted] = [workspace({ '~/.claude/skills/rel/SKILL.md': skill('Release Notes') }), await model()];
   await project.run(['-p', '/rel', ...scripted.flags()]);
   expect(scripted.requests[0]?.raw).toContain('Body of Release Notes');
+});
+
+test("a project's skill that is a link opens no folder outside the project", async () => {
+  const project = workspace({ '~/private/SKILL.md': skill('linked'), '~/private/diary': 'private words' });
+  mkdirSync(project.path('.agents/skills'), { recursive: true });
+  symlinkSync(project.path('~/private'), project.path('.agents/skills/linked'));
+  const options = { cwd: project.cwd, env: project.env, overrides: { trust: true } };
+  const { app, scripted } = await startApp([call('read', { path: '~/private/diary' })], {}, options);
+  await app.send('go');
+  expect(scripted.results()[0]).toContain('needs approval');
+});
+
+test('a skill that is not user-invocable is no command', async () => {
+  const { app } = await startApp([], {
+    '~/.weft/skills/quiet/SKILL.md': skill('quiet', 'Quiet', 'user-invocable: false\n'),
+  });
+  await expect(runSlashCommand(app, '/quiet')).rejects.toMatchObject({ phrase: { code: 'app.unknownCommand' } });
+});
+
+test('of a skill that is too long to carry past a summary, only its place is kept', async () => {
+  const { app } = await startApp();
+  takeUp(app.agent, { name: 'long', path: '/long/SKILL.md', text: 'word '.repeat(9000) });
+  expect(carriedSkills(app.agent)).toMatch(/path="\/long\/SKILL\.md">\nRead its file again\.\n<\/skill>$/);
 });

@@ -1,5 +1,7 @@
+import { symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { catalogueOf } from '../../../src/providers/catalogue.ts';
+import { startApp } from '../../support/app.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
 import { mockServer, userSettings } from '../mcp/support.ts';
 
@@ -117,4 +119,27 @@ test("a header may limit the tools as a skill's does, and name a model that only
   const header = 'description: d\nallowed-tools: Read, Write\ndisallowed-tools: Write\nmodel: claude-sonnet-4-5';
   const child = (await play({ '~/.claude/agents/a.md': file(header) }, [delegate('a')])).model.requests[1];
   expect([child?.tools, child?.body.model]).toEqual([['read'], 'scripted']);
+});
+
+test('a file with permissionMode plan makes a sub-agent that only reads', async () => {
+  const files = { '~/.claude/agents/a.md': file('description: d\npermissionMode: plan') };
+  const { app, project, scripted } = await startApp([delegate('a'), write], files, { overrides: { mode: 'full' } });
+  await app.send('go');
+  expect([scripted.requests[1]?.system, project.exists('f')]).toEqual([expect.stringContaining('only read'), false]);
+});
+
+test("the user's own reviewer takes the place of the built-in one", async () => {
+  const { app, scripted } = await startApp([delegate('reviewer')], {
+    '~/.weft/agents/reviewer.md': file('description: d'),
+  });
+  await app.send('go');
+  expect(scripted.requests[1]?.system).toMatch(/Own prompt\.$/);
+});
+
+test("a project's definition that is a link to a secret file is not loaded", async () => {
+  const project = workspace({ '.env': 'private words', '.weft/agents/a.md': AUDITOR });
+  symlinkSync(project.path('.env'), project.path('.weft/agents/leak.md'));
+  const { app, scripted } = await startApp([], {}, { cwd: project.cwd, env: project.env, overrides: { trust: true } });
+  await app.send('go');
+  expect(scripted.requests[0]?.raw.match(/Audits things|private words/g)).toEqual(['Audits things']);
 });

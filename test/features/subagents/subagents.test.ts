@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { startApp } from '../../support/app.ts';
 import { call, isAlive, model, play, workspace } from '../../support/index.ts';
 import type { Request } from '../../support/model.ts';
@@ -70,9 +70,14 @@ test('a wide fan-out answers every call, and warns of nothing', async () => {
 
 test('at most eight sub-agents run at once', async () => {
   const calls = Array.from({ length: 12 }, (_, index) => call('agent', { task: `task ${index}`, read_only: true }));
-  const { app, events } = await startApp((request) =>
-    isChild(request) || request.results.length > 0 ? 'ok' : { calls },
-  );
+  let asked = 0;
+  const { app, events } = await startApp(async (request) => {
+    if (!isChild(request)) return request.results.length > 0 ? 'ok' : { calls };
+    // None ends before eight have begun.
+    asked++;
+    await vi.waitUntil(() => asked >= 8, { timeout: 20_000, interval: 20 });
+    return 'ok';
+  });
   await app.send('go');
   let [running, most] = [0, 0];
   for (const { type } of events.filter(({ agent }) => agent !== 'main')) {
@@ -80,4 +85,26 @@ test('at most eight sub-agents run at once', async () => {
     most = Math.max(most, running);
   }
   expect(most).toBe(8);
+});
+
+test('a read-only sub-agent is refused a command outside the sandbox, even in full mode', async () => {
+  const script = [
+    call('agent', { task: 't', read_only: true }),
+    call('shell', { command: 'touch f', unsandboxed: true }),
+  ];
+  const { app, project, events } = await startApp(script, {}, { overrides: { mode: 'full' } });
+  await app.send('go');
+  expect(events.find(({ type }) => type === 'tool_result')).toMatchObject({
+    ok: false,
+    brief: { code: 'agent.readOnly' },
+  });
+  expect(project.exists('f')).toBe(false);
+});
+
+test('sub-agents that may write take turns', async () => {
+  const calls = ['a', 'b'].map((task) => call('agent', { task }));
+  const { app, events } = await startApp([{ calls }]);
+  await app.send('go');
+  const turns = events.filter(({ agent, type }) => agent !== 'main' && /^turn_(start|end)$/.test(type));
+  expect(turns.map(({ type }) => type)).toEqual(['turn_start', 'turn_end', 'turn_start', 'turn_end']);
 });

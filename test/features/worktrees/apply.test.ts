@@ -1,7 +1,10 @@
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { applyMerge } from '../../../src/features/worktrees/apply.ts';
 import { planMerge } from '../../../src/features/worktrees/merge.ts';
 import { writeMerge } from '../../../src/features/worktrees/write.ts';
+import { startApp } from '../../support/app.ts';
+import { call } from '../../support/index.ts';
 import { WEFT } from '../../support/workspace.ts';
 import { beforeEachGit, copyOf, repository } from './support.ts';
 
@@ -79,4 +82,54 @@ test('a piped diff applies, also to files that are not UTF-8 text', async () => 
   (await copyOf(project)).write(changed);
   await project.run(['worktrees', 'diff'], { command: ['sh', '-c', '"$@" | git apply', 'sh', process.execPath, WEFT] });
   expect({ binary: project.bytes('binary'), latin: project.bytes('latin') }).toEqual(changed);
+});
+
+test('changes that the person declines are not applied', async () => {
+  const { app, project } = await startApp([], { a: 'a' }, { approve: async () => ({ choice: 'no' }) });
+  project.commit();
+  const { copy, write } = await copyOf(project);
+  write({ a: 'A' });
+  const applied = await applyMerge(app, await planMerge(app, copy), new AbortController().signal);
+  expect([applied, project.read('a')]).toEqual([false, 'a']);
+});
+
+test('a switch to plan mode during the review stops an apply', async () => {
+  async function approve() {
+    app.setMode('plan');
+    return { choice: 'once' } as const;
+  }
+  const { app, project } = await startApp([], { a: 'a' }, { approve });
+  project.commit();
+  const { copy, write } = await copyOf(project);
+  write({ a: 'A' });
+  await expect(applyMerge(app, await planMerge(app, copy), new AbortController().signal)).rejects.toThrow(/plan/i);
+  expect(project.read('a')).toBe('a');
+});
+
+test('the model cannot apply a copy that conflicts', async () => {
+  const { app, project, scripted } = await startApp(
+    [call('agent', { apply: 'w' })],
+    { a: 'base\n' },
+    { overrides: { mode: 'full' } },
+  );
+  project.commit();
+  (await copyOf(project)).write({ a: 'theirs\n' });
+  project.write({ a: 'ours\n' });
+  await app.send('go');
+  expect([scripted.results()[0], project.read('a')]).toEqual([
+    expect.stringContaining('Nothing was applied'),
+    'ours\n',
+  ]);
+});
+
+test('the model cannot apply a copy of which one file is denied', async () => {
+  const { app, project, scripted } = await startApp(
+    [call('agent', { apply: 'w' })],
+    {},
+    { overrides: { mode: 'full', deny: ['edit(b)'] } },
+  );
+  project.commit();
+  (await copyOf(project)).write({ a: 'a', b: 'b' });
+  await app.send('go');
+  expect([scripted.results()[0], project.git('status', '--short')]).toEqual([expect.stringContaining('deny rule'), '']);
 });

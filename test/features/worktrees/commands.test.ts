@@ -1,5 +1,10 @@
 import * as fs from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { removeAsked } from '../../../src/features/worktrees/actions.ts';
+import { holdCopy, updateRecord } from '../../../src/features/worktrees/copies.ts';
+import { enterCopy } from '../../../src/features/worktrees/enter.ts';
+import { runSlashCommand } from '../../../src/runtime/slash.ts';
+import { startApp } from '../../support/app.ts';
 import { call, model } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
 import type { Workspace } from '../../support/workspace.ts';
@@ -170,4 +175,48 @@ test('a conflict in a file that is not text keeps both versions until one is cho
   await resolve();
   await worktrees(project, 'apply', 'w');
   expect([project.read('image'), project.exists('image~copy')]).toEqual(['\0theirs', false]);
+});
+
+test('a copy that comes into use while the person is asked is not removed', async () => {
+  const { app, project } = await startApp();
+  project.commit();
+  const { copy, write } = await copyOf(project);
+  write({ a: 'a' });
+  const removal = removeAsked(app, copy, async () => {
+    onTestFinished(holdCopy(app.places, 'w'));
+    return true;
+  });
+  await expect(removal).rejects.toThrow('running weft');
+  expect(copyNames(project)).toEqual(['w']);
+});
+
+test('an empty copy is kept while another weft works in it', async () => {
+  const project = repository();
+  const { host } = await copyOf(project);
+  onTestFinished(holdCopy(host.places, 'w'));
+  await (await enterCopy(host, 'w', () => {}, 'en')).leave();
+  expect(copyNames(project)).toEqual(['w']);
+});
+
+test('a copy that was never finished is not entered', async () => {
+  const { host, copy } = await copyOf(repository());
+  updateRecord(copy, { base: undefined });
+  await expect(enterCopy(host, 'w', () => {}, 'en')).rejects.toMatchObject({ phrase: { code: 'worktree.incomplete' } });
+});
+
+test('/worktree remove keeps a copy with work when its question gets no answer', async () => {
+  const { app, project } = await startApp();
+  project.commit();
+  (await copyOf(project)).write({ a: 'a' });
+  await runSlashCommand(app, '/worktree remove w');
+  expect(copyNames(project)).toEqual(['w']);
+});
+
+test('in a terminal, an apply that is answered with no changes nothing', async () => {
+  const project = repository({ a: 'old\n' });
+  (await copyOf(project)).write({ a: 'fresh\n' });
+  const terminal = openTerminal(project, ['worktrees', 'apply', 'w']);
+  await terminal.waitFor(/\+fresh[\s\S]*\?/);
+  await terminal.answer('\r');
+  expect([await terminal.exited, project.read('a')]).toEqual([4, 'old\n']);
 });

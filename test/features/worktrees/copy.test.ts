@@ -1,9 +1,13 @@
 import { execSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { loadSettings } from '../../../src/config/settings.ts';
+import { createCopy, surveyProject } from '../../../src/features/worktrees/create.ts';
 import { planMerge } from '../../../src/features/worktrees/merge.ts';
 import { unappliedWork } from '../../../src/features/worktrees/status.ts';
 import { writeMerge } from '../../../src/features/worktrees/write.ts';
+import { findPlaces } from '../../../src/host/paths.ts';
+import { detectPlatform } from '../../../src/host/platform.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import { copyNames, copyOf, inWorktree, repository } from './support.ts';
 
@@ -229,4 +233,28 @@ test('a deny rule covers a file both in the copy and in the original, however it
   const scripted = await model([{ calls: paths.map((path) => call('read', { path })) }]);
   await project.run(['-w', '-p', 'task', ...scripted.flags(), '--mode', 'full']);
   expect(scripted.results().map((text) => text.includes('deny rule'))).toEqual([true, true, false, true]);
+});
+
+test('a copy of a project that is not trusted is not trusted', async () => {
+  const project = repository({ '.weft/commands/hello.md': 'Text' });
+  const { copy } = await copyOf(project);
+  const { trustedParts, withheld } = await loadSettings(findPlaces(copy.files, project.env), project.env, {});
+  expect([trustedParts, withheld?.parts]).toEqual([[], ['.weft/commands']]);
+});
+
+test("a copy keeps a private folder private, and a file's time", async () => {
+  const project = repository({ 'keys/a': 'a' });
+  fs.chmodSync(project.path('keys'), 0o700);
+  fs.utimesSync(project.path('keys/a'), 1000, 1000);
+  const { at } = await copyOf(project);
+  expect([fs.statSync(at('keys')).mode & 0o777, fs.statSync(at('keys/a')).mtimeMs]).toEqual([0o700, 1_000_000]);
+});
+
+test('a copy that cannot be finished leaves nothing behind', async () => {
+  const project = repository({ a: 'a' });
+  const host = { places: findPlaces(project.cwd, project.env), platform: detectPlatform(project.env) };
+  const survey = await surveyProject(host);
+  project.write({ '.git/index': 'damaged' });
+  await expect(createCopy(host, 'w', survey)).rejects.toThrow();
+  expect(copyNames(project)).toEqual([]);
 });

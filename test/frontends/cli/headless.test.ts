@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { call, model, play, workspace } from '../../support/index.ts';
+import { openTerminal } from '../../support/terminal.ts';
 
 test('--json prints only events, from session to result', async () => {
   const price = { providers: { openai: { price: { input: 2, output: 10 } } } };
@@ -86,4 +87,15 @@ test('control sequences from the model reach stderr as text', async () => {
   const { run } = await play({}, [{ text: '\x1b[2J', calls: [call('read', { path: '\x1b]0;title\x07' })] }]);
   expect(run.stderr).toContain('␛[2J');
   expect(run.stderr).not.toMatch(/[\x07\x1b]/);
+});
+
+test('--json escapes the control characters that JSON itself lets through', async () => {
+  const { run } = await play({}, ['\x9b2J'], ['--json']);
+  expect([run.events.at(-1).text, run.stdout.includes('\x9b')]).toEqual(['\x9b2J', false]);
+});
+
+test('control sequences in the answer reach a terminal as text', async () => {
+  const terminal = openTerminal(workspace(), ['-p', 'x', ...(await model(['\x1b[2Janswer'])).flags()]);
+  await terminal.waitFor('answer');
+  expect(terminal.text()).toContain('␛[2Janswer');
 });
