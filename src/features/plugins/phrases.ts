@@ -39,6 +39,12 @@ export const phrase = phraseMaker(() => ({
     ja: 'プラグイン',
     pt: 'Plugins',
   },
+  'plugin.lateCall': {
+    en: 'The call of {name} came after the tool or command had ended. Await it before returning.',
+    zh: '对 {name} 的调用发生在工具或命令结束之后。请在返回前 await 它。',
+    ja: '{name} の呼び出しが、ツールまたはコマンドの終了後に行われました。値を返す前に await してください。',
+    pt: 'A chamada de {name} veio depois do fim da ferramenta ou do comando. Use await antes de retornar.',
+  },
   'plugin.exits': {
     en: 'A plugin cannot end weft with process.exit. Return or throw instead.',
     zh: '插件不能用 process.exit 结束 weft。请改为返回或抛出错误。',

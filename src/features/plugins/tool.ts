@@ -1,9 +1,8 @@
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import { objectSchema, type Tool } from '../../core/tool.ts';
-import { withTimeLimit } from '../../host/time-limit.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { describeArguments } from '../../runtime/extensions.ts';
-import { type Reach, reachOf } from './reach.ts';
+import { type Reach, withReach } from './reach.ts';
 
 const DEFAULT_TIMEOUT_S = 120;
 const PERMISSIONS = ['read', 'write', 'execute'] as const;
@@ -61,12 +60,12 @@ export function toolFromPlugin(context: FeatureContext, spec: PluginTool): Tool 
       ...describeArguments(args),
       async run() {
         // The arguments belong to the logged reply, which must not change.
-        const execute = (signal: AbortSignal): unknown =>
+        const execute = (reach: Reach): unknown =>
           spec.execute(structuredClone(args), {
-            ...reachOf(context, { agent, turn }, signal),
+            ...reach,
             progress: (text) => progress(agent.fit(String(text))),
           });
-        const result = await withTimeLimit(spec.timeout ?? DEFAULT_TIMEOUT_S, execute, turn.signal);
+        const result = await withReach(context, { agent, turn }, spec.timeout ?? DEFAULT_TIMEOUT_S, execute);
         return { text: resultText(result) };
       },
     }),

@@ -1,4 +1,8 @@
 import { expect, test } from 'vitest';
+import { runUnlogged } from '../../../src/core/calls.ts';
+import { toolFromPlugin } from '../../../src/features/plugins/index.ts';
+import type { Reach } from '../../../src/features/plugins/reach.ts';
+import { startApp } from '../../support/app.ts';
 import { call, play } from '../../support/index.ts';
 
 const FILES = {
@@ -30,4 +34,19 @@ test("what a plugin's command changes through a call is undone", async () => {
   expect(project.exists('stamp.txt')).toBe(true);
   await project.run(['undo']);
   expect(project.exists('stamp.txt')).toBe(false);
+});
+
+test.each([
+  ['has returned', 60, () => 'done'],
+  ['has run out of time', 0.001, () => new Promise(() => {})],
+])('a tool that %s can make no more calls', async (_case, timeout, finish) => {
+  const { app, project } = await startApp([], {}, { overrides: { mode: 'full' } });
+  const kept: Reach[] = [];
+  const execute = (_: unknown, reach: Reach) => kept.push(reach) && finish();
+  const tool = toolFromPlugin(app, { name: 'keep', description: '', permission: 'read', timeout, execute });
+  await app.agent.work((turn) =>
+    runUnlogged({ agent: app.agent, turn }, { type: 'call', id: '1', ...call('keep'), args: {} }, tool),
+  );
+  await expect(kept[0]!.call('write', { path: 'late', content: '' })).rejects.toThrow();
+  expect(project.exists('late')).toBe(false);
 });
