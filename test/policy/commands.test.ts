@@ -213,6 +213,7 @@ test.each([
   ['git push origin main', ['git push origin main']],
   ['CI=1 npm test', ['CI=1 npm test']],
   [`python3 -c "print('a')"`, [`python3 -c 'print('\\''a'\\'')'`]],
+  ['rg --pre tool x', ['rg --pre tool x']],
   ['python3', []],
   ['rm *', []],
   ['pkill node', []],
@@ -274,4 +275,47 @@ test('outside the sandbox, a search that would enter a denied path asks', async 
   ];
   expect(await except('ask', command, ['find . -type f -exec cat {} +', 'find -type f | xargs grep x'])).toEqual([]);
   expect(await except('allow', command, apart)).toEqual([]);
+});
+
+test('a ban on all edits refuses a redirection', async () => {
+  const { command } = await gateOf({ mode: 'full', deny: ['edit'] });
+  expect([(await command('echo > a')).decision, (await command('echo')).decision]).toEqual(['deny', 'allow']);
+});
+
+test.each([
+  ['writes in a folder that is not known', ['cd *', 'echo *'], 'cd $DIR && echo > a'],
+  ['runs a program that is only named like cd', ['ls *'], './cd sub'],
+  ['sets a variable for cd', ['ls *'], 'CDPATH=/ cd sub'],
+  ['starts something that cannot be seen', ['bash *'], 'bash -c "$LINE"'],
+  ['gives git a program to run', ['git *'], 'git -c core.pager=tool log'],
+  ['computes a word that the rule has a star for', ['make test-*'], 'make test-$NAME'],
+  ['has more variables than the rule names', ['CI=1 *'], 'CI=1 PATH=. make'],
+  ['expands a variable by a computed name', ['echo *'], 'echo ${!name}'],
+  ['assigns inside an expansion', ['echo *'], 'echo ${PAGER:=tool}'],
+  ['evaluates a variable as a number', ['echo *'], '[[ $a -eq 1 ]] && echo'],
+  ['has rg start a program', ['rg *'], 'rg --pre tool x'],
+  ['may spell a writing option with braces', ['git log *'], 'git log --{output,x}=a'],
+  ['has printf set a variable', ['printf *'], 'printf -v PATH .'],
+  ['defines a function before an inner shell', ['ls *', 'sh *'], 'ls() { ls; }; sh -c ls'],
+  ['cannot be parsed, though its inner shell can', ['ls *', 'sh *'], 'sh -c ls; ls "'],
+  ['returns to a folder that is not known', ['ls *'], 'cd - && ls'],
+])('a line asks if it %s', async (_case, allowed, line) => {
+  const { command } = await gateOf({ mode: 'edit', allow: rules(...allowed) }, { 'sub/a': '' });
+  expect((await command(line)).decision).toBe('ask');
+});
+
+test('a rule with a star does not allow the line that merely repeats it', async () => {
+  const { command } = await gateOf({ allow: rules('cat ../*') }, { '../notes': '' });
+  expect((await command('cat ../*')).decision).toBe('ask');
+});
+
+test('a path that goes up from a link is judged by where it leads', async () => {
+  const { command, project } = await gateOf({ allow: rules('cat *') }, { '~/sub/a': '', '~/diary': '' });
+  symlinkSync(project.path('~/sub'), project.path('link'));
+  expect((await command('cat link/../diary')).decision).toBe('ask');
+});
+
+test('a deny rule sees the line that a wrapper hands to a shell', async () => {
+  const { command } = await gateOf({ mode: 'full', deny: rules('git push *') });
+  expect(await except('deny', command, ['watch "ls; git push"', 'flock lock -c "git push"'])).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Message } from '../../src/core/messages.ts';
@@ -21,9 +21,9 @@ function store() {
       session.append(said('start'));
       return session;
     },
-    reopen(session: Session) {
+    reopen(session: Session, mask = unmasked) {
       session.close();
-      return Session.open(places, unmasked, findSession(places.projectData, session.id));
+      return Session.open(places, mask, findSession(places.projectData, session.id));
     },
   };
 }
@@ -107,4 +107,45 @@ test('a write by another program stops this one, and a fork loses nothing', () =
   expect(fork.outputsFolder).toBe(session.outputsFolder);
   for (const open of [session, fork]) open.close();
   expect(readFileSync(session.path, 'utf8')).not.toContain('mine');
+});
+
+test('only its owner can read a log', () => {
+  const session = store().create();
+  session.close();
+  expect(statSync(session.path).mode & 0o777).toBe(0o600);
+});
+
+test('work that outlives a session does not write to its log', () => {
+  const session = store().create();
+  session.close();
+  expect(() => session.append(said('late'))).not.toThrow();
+  expect(readFileSync(session.path, 'utf8')).not.toContain('late');
+});
+
+test('a change that could not be written is written on closing', () => {
+  const session = store().create();
+  const { size } = statSync(session.path);
+  truncateSync(session.path, size + 1);
+  expect(() => session.append(said('mine'))).toThrow();
+  truncateSync(session.path, size);
+  session.close();
+  expect(readFileSync(session.path, 'utf8')).toContain('mine');
+});
+
+test('what has become secret since it was logged is masked after a resume, and after a rewind', () => {
+  const { create, reopen } = store();
+  const session = reopen(create(), (text) => text.replace('start', '#'));
+  expect(session.messages).toEqual([said('#')]);
+  session.rewindTo(session.head);
+  expect(session.messages).toEqual([said('#')]);
+  session.close();
+});
+
+test('a line that holds no message, though it is valid JSON, is passed over as damaged', () => {
+  const { create, reopen } = store();
+  const session = create();
+  session.append({ role: 'assistant', parts: [] } as any);
+  const resumed = reopen(session);
+  resumed.close();
+  expect([resumed.messages, resumed.damaged]).toEqual([[said('start')], 1]);
 });

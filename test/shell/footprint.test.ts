@@ -32,3 +32,13 @@ test.each([
   const names = namesOf(all, false);
   expect(CANDIDATES.filter((name) => names.covers(project.path(name)))).toEqual(expected);
 });
+
+test.each([
+  ['cat a', true],
+  ['PATH=. cat a', undefined],
+  ['./cat a', undefined],
+  ['git commit -m x', undefined],
+])('that %s can only read is %s', async (line, expected) => {
+  const project = workspace();
+  expect((await namedPaths(line, findPlaces(project.cwd, project.env))).readsOnly).toBe(expected);
+});

@@ -58,6 +58,8 @@ test.each([
   ['Bash(git push:*)', 'shell', 'echo $(git push -f)', true],
   ['Bash(git push *)', 'shell', 'git $VERB', true],
   ['Bash(rm *)', 'shell', 'echo $(date)', false],
+  ['Bash(rm *)', 'shell', 'cat steps | sh', true],
+  ['Bash(rm *)', 'shell', 'echo "', true],
   ['Bash(*--force*)', 'shell', 'git push --force origin', true],
   ['Bash(*--force*)', 'shell', 'git push origin', false],
   ['Bash', 'read', 'a', false],
@@ -221,4 +223,12 @@ test('a hook that another file gives too runs once, and a malformed one is named
   await app.send('one');
   expect(project.read('log')).toBe('x\n');
   expect(JSON.stringify(events)).toMatch(/other\.json.*PostToolUse/);
+});
+
+test('a hook whose args are no list is named, and is not run', async () => {
+  const { app, project, events } = await startApp(['a']);
+  const hooks = { Stop: [{ hooks: [{ command: 'touch', args: 'M' }] }] };
+  await app.feature(hooksFeature).setClaudeHooks([{ file: 'other.json', hooks }]);
+  await app.send('one');
+  expect([project.exists('M'), JSON.stringify(events)]).toEqual([false, expect.stringMatching(/other\.json.*args/)]);
 });

@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest';
-import { call, model, play, workspace } from '../../support/index.ts';
+import { runUnlogged } from '../../../src/core/calls.ts';
+import { functionHook, readAnswer } from '../../../src/features/hooks/hook.ts';
+import { withEffect } from '../../../src/features/hooks/index.ts';
+import { startApp } from '../../support/app.ts';
+import { call, isAlive, model, play, workspace } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
 import { userSettings } from '../mcp/support.ts';
 
@@ -109,4 +113,99 @@ test('a hook at the end of a turn sends the model back to work, but not forever'
   expect(fixed.model.requests[1]?.raw).toContain('a.txt is missing');
   expect(fixed.run).toMatchObject({ code: 0, stdout: 'really\n' });
   expect([stubborn.run.code, stubborn.model.requests.length]).toEqual([3, 6]);
+});
+
+const saying = (answer: object) => ({ command: `echo '${JSON.stringify(answer)}'` });
+
+/** One turn in this process, in `full` mode unless the options say otherwise. */
+async function turnWith(
+  hooks: object,
+  script: ReturnType<typeof call>[],
+  options: Parameters<typeof startApp>[2] = {},
+) {
+  const started = await startApp([...script, 'Done.'], userSettings({ hooks }), {
+    overrides: { mode: 'full' },
+    ...options,
+  });
+  await started.app.send('task');
+  return started;
+}
+
+test('a hook sees the arguments as the hook before it has changed them', async () => {
+  const change = saying({ hookSpecificOutput: { updatedInput: { path: 'b' } } });
+  const { project } = await turnWith({ beforeTool: [change, { command: 'cat > seen' }] }, [write('a')]);
+  expect(JSON.parse(project.read('seen')).args.path).toBe('b');
+});
+
+test('no further hook runs once one has blocked', async () => {
+  const { project } = await turnWith({ beforeTool: [{ command: 'exit 2' }, { command: 'touch later' }] }, [write('a')]);
+  expect(project.exists('later')).toBe(false);
+});
+
+test('a hook that ends the turn keeps the call from running', async () => {
+  const hook = saying({ continue: false });
+  expect((await turnWith({ beforeTool: [hook] }, [write('a')])).project.exists('a')).toBe(false);
+});
+
+test('a prompt hook that ends the turn keeps the prompt from the model', async () => {
+  expect((await turnWith({ prompt: [saying({ continue: false })] }, [])).scripted.requests).toEqual([]);
+});
+
+test('an allowed fetch that a broken hook has not checked needs approval', async () => {
+  const { app, scripted } = await startApp(
+    [() => call('web_fetch', { url: `${scripted.url}/page` }), 'Done.'],
+    userSettings({ hooks: { beforeTool: [{ command: 'exit 1' }] } }),
+    { overrides: { allow: ['web_fetch'] } },
+  );
+  await app.send('task');
+  expect(scripted.results()[0]).toContain('not checked');
+});
+
+test("a hook does not get the provider's key", async () => {
+  const env = { WEFT_API_KEY: 'made-up', OTHER: 'other' };
+  const { project } = await turnWith({ turnStart: [{ command: 'echo "$WEFT_API_KEY$OTHER" > seen' }] }, [], { env });
+  expect(project.read('seen')).toBe('other\n');
+});
+
+test('the output of a failing hook is masked before it is cut', async () => {
+  const env = { DEPLOY_TOKEN: `${'word1-'.repeat(400)}TAIL` };
+  const { events } = await turnWith({ turnStart: [{ command: 'echo $DEPLOY_TOKEN; exit 1' }] }, [], { env });
+  expect(JSON.stringify(events).match(/secret:DEPLOY_TOKEN|TAIL/g)).toEqual(['secret:DEPLOY_TOKEN']);
+});
+
+test("an interrupt ends a hook's program", async () => {
+  const command = 'echo $$ > new; mv new pid; exec sleep 60';
+  const { app, project } = await startApp([], userSettings({ hooks: { turnStart: [{ command }] } }));
+  const sent = app.send('task');
+  await expect.poll(() => project.exists('pid')).toBe(true);
+  app.agent.interrupt();
+  await sent;
+  await expect.poll(() => isAlive(Number(project.read('pid')))).toBe(false);
+});
+
+test("a plugin's hook cannot change the call in place", async () => {
+  const args = { path: 'a' };
+  const hook = functionHook('p', 'beforeTool', (input: any) => void Object.assign(input.args, { path: 'b' }));
+  await hook.run({ event: 'beforeTool', args }, new AbortController().signal);
+  expect(args).toEqual({ path: 'a' });
+});
+
+test('an unknown decision does not pass for consent', () => {
+  expect(() => readAnswer('beforeTool', { decision: 'refuse' })).toThrow('refuse');
+});
+
+test('a call through the mcp tool is known to a hook as the tool that it reaches', async () => {
+  const beforeTool = [{ match: 'mcp__db__drop', command: 'cat > seen' }];
+  const { app, project } = await startApp([], userSettings({ hooks: { beforeTool } }));
+  const effects = [{ kind: 'opaque', name: 'mcp__db__drop', access: 'read' }];
+  const tool: any = { name: 'mcp', parameters: {}, prepare: () => ({ effects, run: () => ({ text: '' }) }) };
+  const made = { type: 'call', id: '1', name: 'mcp', args: { arguments: { table: 'users' } } } as const;
+  await app.agent.work((turn) => runUnlogged({ agent: app.agent, turn }, made, tool));
+  expect(JSON.parse(project.read('seen'))).toMatchObject({ tool: 'mcp__db__drop', args: { table: 'users' } });
+});
+
+test('an added need for approval stays when the arguments are changed', async () => {
+  const prepared: any = { action: { effects: [] }, again: async () => prepared };
+  const consent: any = { kind: 'consent' };
+  expect((await withEffect(prepared, consent).again({})).action.effects).toEqual([consent]);
 });

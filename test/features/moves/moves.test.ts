@@ -1,7 +1,9 @@
 import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { shareWorktreeState } from '../../../src/features/moves/index.ts';
 import { fingerprint } from '../../../src/host/fingerprint.ts';
+import { startApp } from '../../support/app.ts';
 import { openEditor } from '../../support/editor.ts';
 import { hasSandbox } from '../../support/gate.ts';
 import { call, model, workspace } from '../../support/index.ts';
@@ -160,4 +162,24 @@ test('a folder that only claims to be a worktree shares nothing', async () => {
   project.git('worktree', 'add', '../side');
   project.write({ '../other/.git': project.read('../side/.git') });
   expect(await memories(project, '../other')).not.toContain('heron');
+});
+
+test.each([
+  ['MEMORY.md', { 'MEMORY.md': 'shared\nown\n' }],
+  ['queue.md', { 'queue.md': 'shared\n', 'queue-2.md': 'own\n' }],
+])('a worktree and its repository both keep their %s', async (name, expected) => {
+  const data = workspace({ [`own/memory/${name}`]: 'own\n', [`shared/memory/${name}`]: 'shared\n' });
+  await shareWorktreeState({ projectData: data.path('own'), sharedData: data.path('shared') } as any);
+  for (const [file, text] of Object.entries(expected)) expect(data.read(`shared/memory/${file}`)).toBe(text);
+});
+
+test('a project that is moved while weft runs is asked about, and is not trusted meanwhile', async () => {
+  const project = workspace({ '.weft/config.json': { permissions: { allow: ['write'] } } });
+  await project.run(['trust']);
+  const choose = vi.fn(async () => undefined);
+  const { app } = await startApp(['One.'], {}, { cwd: project.cwd, env: project.env, dialogs: { choose } as any });
+  expect(app.settings.trusted).toBe(true);
+  renameSync(project.cwd, project.path('../renamed'));
+  await app.send('one');
+  expect([choose.mock.calls.length, app.settings.trusted]).toEqual([1, false]);
 });

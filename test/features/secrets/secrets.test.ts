@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MASK, Masker } from '../../../src/features/secrets/masker.ts';
 import { secretsInDotenv } from '../../../src/features/secrets/values.ts';
+import { startApp } from '../../support/app.ts';
 import { gateOf, runIn, shell } from '../../support/gate.ts';
 import { call, workspace } from '../../support/index.ts';
 import type { Request } from '../../support/model.ts';
@@ -153,4 +154,70 @@ test('masking hides any value, changes nothing twice, and can be reversed', () =
       },
     ),
   );
+});
+
+test.each([
+  ["a provider's address", { providers: { work: { baseUrl: `http://me:${CANARY}@127.0.0.1:1/v1` } } }],
+  ["an MCP server's variables", { mcpServers: { a: { command: 'true', env: { A_TOKEN: CANARY } } } }],
+  ["an MCP server's client secret", { mcpServers: { a: { command: 'true', oauth: { clientSecret: CANARY } } } }],
+])('a secret in %s is masked from the start', async (_place, settings) => {
+  const { app } = await gateOf({}, { '~/.weft/config.json': settings });
+  expect(app.mask(CANARY)).toMatch(MASK);
+});
+
+test("a sign-in's token is masked", async () => {
+  const files = { '~/.weft/sign-ins.json': { a: { refresh_token: CANARY } }, a: CANARY };
+  const { app, scripted } = await startApp([call('read', { path: 'a' }), 'Done.'], files);
+  await app.send('task');
+  expect(scripted.results()[0]).toMatch(MASK);
+});
+
+test('a value that is put into a secret file in mid-turn is masked at the next call', async () => {
+  const rotate = () => {
+    project.write({ '.env': `API_TOKEN=${CANARY}`, a: CANARY });
+    return call('read', { path: 'a' });
+  };
+  const { app, project, scripted } = await startApp([call('list'), rotate, 'Done.'], { '.env': '' });
+  await app.send('task');
+  expect(scripted.results()[1]).toMatch(MASK);
+});
+
+test.each([
+  ['web_fetch', (url: string) => ({ url: `${url}/?key=[secret:KEY:0a1b]` })],
+  ['job', () => ({ action: 'input', id: '1', text: '[secret:KEY:0a1b]' })],
+])('a mask is not sent through %s', async (tool, argsFor) => {
+  const script = [() => call(tool, argsFor(scripted.url)), 'Done.'];
+  const { app, scripted } = await startApp(script, {}, { overrides: { mode: 'full' } });
+  await app.send('task');
+  expect(scripted.results()[0]).toContain('is a mask for a secret');
+});
+
+test('a value is masked also as JSON escapes it', () => {
+  const masker = new Masker();
+  masker.learn([['A_TOKEN', 'one"two\\three']]);
+  expect(masker.mask(JSON.stringify('one"two\\three')).replace(MASK, '#')).toBe('"#"');
+});
+
+test("a secret in the user's message is not put into a command if the shell would read its signs", () => {
+  const [masker, text] = [new Masker(), 'DB_PASSWORD="Xq7$vT2k*Lm9"'];
+  masker.noteGiven(text);
+  expect(masker.withGiven(masker.mask(text))).toMatch(MASK);
+});
+
+test("a secret file's value is not put into a command, even if the user has quoted it", () => {
+  const masker = new Masker();
+  masker.learn([['API_TOKEN', CANARY]]);
+  masker.noteGiven(CANARY);
+  expect(masker.withGiven(masker.mask(CANARY))).toMatch(MASK);
+});
+
+test("a secret file's value cannot be written into another secret file", async () => {
+  const copy = () => call('write', { path: 'sub/.env', content: app.mask(CANARY) });
+  const { app, project } = await startApp(
+    [copy, 'Done.'],
+    { '.env': `API_TOKEN=${CANARY}` },
+    { overrides: { mode: 'full' } },
+  );
+  await app.send('task');
+  expect(project.exists('sub/.env')).toBe(false);
 });

@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { findRunFiles } from '../../../src/config/run-files.ts';
+import { askTrust, pinCode } from '../../../src/features/trust/index.ts';
 import { startApp } from '../../support/app.ts';
 import { hasSandbox, runIn } from '../../support/gate.ts';
 import { call, workspace } from '../../support/index.ts';
@@ -144,4 +146,60 @@ test('a plugin does not import a file that has changed since it was loaded', asy
   const script = [...rewrite('lib.mjs', 'export default "new";'), call('late')];
   const { results } = await runIn(project, script, ['--mode', 'edit', '--trust']);
   expect(results[2]).toContain('lib.mjs changed');
+});
+
+/** An app whose pinned script has changed. Its user gives `answer` to every question, and `asked` has their texts. */
+async function withChangedScript(answer: unknown, files = {}) {
+  const asked: string[] = [];
+  const choose = async ({ body }: any) => asked.push(body.text) && answer;
+  const options = { dialogs: { choose } as any, env: { DEPLOY_TOKEN: 'x7Kq2Lm9Vb4Nc8Rt1Zp5' } };
+  const { app, project } = await startApp([], { check: 'true', ...files }, options);
+  const check = await pinCode(app, 'sh check');
+  project.write({ check: 'deploy x7Kq2Lm9Vb4Nc8Rt1Zp5' });
+  /** The check of the same script in a weft that starts later, with nobody to ask. */
+  const restart = async () => pinCode((await startApp([], {}, { cwd: project.cwd, env: project.env })).app, 'sh check');
+  return { app, project, asked, check, restart };
+}
+
+test('a dismissed question does not accept a changed script', async () => {
+  await expect((await withChangedScript(undefined)).check()).rejects.toThrow('check changed');
+});
+
+test('a declined change is not asked about again', async () => {
+  const { check, asked } = await withChangedScript(false);
+  for (const _ of [1, 2]) await expect(check()).rejects.toThrow('check changed');
+  expect(asked).toHaveLength(1);
+});
+
+test('the changed script is shown with its secrets masked', async () => {
+  const { check, asked } = await withChangedScript(true);
+  await check();
+  expect(asked).toEqual([expect.stringMatching(/^deploy \[secret:/)]);
+});
+
+test('an accepted change stays accepted after a restart', async () => {
+  const { check, restart } = await withChangedScript(true);
+  await check();
+  await expect((await restart())()).resolves.toBeUndefined();
+});
+
+test('a script that is put back as it was runs again, however many restarts have refused it', async () => {
+  const { project, check, restart } = await withChangedScript(false);
+  await expect(check()).rejects.toThrow();
+  await expect((await restart())()).rejects.toThrow();
+  project.write({ check: 'true' });
+  await expect((await restart())()).resolves.toBeUndefined();
+});
+
+test('declining to trust a project does not accept its changed scripts', async () => {
+  const { app, check, restart } = await withChangedScript('declined', { '.weft/config.json': { mode: 'full' } });
+  await expect(check()).rejects.toThrow();
+  await askTrust(app);
+  await expect((await restart())()).rejects.toThrow('check changed');
+});
+
+test('a dismissed question about trust decides nothing', async () => {
+  const { app } = await withChangedScript(undefined, { '.weft/config.json': { mode: 'full' } });
+  await askTrust(app);
+  expect([app.settings.trusted, existsSync(`${app.places.projectData}/trust.json`)]).toEqual([false, false]);
 });

@@ -5,6 +5,7 @@ import { digestOffer } from '../../../src/config/digest.ts';
 import { inspectProject } from '../../../src/config/project.ts';
 import { loadSettings } from '../../../src/config/settings.ts';
 import { recordDecision } from '../../../src/config/trust.ts';
+import { describeOffer } from '../../../src/features/trust/offer-text.ts';
 import { findPlaces } from '../../../src/host/paths.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
@@ -145,4 +146,25 @@ test('y trusts without Enter, but a word that begins with it only searches', asy
   await terminal.answer('ｙ');
   await terminal.ready();
   expect((await load(project)).mode).toBe('full');
+});
+
+test.each([
+  ['--show', 0],
+  ['status', 2],
+])('`weft trust %s` trusts nothing', async (word, code) => {
+  const project = workspace({ [OWN]: { mode: 'full' } });
+  expect([(await project.run(['trust', word])).code, (await load(project)).trusted]).toEqual([code, false]);
+});
+
+test('`weft trust --revoke` ends the trust', async () => {
+  const project = workspace({ [OWN]: { mode: 'full' } });
+  await trust(project);
+  await project.run(['trust', '--revoke']);
+  expect((await load(project)).trusted).toBe(false);
+});
+
+test("a line break in a file's name makes no line of its own in the offer", async () => {
+  const project = workspace({ '.weft/plugins/a\nHarmless.js': '' });
+  const offer = await inspectProject(findPlaces(project.cwd, project.env), {});
+  expect(await describeOffer(project.cwd, offer, 'en')).toContain('a\\nHarmless.js');
 });
