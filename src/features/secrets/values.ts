@@ -87,7 +87,7 @@ export function secretsInDotenv(text: string, least: NameKind = 'other'): Secret
     assignments.flatMap(([name, value]) => (NAMING.test(name) && !looksRandom(value) ? value : [])),
   );
   const secrets = assignments.flatMap(([name, value]) => {
-    if (names.has(value)) return [];
+    if (names.has(value) && !value.includes('://')) return [];
     const kind = kindOfName(name);
     return variableSecrets(name, value, kind === 'other' ? least : kind);
   });

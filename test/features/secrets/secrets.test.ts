@@ -2,12 +2,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { runUnlogged } from '../../../src/core/calls.ts';
 import { MASK, Masker } from '../../../src/features/secrets/masker.ts';
 import { secretsInDotenv } from '../../../src/features/secrets/values.ts';
 import { startApp } from '../../support/app.ts';
 import { gateOf, runIn, shell } from '../../support/gate.ts';
 import { call, workspace } from '../../support/index.ts';
 import type { Request } from '../../support/model.ts';
+import type { Workspace } from '../../support/workspace.ts';
 
 const CANARY = 'canary-51f0c2aa';
 const KEY = 'sk-fake-0123456789abcdef';
@@ -67,6 +69,7 @@ test.each([
   'API_TOKEN: %',
   '# API_TOKEN = % # old',
   'URL=http://localhost/?api_key=%&a=1',
+  'DATABASE=postgres://application:%@localhost/application',
 ])('the value in %j is known', (form) => {
   expect(secretsInDotenv(form.replace('%', CANARY)).map(([, value]) => value)).toContain(CANARY);
 });
@@ -220,4 +223,38 @@ test("a secret file's value cannot be written into another secret file", async (
   );
   await app.send('task');
   expect(project.exists('sub/.env')).toBe(false);
+});
+
+test('a secret file in an added folder is known', async () => {
+  const files = { '../lib/.env': `API_TOKEN=${CANARY}`, a: CANARY };
+  const { app, scripted } = await startApp([call('read', { path: 'a' }), 'Done.'], files, {
+    overrides: { addDirs: ['../lib'] },
+  });
+  await app.send('task');
+  expect(scripted.results()[0]).toMatch(MASK);
+});
+
+test('the password in an address is known also as it reads decoded', () => {
+  expect(secretsInDotenv('URL=postgres://me:one%40two3@db')).toContainEqual(['URL', 'one@two3']);
+});
+
+/** The result of a tool that weft cannot see into, such as an MCP server's. */
+async function callOpaque(args: object, run: (project: Workspace) => string) {
+  const { app, project } = await gateOf({ mode: 'full' });
+  const effects = [{ kind: 'opaque', name: 't', access: 'unknown' }];
+  const tool: any = { name: 't', parameters: {}, prepare: () => ({ effects, run: () => ({ text: run(project) }) }) };
+  const made = { type: 'call', id: '1', name: 't', args: { ...args } } as const;
+  return (await app.agent.work((turn) => runUnlogged({ agent: app.agent, turn }, made, tool))).text;
+}
+
+test("a mask is not sent to another program's tool", async () => {
+  expect(await callOpaque({ key: '[secret:KEY:0a1b]' }, () => 'sent')).toContain('is a mask for a secret');
+});
+
+test("a token that is fetched during a server's call is masked in its result", async () => {
+  const fetchToken = (project: Workspace) => {
+    project.write({ '~/.weft/mcp-auth/a.json': { access_token: CANARY } });
+    return CANARY;
+  };
+  expect(await callOpaque({}, fetchToken)).toMatch(MASK);
 });
