@@ -69,6 +69,13 @@ export function runHooks(context: FeatureContext, fire: Fire): Hooks {
     tell(scope, ...feedback);
   }
 
+  /** The event for a compaction that hooks have not heard of yet. Fire it before the inbox is delivered. */
+  function afterCompaction(): HookInput[] {
+    const events: HookInput[] = compacted ? [{ event: 'sessionStart', source: 'compact' }] : [];
+    compacted = false;
+    return events;
+  }
+
   function throwIfStopped({ turn }: Scope): void {
     const reason = stops.get(turn);
     if (reason) throw new WeftError(phrase('hook.stopped', { reason }));
@@ -84,19 +91,17 @@ export function runHooks(context: FeatureContext, fire: Fire): Hooks {
       const source = !first ? 'resume' : session ? 'clear' : 'startup';
       const opening: HookInput[] = session === transcript.id ? [] : [{ event: 'sessionStart', source }];
       session = transcript.id;
-      await admit(scope, prompts, [...opening, { event: 'turnStart', first }]);
+      await admit(scope, prompts, [...opening, ...afterCompaction(), { event: 'turnStart', first }]);
     },
 
     beforePrompts: (scope, prompts) => (scope.agent.parent ? undefined : admit(scope, prompts)),
 
-    async beforeRequest(scope) {
-      throwIfStopped(scope);
-      if (!compacted || scope.agent.parent) return;
-      compacted = false;
-      await admit(scope, [], [{ event: 'sessionStart', source: 'compact' }]);
-    },
+    beforeRequest: throwIfStopped,
 
-    afterCalls: throwIfStopped,
+    async afterCalls(scope) {
+      throwIfStopped(scope);
+      if (compacted && !scope.agent.parent) await admit(scope, [], afterCompaction());
+    },
 
     async vetCall(scope, asked) {
       const outcome = await fire(scope, { event: 'beforeTool', ...callFields(asked.call, asked.action) });

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { conditionOf, matches } from '../../../src/features/hooks/claude-filters.ts';
+import { updatedArguments } from '../../../src/features/hooks/claude-input.ts';
 import { hooks as hooksFeature } from '../../../src/features/hooks/index.ts';
 import { startApp } from '../../support/app.ts';
 import { gateOf, shell } from '../../support/gate.ts';
@@ -231,4 +232,31 @@ test('a hook whose args are no list is named, and is not run', async () => {
   await app.feature(hooksFeature).setClaudeHooks([{ file: 'other.json', hooks }]);
   await app.send('one');
   expect([project.exists('M'), JSON.stringify(events)]).toEqual([false, expect.stringMatching(/other\.json.*args/)]);
+});
+
+test('an async hook cannot block', async () => {
+  const { app } = await startApp(['a'], on('UserPromptSubmit', { command: 'exit 2', async: true }));
+  expect((await app.send('one')).status).toBe('done');
+});
+
+test.each([
+  ['between turns', 0],
+  ['in mid-turn', 1],
+])('what SessionStart says after a compaction %s is in the next request', async (_when, next) => {
+  const compact = () => app.agent.emit({ type: 'compaction', method: 'summary' } as any);
+  const firstStep = () => {
+    if (next === 1) compact();
+    return call('list');
+  };
+  const { app, scripted } = await startApp(
+    [firstStep, 'a'],
+    on('SessionStart', { command: 'echo ticket-7' }, 'compact'),
+  );
+  if (next === 0) compact();
+  await app.send('one');
+  expect(scripted.requests[next]?.raw.match(/ticket-7/g)).toHaveLength(1);
+});
+
+test("a hook's new timeout for a command is in milliseconds", () => {
+  expect(updatedArguments({ event: 'beforeTool', tool: 'shell' }, { timeout: 5000 })).toEqual({ timeout: 5 });
 });

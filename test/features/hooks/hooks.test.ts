@@ -209,3 +209,29 @@ test('an added need for approval stays when the arguments are changed', async ()
   const consent: any = { kind: 'consent' };
   expect((await withEffect(prepared, consent).again({})).action.effects).toEqual([consent]);
 });
+
+test("a hook's match covers the whole name of a tool", async () => {
+  expect(
+    (await turnWith({ beforeTool: [{ match: 'rit', command: 'exit 2' }] }, [write('a')])).project.exists('a'),
+  ).toBe(true);
+});
+
+test('what a hook says before a call comes with its result', async () => {
+  const { scripted } = await turnWith({ beforeTool: [{ command: 'echo mind the gap' }] }, [call('list')]);
+  expect(scripted.results()[0]).toContain('mind the gap');
+});
+
+test('a hook hears of a turn that ends at its limit', async () => {
+  const hooks = { turnEnd: [{ command: 'cat > seen' }] };
+  const { project } = await turnWith(hooks, [call('list'), call('list')], { overrides: { maxSteps: 1 } });
+  expect(JSON.parse(project.read('seen')).status).toBe('limit');
+});
+
+test('a hook that both blocks the end of a turn and stops it does stop it', async () => {
+  const { scripted } = await turnWith({ turnEnd: [saying({ block: 'more', continue: false })] }, []);
+  expect(scripted.requests).toHaveLength(1);
+});
+
+test('a deferred decision is put to a person', () => {
+  expect(readAnswer('beforeTool', { decision: 'defer', reason: 'why' })?.ask).toBe('why');
+});
