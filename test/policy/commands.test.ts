@@ -319,3 +319,11 @@ test('a deny rule sees the line that a wrapper hands to a shell', async () => {
   const { command } = await gateOf({ mode: 'full', deny: rules('git push *') });
   expect(await except('deny', command, ['watch "ls; git push"', 'flock lock -c "git push"'])).toEqual([]);
 });
+
+test.each(['dd if=a of=locked', 'mv locked a', 'git checkout locked'])(
+  'a ban on editing a file refuses %s',
+  async (line) => {
+    const { command } = await gateOf({ mode: 'full', deny: ['edit(locked)'] });
+    expect((await command(line)).decision).toBe('deny');
+  },
+);

@@ -39,3 +39,12 @@ test('no rule is offered for a file whose name would be a wildcard', async () =>
 test('the rule offered for a folder named ~ does not cover the home folder', async () => {
   expect((await (await gateOf({})).edit('./~/a')).rules).toEqual(['edit(./~/**)']);
 });
+
+test('a secret or protected name counts in the forms that Windows takes for it', async () => {
+  const { edit } = await gateOf({ mode: 'edit' });
+  expect(await except('ask', edit, ['id_rsa.', '.env:stream', '.git /config'])).toEqual([]);
+});
+
+test('every file in a folder of keys is secret', async () => {
+  expect((await (await gateOf({})).read('deploy/.kube/config')).decision).toBe('ask');
+});

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { findRunFiles } from '../../../src/config/run-files.ts';
+import { belongsInSandbox } from '../../../src/features/hooks/confine.ts';
 import { askTrust, pinCode } from '../../../src/features/trust/index.ts';
 import { startApp } from '../../support/app.ts';
 import { hasSandbox, runIn } from '../../support/gate.ts';
@@ -202,4 +203,9 @@ test('a dismissed question about trust decides nothing', async () => {
   const { app } = await withChangedScript(undefined, { '.weft/config.json': { mode: 'full' } });
   await askTrust(app);
   expect([app.settings.trusted, existsSync(`${app.places.projectData}/trust.json`)]).toEqual([false, false]);
+});
+
+test.runIf(hasSandbox)("a ban on leaving the sandbox keeps a hook's tests in it", async () => {
+  const { app } = await startApp([], {}, { overrides: { mode: 'auto', deny: ['unsandboxed'] } });
+  expect(await belongsInSandbox(app, 'node --test')).toBe(true);
 });

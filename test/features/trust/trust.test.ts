@@ -1,5 +1,4 @@
 import { symlinkSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { digestOffer } from '../../../src/config/digest.ts';
 import { inspectProject } from '../../../src/config/project.ts';
@@ -137,9 +136,8 @@ test('y trusts without Enter, but a word that begins with it only searches', asy
   const project = workspace({ [OWN]: { mode: 'full' } });
   const terminal = openTerminal(project, (await model()).flags());
   await terminal.waitFor('Yes, trust it [y]');
-  await terminal.answer('y');
-  await sleep(30);
-  terminal.type('e');
+  // The terminal's report of its focus makes two keys of the letters, and no pause can come between them.
+  await terminal.answer('y\x1b[Ie');
   await terminal.waitFor(/Trust this project\?.*› ye$/s);
   terminal.press('backspace', 'backspace');
   await terminal.waitFor(/›$/);

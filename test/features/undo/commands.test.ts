@@ -1,12 +1,16 @@
 /** The slash commands and their questions, in this process. */
 
+import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { runUnlogged } from '../../../src/core/calls.ts';
+import { toolFromPlugin } from '../../../src/features/plugins/index.ts';
+import { changedFiles } from '../../../src/features/undo/index.ts';
 import { runSlashCommand } from '../../../src/runtime/slash.ts';
 import { runUserCommand } from '../../../src/runtime/user-command.ts';
 import { startApp } from '../../support/app.ts';
 import { call, workspace } from '../../support/index.ts';
 import type { Step } from '../../support/model.ts';
-import { edit, homeText, shell } from './helpers.ts';
+import { edit, homeText, shell, storeOf } from './helpers.ts';
 
 const TOKEN = 'x7Kq2Lm9Vb4Nc8Rt1Zp5';
 /** It changes `b` and `c` without naming them, so undo asks about both. */
@@ -23,9 +27,9 @@ async function after(steps: Step[], answers: string[] = []) {
   };
   const dialogs = { choose: async () => answers.shift() } as any;
   const options = { dialogs, overrides: { mode: 'full' }, env: { DEPLOY_TOKEN: TOKEN } } as const;
-  const { app, project, events } = await startApp([...steps, 'Done.'], files, options);
+  const { app, project, scripted } = await startApp([...steps, 'Done.'], files, options);
   await app.send('task');
-  return { app, project, events, contents: () => ['a', 'b', 'c'].map(project.read).join(' ') };
+  return { app, project, scripted, contents: () => ['a', 'b', 'c'].map(project.read).join(' ') };
 }
 
 test.each([
@@ -102,4 +106,60 @@ test("/undo leaves git's own files alone", async () => {
 
 test('`weft undo` with a path is a usage error, so that it never undoes more than was meant', async () => {
   expect((await workspace().run(['undo', 'a.txt'])).code).toBe(2);
+});
+
+test.each([
+  [['/undo', '/redo'], 'put back your changes to: a'],
+  [['/rewind 1 conversation'], 'Changed since you last saw them: a'],
+])('after %j the model is told of the files', async (lines, told) => {
+  const { app, scripted } = await after([edit('a', 'old', 'new')]);
+  for (const line of lines) await runSlashCommand(app, line);
+  await app.send('more');
+  expect(scripted.requests.at(-1)?.raw).toContain(told);
+});
+
+test('a fork has the changes of the conversation that it came from', async () => {
+  const { app } = await after([edit('a', 'old', 'new')]);
+  app.useSession(app.session.fork());
+  expect(changedFiles(app)).toEqual(['a']);
+});
+
+test("/undo leaves Mercurial's own files alone", async () => {
+  const { app, project } = await after([shell('mkdir .hg; cp a .hg/store')]);
+  await runSlashCommand(app, '/undo --yes');
+  expect(project.exists('.hg/store')).toBe(true);
+});
+
+test('the approval of a command names what it would delete outside the project', async () => {
+  const asked: unknown[] = [];
+  const approve = async (request: unknown) => {
+    asked.push(request);
+    return { choice: 'no' as const };
+  };
+  const { app } = await startApp([shell('rm ../notes'), 'Done.'], { '../notes': '' }, { approve });
+  await app.send('task');
+  expect(JSON.stringify(asked)).toMatch(/undo\.outside.*notes/);
+});
+
+test("an ignored file that a plugin's tool names is restored", async () => {
+  const { app, project } = await startApp(
+    [],
+    { '.gitignore': 'out/', 'out/a': 'old' },
+    { overrides: { mode: 'full' } },
+  );
+  const parameters = { properties: { file: { type: 'string' } } };
+  const execute = ({ file }: any) => project.write({ [file]: 'new' });
+  const tool = toolFromPlugin(app, { name: 't', description: '', parameters, execute });
+  const made = { type: 'call', id: '1', name: 't', args: { file: 'out/a' } } as const;
+  await app.agent.work((turn) => runUnlogged({ agent: app.agent, turn }, made, tool));
+  expect(project.read('out/a')).toBe('new');
+  await runSlashCommand(app, '/undo --yes');
+  expect(project.read('out/a')).toBe('old');
+});
+
+test('/recover says so when the saved copy is gone', async () => {
+  const { app, project } = await after([edit('a', 'old', 'new')]);
+  await runSlashCommand(app, '/undo');
+  rmSync(`${storeOf(project)}/objects`, { recursive: true });
+  await expect(runSlashCommand(app, '/recover a')).rejects.toMatchObject({ phrase: { code: 'undo.notRecovered' } });
 });

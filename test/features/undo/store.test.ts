@@ -1,7 +1,19 @@
 /** The saved copies: restoring from them, and keeping them within bounds. */
 
-import { chownSync, linkSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync, utimesSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+} from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
+import { markDoubtful } from '../../../src/features/undo/checkpoints/attribution.ts';
 import { Checkpoints } from '../../../src/features/undo/checkpoints/checkpoints.ts';
 import { CLEAN_AFTER_BYTES, cleanUp } from '../../../src/features/undo/checkpoints/cleanup.ts';
 import { jsonLine, readLines } from '../../../src/features/undo/checkpoints/journal.ts';
@@ -93,6 +105,49 @@ test.runIf(process.getuid?.() === 0)('a file that root restores keeps its owner'
   chownSync(path, 1234, 5678);
   await reverse([await changed()], store, 0);
   expect([project.read('a'), statSync(path)]).toMatchObject(['old', { uid: 1234, gid: 5678 }]);
+});
+
+test('a file that has become a link since the scan is not copied through it', async () => {
+  const { project, store, path } = checkpointed();
+  const state = currentState(path)!;
+  project.write({ '~/diary': 'private' });
+  rmSync(path);
+  symlinkSync(project.path('~/diary'), path);
+  await store.save([[path, state]]);
+  expect(state.content).toBeUndefined();
+});
+
+test('a read-only folder that must stay is read-only again afterwards', async () => {
+  const { project, store } = checkpointed();
+  const path = project.path('made');
+  project.write({ 'made/mine': '' });
+  chmodSync(path, 0o555);
+  await reverse([{ path, after: currentState(path) }], store, 0);
+  const { mode } = statSync(path);
+  chmodSync(path, 0o755);
+  expect(mode & 0o777).toBe(0o555);
+});
+
+test('a file that a job merely mentions may have been changed by the user', async () => {
+  const { project, changed } = checkpointed();
+  const named = await namedPaths('serve a', findPlaces(project.cwd, project.env));
+  const change = await changed();
+  const during = (inBackground: boolean) =>
+    markDoubtful([change], [{ label: 'serve', named, inBackground }], new Set(), false)[0]?.during;
+  expect([during(false), during(true)]).toEqual([undefined, 'serve']);
+});
+
+test('what an undo has left for its repeat follows a moved project', () => {
+  const { checkpoints, path } = checkpointed();
+  const turn = { id: 'turn', session: 'session', started: 0, head: '' };
+  checkpoints.journal.append(turn, {
+    time: 1,
+    root: '/former',
+    undone: true,
+    changes: [],
+    rest: [{ path: '/former/a' }],
+  });
+  expect(checkpoints.journal.turns()[0]?.toReverse.undo).toEqual([{ path }]);
 });
 
 /** Recovers a call that a weft was killed in a minute ago, and gives what is recorded for it. */
