@@ -234,9 +234,10 @@ test('a hook whose args are no list is named, and is not run', async () => {
   expect([project.exists('M'), JSON.stringify(events)]).toEqual([false, expect.stringMatching(/other\.json.*args/)]);
 });
 
-test('an async hook cannot block', async () => {
-  const { app } = await startApp(['a'], on('UserPromptSubmit', { command: 'exit 2', async: true }));
+test('an async hook cannot block, and only tells the model', async () => {
+  const { app } = await startApp(['a'], on('UserPromptSubmit', { ...REFUSE, async: true }));
   expect((await app.send('one')).status).toBe('done');
+  await expect.poll(() => JSON.stringify([app.agent.inbox.notes, app.session.messages])).toContain('Hook: refused');
 });
 
 test.each([
