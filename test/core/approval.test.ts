@@ -1,9 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { requestApproval } from '../../src/core/approval.ts';
+import { type Asking, requestApproval } from '../../src/core/approval.ts';
 import { diffHunks, withoutHunks } from '../../src/core/diff.ts';
 import type { Approval, ApprovalRequest } from '../../src/core/gate.ts';
+import { phrase } from '../../src/core/phrases.ts';
+import { isAsShown } from '../../src/core/proposals.ts';
+import type { App } from '../../src/runtime/app.ts';
 import type { FeatureModule } from '../../src/runtime/feature.ts';
 import { startApp } from '../support/app.ts';
 import { call } from '../support/index.ts';
@@ -167,6 +170,33 @@ test('a call does not run if plan mode comes on while its checkpoint is taken', 
   expect(project.read('a.txt')).toBe('one\n');
 });
 
+test.each([
+  ['a new reason', { reasons: [phrase('call.afterCut')] }],
+  ['less confinement', { confinement: 'none' }],
+])('a yes does not cover a call that now comes with %s', async (_, change) => {
+  const question = { decision: 'ask', confinement: 'project', reasons: [] };
+  const prepared = { call: { args: {} }, action: { effects: [] } };
+  const covers = (verdict: object) => isAsShown({ prepared, question } as any, prepared as any, verdict as any);
+  expect([await covers(question), await covers({ ...question, ...change })]).toEqual([true, false]);
+});
+
+test('an edit that does not fit tells the model nothing of a file that it may not read unasked', async () => {
+  const files = { '../notes.txt': 'the meeting is at noon\n' };
+  const { app, scripted } = await reviewing([edit('the meeting is at ten', 'x', '../notes.txt')], files, [
+    { choice: 'no' },
+  ]);
+  await app.send('go');
+  expect(scripted.results()).toEqual([expect.stringMatching(/^The user declined/)]);
+});
+
+test('edits to one file with a command between them are shown apart', async () => {
+  const { app, asked } = await reviewing([{ calls: [edit('one', 'two'), shell('touch b'), edit('two', 'three')] }], A, [
+    { choice: 'no' },
+  ]);
+  await app.send('go');
+  expect(asked()).toEqual([['a.txt', 'touch b', 'a.txt']]);
+});
+
 test('a feature takes three answers in a new project, and one once its rules are kept', async () => {
   const feature = (run: string): Step[] => [
     shell('git status'),
@@ -197,6 +227,30 @@ test('accepting edits does not cover a secret file', async () => {
   expect(asked()).toEqual([['b'], ['.env']]);
 });
 
+/** Puts a question that does not come from a reply. */
+function askAside({ agent }: App, more: Partial<Asking> = {}) {
+  const asked = { type: 'call', id: '1', name: 'shell', args: {} } as const;
+  const items = [{ call: asked, subject: 'x', reasons: [], rules: [] }];
+  return requestApproval(agent, { items, ...more }, new AbortController().signal);
+}
+
+test('a question that a rule has settled meanwhile is not put', async () => {
+  const { app } = await reviewing([], {}, [{ choice: 'no' }]);
+  expect(await askAside(app, { isSettled: () => true })).toEqual({ choice: 'once' });
+});
+
+test('a question that is to be decided again is put again, and does not count as answered', async () => {
+  const { app } = await reviewing([], {}, [{ choice: 'again' }, { choice: 'no' }]);
+  expect(await askAside(app)).toEqual({ choice: 'no' });
+});
+
+test('an unanswered question in the background holds up no other', async () => {
+  const { app, requests } = await reviewing([], {}, [() => new Promise(() => {})]);
+  void askAside(app, { background: true });
+  void askAside(app);
+  await expect.poll(() => requests).toHaveLength(2);
+});
+
 test('questions that do not come from a reply are put one at a time', async () => {
   let [open, most] = [0, 0];
   const slowly = async (): Promise<Approval> => {
@@ -206,14 +260,7 @@ test('questions that do not come from a reply are put one at a time', async () =
     return { choice: 'once' };
   };
   const { app } = await reviewing([], {}, [slowly, slowly]);
-  const item = {
-    call: { type: 'call', id: '1', name: 'shell', args: {} } as const,
-    subject: 'x',
-    reasons: [],
-    rules: [],
-  };
-  const ask = () => requestApproval(app.agent, { items: [item] }, new AbortController().signal);
-  expect(await Promise.all([ask(), ask()])).toEqual([{ choice: 'once' }, { choice: 'once' }]);
+  expect(await Promise.all([askAside(app), askAside(app)])).toEqual([{ choice: 'once' }, { choice: 'once' }]);
   expect(most).toBe(1);
 });
 

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
+import { startApp } from '../support/app.ts';
 import { call, isAlive, model, play, workspace } from '../support/index.ts';
 
 const shell = (command: string, more = {}) => call('shell', { command, ...more });
@@ -133,4 +134,13 @@ test.each(['utf16-le', 'utf16-be'])('a printed %s file is readable, and its secr
   const dotenv = Buffer.from(iconv.encode('\ufeffAPI_TOKEN=canary-0123456789\r\nMODE=test\r\n', encoding));
   const { results } = await play({ '.env': dotenv }, [shell('cat .env; echo done')]);
   expect(results[0]).toMatch(/^API_TOKEN=\[secret:.*\]\r\nMODE=test\r\ndone$/);
+});
+
+test('an interruption ends the running command', async () => {
+  const { app, project } = await startApp([shell('echo $$ > pid; exec sleep 60')], {}, { overrides: { mode: 'full' } });
+  const turn = app.send('go');
+  await expect.poll(() => project.read('pid')).toMatch(/\n/);
+  app.agent.interrupt();
+  await turn;
+  await expect.poll(() => isAlive(Number(project.read('pid')))).toBe(false);
 });

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
+import { lastLines } from '../../../src/features/jobs/reports.ts';
+import { startApp } from '../../support/app.ts';
 import { shell } from '../../support/gate.ts';
 import { call, model, play, workspace } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
+import { startJob } from './support.ts';
 
 const job = (action: string, more = {}) => call('job', { id: '1', action, ...more });
 const UNTIL_GO = 'until [ -f go ]; do sleep 0.05; done';
@@ -10,15 +13,18 @@ const notesOf = (request: any) => request.items.filter(({ text }: any) => text?.
 
 test('wait returns at a pattern and at the end, and an end that it tells is not told again', async () => {
   const script = [
-    background(`echo starting; sleep 0.5; printf 'Ready (1)'; ${UNTIL_GO}; echo bye; exit 3`),
+    background(
+      `echo starting; until [ -f on ]; do sleep 0.05; done; printf 'Ready (1)'; ${UNTIL_GO}; echo bye; exit 3`,
+    ),
     job('wait', { until: 'starting' }),
-    job('wait', { until: 'Ready (1)' }),
+    { calls: [shell('touch on'), job('wait', { until: 'Ready (1)' })] },
     { calls: [shell('touch go'), job('wait')] },
     'Done.',
   ];
   const { results, model } = await play({}, script);
-  expect(results.slice(1, 3).join()).toMatch(/is running.*Ready \(1\)\n\[Job 1 is running|Ready \(1\).*is running/s);
-  expect(results[4]).toBe('bye\n[Job 1 has ended, exit code 3.]');
+  expect(results[1]).toContain('[Job 1 is running');
+  expect(results[3]).toMatch(/^Ready \(1\)\n\[Job 1 is running/);
+  expect(results[5]).toBe('bye\n[Job 1 has ended, exit code 3.]');
   expect(notesOf(model.requests.at(-1))).toEqual([]);
 });
 
@@ -66,9 +72,9 @@ test('the status line counts jobs, and a failure wakes the idle agent once', asy
   const failing = (file: string) => background(`until [ -f ${file} ]; do sleep 0.05; done; echo boom; exit 1`);
   const scripted = await model([failing('a'), 'Started.', failing('b'), 'Restarted.', 'Answered.']);
   const terminal = openTerminal(project, [...scripted.flags(), '--mode', 'full', 'go']);
-  await terminal.waitFor(/Started\..*jobs: 1/s);
+  await terminal.waitFor(/Started\..*◆.*jobs: 1/s);
   project.write({ a: '' });
-  await terminal.waitFor('Restarted.');
+  await terminal.waitFor(/Restarted\..*◆/s);
   project.write({ b: '' });
   await terminal.waitFor('Job 2 has failed');
   terminal.send('and now?');
@@ -98,4 +104,40 @@ test('Ctrl+B sends the running command to the background', async () => {
     expect.stringMatching(/^42\n.*background.*\n.*job 1/),
     expect.stringContaining('was stopped'),
   ]);
+});
+
+test('the end of a job that the model has looked at before is still told', async () => {
+  const { app } = await startApp([job('output')]);
+  const { command } = await startJob(app, 'echo up; read _');
+  await app.send('go');
+  command.type('\n');
+  await expect.poll(() => app.agent.inbox.notes).toMatchObject([{ text: expect.stringContaining('has ended') }]);
+});
+
+test('a note of an end is withdrawn when the model reads that end itself', async () => {
+  const endAndRead = async () => {
+    command.type('\n');
+    await expect.poll(() => app.agent.inbox.notes).toHaveLength(1);
+    return job('output');
+  };
+  const { app, scripted } = await startApp([endAndRead]);
+  const { command } = await startJob(app, 'read _');
+  await app.send('go');
+  expect([scripted.results(), notesOf(scripted.requests[1])]).toEqual([[expect.stringContaining('has ended')], []]);
+});
+
+test('a failure may wake the agent again once the user has spoken', async () => {
+  const { app } = await startApp();
+  for (const prompt of ['first', 'second']) {
+    await startJob(app, 'exit 1');
+    await expect.poll(() => app.agent.inbox.notes).toHaveLength(1);
+    expect(app.agent.inbox.wakes).toBe(true);
+    await app.send(prompt);
+  }
+});
+
+test("the last lines of a job's screen have their secrets masked", async () => {
+  const { app } = await startApp([], { '.env': 'API_TOKEN=canary-51f0c2aa\n' });
+  const started = await startJob(app, 'cat .env; echo end; read _');
+  await expect.poll(() => lastLines(app, started, 2)).toEqual([expect.stringMatching(/^API_TOKEN=\[secret/), 'end']);
 });

@@ -1,4 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { Covers } from '../../../src/features/sandbox/covers.ts';
+import { trustedProgram } from '../../../src/features/sandbox/layout.ts';
+import { policyOf } from '../../../src/runtime/rulebook.ts';
+import { startApp } from '../../support/app.ts';
 import { hasSandbox, runIn, shell } from '../../support/gate.ts';
 import { workspace } from '../../support/index.ts';
 
@@ -59,6 +63,17 @@ describe.skipIf(!hasSandbox)('the sandbox hides', () => {
     expect((await runIn(workspace(), script, AUTO)).results[1]).toBe('made');
   });
 
+  test("a key of the user's that a sandboxed command has only touched", async () => {
+    const script = [shell('sleep 0.05; touch out/plain; sh rename.sh; sleep 0.05'), shell('grep -rh . out')];
+    const { app, project, scripted } = await startApp(
+      script,
+      { 'out/plain': 'hush', 'rename.sh': 'mv out/plain out/dev.key' },
+      { overrides: { mode: 'auto' } },
+    );
+    await app.send('go');
+    expect([project.exists('out/dev.key'), scripted.results()[1]]).toEqual([true, expect.not.stringContaining('hush')]);
+  });
+
   test.each(['auto', 'plan'])('what deny rules cover, in %s mode', async (mode) => {
     const project = workspace({
       'private/a': 'hush',
@@ -102,4 +117,42 @@ describe.skipIf(!hasSandbox)('the sandbox hides', () => {
     const { results } = await runIn(project, [shell('sh change.sh')], [...AUTO, '--deny', 'edit(vendor/**)']);
     expect([results[0], project.read('vendor/a')]).toEqual([expect.stringMatching(/^kept\n.*Read-only/), 'kept\n']);
   });
+});
+
+/** A repository with these files committed, and a way to learn whether a secret file in it would be hidden. */
+async function covering(files: Record<string, string>) {
+  const { app, project } = await startApp([], files);
+  project.commit();
+  const host = { ...policyOf(app), platform: app.platform };
+  const covers = new Covers(host, project.path('../covers'));
+  const hides = (name: string) =>
+    covers.areasFor([project.path(name)], []).some(({ path }) => path === project.path(name));
+  return { project, hides };
+}
+
+test('a certificate that comes with its private key is hidden', async () => {
+  const { hides } = await covering({ 'both.pem': pem('CERTIFICATE', 'open') + pem('PRIVATE KEY', 'hush') });
+  expect(hides('both.pem')).toBe(true);
+});
+
+test('a key among the tests is hidden if it is not committed', async () => {
+  const { project, hides } = await covering({ 'test/a.txt': '' });
+  project.write({ 'test/real.key': 'hush' });
+  expect(hides('test/real.key')).toBe(true);
+});
+
+test('hiding a committed file runs no program that the repository names', async () => {
+  const { project, hides } = await covering({ 'a.key': 'hush' });
+  project.git('config', 'core.fsmonitor', 'touch ran; false');
+  expect([hides('a.key'), project.exists('ran')]).toEqual([true, false]);
+});
+
+test("a program of the project's own is not run outside the sandbox", () => {
+  const project = workspace();
+  const host = (folder: string): any => ({
+    platform: { find: () => project.path('bin/git') },
+    places: { project: folder, userHome: project.userHome },
+  });
+  const found = [project.path('other'), project.cwd].map((folder) => trustedProgram(host(folder), 'git'));
+  expect(found).toEqual([project.path('bin/git'), undefined]);
 });

@@ -1,8 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { connect } from 'node:net';
-import { describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { type AddressInfo, connect, createServer } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import type { ApprovalRequest } from '../../../src/core/gate.ts';
+import { HostConsent } from '../../../src/features/sandbox/consent.ts';
 import { dial } from '../../../src/features/sandbox/dial.ts';
+import { OutgoingProxy } from '../../../src/features/sandbox/proxy.ts';
+import { Reporter } from '../../../src/features/sandbox/reporter.ts';
 import { startApp } from '../../support/app.ts';
 import { hasSandbox, runIn, shell } from '../../support/gate.ts';
 import { call, model, workspace } from '../../support/index.ts';
@@ -217,3 +223,59 @@ test.each([false, true])(
     expect(seen).toEqual([]);
   },
 );
+
+/** The headers that a local site gets when a request with these headers goes to it through the sandbox's proxy. */
+async function forwarded(headers: Record<string, string>) {
+  const site = await serve((request, response) => response.end(JSON.stringify(request.headers)));
+  const nothing = async () => undefined;
+  const proxy = new OutgoingProxy({
+    env: {},
+    caFile: () => undefined,
+    refusal: nothing,
+    outerPortOf: nothing,
+    tell() {},
+  });
+  const entrance = createServer((socket) => proxy.serve(socket));
+  onTestFinished(() => {
+    proxy.close();
+    entrance.close();
+  });
+  await once(entrance.listen(0, '127.0.0.1'), 'listening');
+  const { port } = entrance.address() as AddressInfo;
+  const host = `127.0.0.1:${site.port}`;
+  const [response] = await once(
+    get({ host: '127.0.0.1', port, path: `http://${host}/`, headers, agent: false }),
+    'response',
+  );
+  return { host, got: await json(response) };
+}
+
+test('the proxy asks for the host that was allowed, whatever the header says', async () => {
+  const { host, got } = await forwarded({ host: 'other.invalid' });
+  expect(got).toMatchObject({ host });
+});
+
+test('a login for the proxy does not reach the site', async () => {
+  expect((await forwarded({ 'proxy-authorization': 'Basic bWU6cHc=' })).got).not.toHaveProperty('proxy-authorization');
+});
+
+test('a deny rule for localhost covers 127.0.0.1', async () => {
+  const { app } = await startApp(
+    [],
+    {},
+    { overrides: { allow: ['network(127.0.0.1:81)'], deny: ['network(localhost:81)'] } },
+  );
+  expect(await new HostConsent(app, new Reporter(app)).refusal('127.0.0.1', 81)).toContain('deny rule');
+});
+
+test('the question about a host closes when its command ends', async () => {
+  const signals: AbortSignal[] = [];
+  const { app } = await startApp([], {}, { approve: (_request, signal) => new Promise(() => signals.push(signal)) });
+  const consent = new HostConsent(app, new Reporter(app));
+  const end = consent.commandStarted('make');
+  const refusal = consent.refusal('site.invalid', 443);
+  await expect.poll(() => signals).toHaveLength(1);
+  end();
+  expect(signals[0]?.aborted).toBe(true);
+  expect(await refusal).toBe('The command has ended.');
+});

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { PlantGuard } from '../../../src/features/sandbox/planted.ts';
 import { hasSandbox, runIn, shell } from '../../support/gate.ts';
 import { call, model, workspace } from '../../support/index.ts';
 import { WEFT } from '../../support/workspace.ts';
@@ -9,6 +10,11 @@ import { WEFT } from '../../support/workspace.ts';
 const AUTO = ['--mode', 'auto'];
 /** weft looks at the sandbox's processes ten times a second, and needs two looks to know that they are asleep. */
 const FALL_ASLEEP_MS = 1500;
+/** The steps that start a job, and go on only once it runs inside the sandbox. */
+const startJob = (line: string) => [
+  shell(`echo up; ${line}`, { background: true }),
+  call('job', { id: '1', action: 'wait', until: 'up' }),
+];
 
 describe.skipIf(!hasSandbox)('under bubblewrap', () => {
   test.each(['.claude', '.Claude', '.cursor'])('a command cannot plant %s', async (name) => {
@@ -35,9 +41,9 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
       project.write({ '.mcp.json': '{}', '.weft/notes': '' });
       return shell('touch .weft/x .mcp.json');
     };
-    const { run, results } = await runIn(project, [shell('sleep 60', { background: true }), create], AUTO);
+    const { run, results } = await runIn(project, [...startJob('sleep 60'), create], AUTO);
     expect(run.stderr).toContain('jobs were stopped');
-    expect(results[1]).toMatch(/Read-only.*Read-only/s);
+    expect(results[2]).toMatch(/Read-only.*Read-only/s);
     expect(readdirSync(project.cwd)).toEqual(['.mcp.json', '.weft']);
   });
 
@@ -80,11 +86,7 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
       rmSync(project.path('.git'), { recursive: true });
       return shell('touch go');
     };
-    const script = [
-      shell(plant, { background: true }),
-      remove,
-      call('job', { id: '1', action: 'wait', until: 'tried' }),
-    ];
+    const script = [...startJob(plant), remove, call('job', { id: '1', action: 'wait', until: 'tried' })];
     const { run } = await runIn(project, script, AUTO);
     expect([run.stderr, project.exists('.git')]).toEqual([expect.stringContaining('.git appeared'), false]);
   });
@@ -143,4 +145,39 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
     const { run } = await runIn(project, script, AUTO);
     expect([run.stderr, project.exists('.mcp.json')]).toEqual([expect.stringContaining('.mcp.json appeared'), false]);
   });
+});
+
+/** A guard that watches an empty project while a command is at work. */
+function guarded() {
+  const [project, stop] = [workspace(), vi.fn(async () => {})];
+  const places: any = { project: project.cwd, projectData: project.home };
+  const guard = new PlantGuard(places, { tell() {} } as any, { activity: () => undefined, stop });
+  guard.watch(false);
+  onTestFinished(() => guard.rest());
+  const plant = () => {
+    project.write({ '.mcp.json': 'planted' });
+    guard.sweep();
+  };
+  return { project, guard, stop, plant };
+}
+
+test('what is set aside is kept, outside the project', () => {
+  const { project, plant } = guarded();
+  plant();
+  const kept = readdirSync(project.path('~/.weft/set-aside')).map((name) => project.read(`~/.weft/set-aside/${name}`));
+  expect([readdirSync(project.cwd), kept]).toEqual([[], ['planted']]);
+});
+
+test('a command that keeps planting is stopped', () => {
+  const { stop, plant } = guarded();
+  for (let count = 0; count < 20; count++) plant();
+  expect(stop).not.toHaveBeenCalled();
+  plant();
+  expect(stop).toHaveBeenCalled();
+});
+
+test('an approved write below an absent .weft is known to create it', () => {
+  const { project, guard } = guarded();
+  const path = project.path('.weft/config.json');
+  expect(guard.createdBy([{ kind: 'write', path, named: path }])).toBe('.weft');
 });

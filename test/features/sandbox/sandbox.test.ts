@@ -142,12 +142,13 @@ describe.skipIf(!hasSandbox)('under bubblewrap', () => {
 
   test('commands can signal each other, but not look into each other', async () => {
     const script = [
-      shell('sleep 4242', { background: true }),
+      shell('echo up; exec sleep 4242', { background: true }),
+      call('job', { id: '1', action: 'wait', until: 'up' }),
       shell('for p in /proc/[0-9]*; do [ $p = /proc/$$ ] || ls $p/root/ 2>/dev/null; done; pkill -f "sleep 424[2]"'),
       call('job', { id: '1', action: 'wait' }),
     ];
     const { results } = await runIn(workspace(), script, AUTO);
-    expect(results.slice(1)).toEqual(['[exit code 0, no output]', expect.stringContaining('exit code 143')]);
+    expect(results.slice(2)).toEqual(['[exit code 0, no output]', expect.stringContaining('exit code 143')]);
   });
 
   test('a command that ends every process leaves the sandbox usable', async () => {

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo, LookupFunction } from 'node:net';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
@@ -7,8 +8,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import { fetchPage, pagePart } from '../../../src/features/web/fetch.ts';
 import { readablePage } from '../../../src/features/web/page.ts';
 import { chooseService } from '../../../src/features/web/services.ts';
+import { parseWebUrl } from '../../../src/features/web/url.ts';
 import { isPublicAddress, publicOnly } from '../../../src/host/addresses.ts';
 import { createHttpClient, type HttpClient } from '../../../src/host/http.ts';
+import { startApp } from '../../support/app.ts';
 import { call, play, workspace } from '../../support/index.ts';
 
 type Answer = [status: number, headers: Record<string, string>, body?: string | Buffer];
@@ -178,4 +181,55 @@ test('search needs no set-up, and a usual key does not follow a base URL', () =>
   const env = { BRAVE_API_KEY: 'k' };
   expect(chooseService({ provider: 'brave' }, env).key).toBe('k');
   expect(() => chooseService({ provider: 'brave', baseUrl: 'http://localhost' }, env)).toThrow('needs a key');
+});
+
+/** The result of one call, in an app where nobody can approve. */
+async function resultOf(step: ReturnType<typeof call>, files = {}, mode: 'full' | 'ask' = 'full') {
+  const { app, scripted, project } = await startApp([step], files, { overrides: { mode } });
+  await app.send('go');
+  return { result: scripted.results()[0], app, project };
+}
+
+const searching = (baseUrl: string) => ({
+  '~/.weft/config.json': { search: { provider: 'tavily', baseUrl, apiKey: 'k-17' } },
+});
+
+test('a search needs approval', async () => {
+  const { url, seen } = await site({});
+  const { result } = await resultOf(call('web_search', { query: 'a' }), searching(url), 'ask');
+  expect([result, seen]).toEqual([expect.stringContaining('needs approval'), []]);
+});
+
+test('a key that the search service quotes in its refusal is left out', async () => {
+  const { url } = await site({ '/search': [401, {}, 'unknown key k-17'] });
+  expect((await resultOf(call('web_search', { query: 'a' }), searching(url))).result).toContain('unknown key ***');
+});
+
+test('a key without a service does not go to the default one', () => {
+  expect(() => chooseService({ apiKey: 'own' }, {})).toThrow('search.provider');
+});
+
+test('the text of an error page is fenced and cut short', async () => {
+  const { url } = await site({ '/': [500, {}, 'x'.repeat(3000)] });
+  expect((await resultOf(fetch(url))).result).toMatch(/HTTP 500.*<untrusted>\nx{1000}\n<\/untrusted>/s);
+});
+
+test('a page is stored with its secrets masked', async () => {
+  const { url } = await site({ '/': [200, {}, 'debug: canary-51f0c2aa'] });
+  const { app, project } = await resultOf(fetch(url), { '.env': 'API_TOKEN=canary-51f0c2aa\n' });
+  const folder = `${app.places.projectData}/web`;
+  expect(project.read(`${folder}/${readdirSync(folder)[0]}`)).toContain('debug: [secret');
+});
+
+test('what a page hides from its readers is left out', async () => {
+  const body = Buffer.from('<p hidden>one</p><div style="display: none"><p>two</p></div><p>three</p>');
+  expect(await readablePage({ status: 200, headers: HTML, body }, new URL('http://a.test'))).toBe('three');
+});
+
+test('a URL with a user name is refused', () => {
+  expect(() => parseWebUrl('https://docs.test@other.test/')).toThrow('user name');
+});
+
+test('a final dot does not make another host', () => {
+  expect(parseWebUrl('https://docs.test./a').host).toBe('docs.test');
 });

@@ -94,3 +94,14 @@ test('a person is asked once in place of a broken hook', async () => {
   ]);
   expect(project.read('a.txt')).toBe('x');
 });
+
+test('closing a session ends its running command', async () => {
+  const project = workspace();
+  const scripted = await model([call('shell', { command: 'echo $$ > pid; exec sleep 60' })]);
+  const editor = await openEditor(project, [...scripted.flags(), '--mode', 'full']);
+  const { sessionId } = await editor.newSession();
+  editor.prompt(sessionId, 'go').catch(() => {});
+  await expect.poll(() => project.read('pid')).toMatch(/\n/);
+  await editor.agent.request('session/close', { sessionId });
+  await expect.poll(() => isAlive(Number(project.read('pid')))).toBe(false);
+});

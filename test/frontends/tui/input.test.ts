@@ -1,10 +1,14 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { copyText } from '../../../src/frontends/tui/input/clipboard.ts';
+import { editExternally } from '../../../src/frontends/tui/input/external-editor.ts';
+import { History } from '../../../src/frontends/tui/input/history.ts';
 import { call, model as serve, workspace } from '../../support/index.ts';
 import { openTerminal } from '../../support/terminal.ts';
 import { WEFT } from '../../support/workspace.ts';
-import { gated, session } from './support.ts';
+import { gated, numbered, session } from './support.ts';
 
 test('a burst of lines is one message, with or without paste markers, and waits for Enter', async () => {
   const { terminal, model, said } = await session(['First.', 'Second.']);
@@ -99,7 +103,7 @@ test('commands and paths complete, and ignored files are not offered', async () 
 test('Ctrl+G edits the draft in $EDITOR, !command runs at once, and Shift+Tab cycles the mode', async () => {
   const { terminal, model, said } = await session([], { env: { EDITOR: 'sh -c \'echo " edited" >> "$0"\'' } });
   terminal.send('!echo from $((40 + 2))');
-  await terminal.waitFor(/^from 42$/m);
+  await terminal.waitFor(/^from 42$.*exit 0|exit 0.*^from 42$/ms);
   terminal.type('draft');
   terminal.press('ctrl+g');
   await terminal.waitFor(/› draft edited$/);
@@ -118,4 +122,46 @@ test('a message typed before weft has started is sent', async () => {
   const terminal = openTerminal(workspace(), scripted.flags(), { command });
   terminal.type('\rearly words\r');
   await terminal.waitFor(/› early words.*Heard/s);
+});
+
+test('a run that saves no session saves no history either', () => {
+  const project = workspace();
+  const history = new History(project.path('history'), String, false);
+  history.add('private words');
+  expect([history.entries, project.exists('history')]).toEqual([['private words'], false]);
+});
+
+test('a history that has outgrown a megabyte loses its older half', () => {
+  const path = workspace().path('history');
+  const lines = numbered('entry', 53).map((name) => name.padEnd(19_000, '.'));
+  const history = new History(path, String);
+  for (const line of lines) history.add(line);
+  const names = (entries: string[]) => entries.map((entry) => entry.slice(0, 9));
+  expect(names(new History(path, String).entries)).toEqual(names(lines.slice(27).reverse()));
+});
+
+/** Edits a text with this shell script as the editor. The file is its `$0`. */
+function editWith(script: string) {
+  vi.stubEnv('VISUAL', `sh -c '${script}'`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  return editExternally('draft');
+}
+
+test('an editor that is left with a failure changes nothing', async () => {
+  expect(await editWith('echo changed > "$0"; exit 1')).toBeUndefined();
+});
+
+test('only the user can read the file that the editor gets', async () => {
+  expect(await editWith('ls -l "$0" > "$0"')).toMatch(/^-rw-------/);
+});
+
+test('the file that the editor got is removed afterwards', async () => {
+  const path = await editWith('printf %s "$0" > "$0"');
+  expect([path, existsSync(dirname(path!))]).toEqual([expect.stringMatching(/message\.md$/), false]);
+});
+
+test("over SSH nothing is copied to the far machine's clipboard", async () => {
+  const copies = (env: object) =>
+    copyText({ os: 'linux', env: { DISPLAY: 'none', ...env }, find: () => 'true' } as any, 'x');
+  expect([await copies({}), await copies({ SSH_CONNECTION: 'x' })]).toEqual([true, false]);
 });

@@ -56,7 +56,8 @@ test('resizing neither reprints nor erases history, and keeps the draft and the 
 });
 
 test('the real cursor stays at the caret while a reply streams, and backspace takes a whole character', async () => {
-  const { terminal } = await session([{ text: streamed(numbered('line', 150)), paceMs: 3, fault: 'hang' }]);
+  const reply = gated({ text: streamed(numbered('line', 150)), paceMs: 3, fault: 'hang' as const });
+  const { terminal } = await session([reply.step]);
   terminal.send('go');
   terminal.type('日本語a');
   terminal.press('left', 'left');
@@ -64,6 +65,7 @@ test('the real cursor stays at the caret while a reply streams, and backspace ta
   await expect.poll(terminal.cursor).toMatchObject(atCaret);
   const frames: object[] = [];
   terminal.emulator.parser.registerCsiHandler({ prefix: '?', final: 'l' }, () => !frames.push(terminal.cursor()));
+  reply.open();
   await terminal.waitFor('line-149');
   expect(frames.length).toBeGreaterThan(0);
   for (const frame of frames) expect(frame).toMatchObject(atCaret);
