@@ -7,11 +7,13 @@ import type { Places } from '../../host/paths.ts';
 import { makePrivateFolder } from '../../host/private-files.ts';
 import { Grants } from '../../policy/grants.ts';
 
+/** The two `MEMORY.md` files are joined. Any other file whose name is taken gets a number. */
 function mergeMemories(from: string, to: string): void {
   for (const name of namesIn(from)) {
     const source = join(from, name);
     let target = join(makePrivateFolder(to), name);
     if (existsSync(target) && /^memory\.md$/i.test(name)) {
+      if (/[^\n]$/.test(readFileSync(target, 'utf8'))) appendFileSync(target, '\n');
       appendFileSync(target, readFileSync(source));
       rmSync(source);
       continue;
@@ -21,7 +23,10 @@ function mergeMemories(from: string, to: string): void {
   }
 }
 
-export async function mergeIntoShared({ projectData, sharedData }: Places): Promise<void> {
+export async function mergeIntoShared({
+  projectData,
+  sharedData,
+}: Pick<Places, 'projectData' | 'sharedData'>): Promise<void> {
   mergeMemories(join(projectData, 'memory'), join(sharedData, 'memory'));
   await new Grants(projectData).moveTo(new Grants(sharedData));
 }

@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFil
 import { basename, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { shareWorktreeState } from '../../../src/features/moves/index.ts';
+import { mergeIntoShared } from '../../../src/features/moves/merge.ts';
 import { fingerprint } from '../../../src/host/fingerprint.ts';
 import { startApp } from '../../support/app.ts';
 import { openEditor } from '../../support/editor.ts';
@@ -138,6 +139,12 @@ async function isCurlDenied(project: Workspace, cwd: string) {
   await project.run(['-p', 'task', '--mode', 'full', ...scripted.flags()], { cwd });
   return scripted.results()[0]?.includes('shell(curl *)');
 }
+
+test("a worktree's list of memories starts on a line of its own in the shared list", async () => {
+  const project = workspace({ 'own/memory/MEMORY.md': '- wren\n', 'shared/memory/MEMORY.md': '- heron' });
+  await mergeIntoShared({ projectData: project.path('own'), sharedData: project.path('shared') });
+  expect(project.read('shared/memory/MEMORY.md')).toBe('- heron\n- wren\n');
+});
 
 test('worktrees share memories and kept rules, also those that 0.1.0 kept apart, but not sessions', async () => {
   const project = await used();
