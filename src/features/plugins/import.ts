@@ -1,7 +1,6 @@
 /** Imports one plugin file afresh, as the kind of module that it is, whatever package.json lies above it. */
 
-import { createRequire, register } from 'node:module';
-import { dirname } from 'node:path';
+import { createRequire, Module, register } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { attempt, WeftError } from '../../core/errors.ts';
@@ -10,6 +9,7 @@ import { importModule } from '../../host/native-import.ts';
 import { phrase } from './phrases.ts';
 
 const MAX_PLUGIN_BYTES = 50_000_000;
+const COMMONJS_NAMES = ['exports', 'require', 'module', '__filename', '__dirname'];
 
 /**
  * Node's module hooks, for the files whose address ends in `?weft=N`. A relative import inherits that query, so that
@@ -41,21 +41,28 @@ async function importAsModule(path: string): Promise<unknown> {
   return { ...module, ...(module.default as object) };
 }
 
+/**
+ * `require` would refuse a file under a package.json of type `module`, and code from `compileFunction` cannot use
+ * `import()`. So the source goes straight to the step of Node's loader that compiles and runs it.
+ */
+function runAsCommonJs(path: string, source: string): unknown {
+  const module = new Module(path) as Module & { _compile(source: string, path: string): void };
+  module.filename = path;
+  module.paths = createRequire(path).resolve.paths('any-package') ?? [];
+  module._compile(source, path);
+  return module.exports;
+}
+
 export async function importPlugin(path: string): Promise<unknown> {
-  const require = createRequire(path);
   if (/\.m?ts$/i.test(path)) {
     if (!(process.features as { typescript?: unknown }).typescript)
       throw new WeftError(phrase('plugin.needsNewerNode'));
     // TypeScript never compiles as CommonJS, so such a file shows its kind only when it misses `module` or `require`.
     return importAsModule(path).catch((error: unknown) =>
-      error instanceof ReferenceError ? require(path) : Promise.reject(error),
+      error instanceof ReferenceError ? createRequire(path)(path) : Promise.reject(error),
     );
   }
   const source = (await readText(path, MAX_PLUGIN_BYTES)) ?? '';
-  const module = { exports: {} };
-  const scope = { module, exports: module.exports, require, __dirname: dirname(path) };
-  const commonJs = attempt(() => compileFunction(source, Object.keys(scope), { filename: path }));
-  if (!commonJs) return importAsModule(path);
-  commonJs(...Object.values(scope));
-  return module.exports;
+  const isCommonJs = attempt(() => compileFunction(source, COMMONJS_NAMES));
+  return isCommonJs ? runAsCommonJs(path, source) : importAsModule(path);
 }

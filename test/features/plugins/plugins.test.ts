@@ -22,6 +22,23 @@ test('loads every kind of module, whatever package.json lies above it', async ()
   expect(run.stderr).not.toMatch(/warning|skipped/i);
 });
 
+test.each([
+  ['__filename', "require('path').basename(__filename)", 'old.js'],
+  ['import()', "import('./_helper.mjs').then(({ word }) => word)", 'imported'],
+  ['require', "require('./_helper.cjs')", 'required'],
+])('a CommonJS plugin can use %s', async (_name, code, expected) => {
+  const { results } = await play(
+    {
+      '~/package.json': { type: 'module' },
+      '~/.weft/plugins/old.js': `module.exports = { tools: [${tool('old', code)}] };`,
+      '~/.weft/plugins/_helper.mjs': "export const word = 'imported';",
+      '~/.weft/plugins/_helper.cjs': "module.exports = 'required';",
+    },
+    [{ calls: [call('old')] }],
+  );
+  expect(results).toEqual([expected]);
+});
+
 test('names each broken plugin and goes on, with nothing but events on stdout', async () => {
   const stray =
     "new Promise((resolve) => setTimeout(() => { setTimeout(resolve, 0, 'alive'); throw new Error('stray'); }))";
