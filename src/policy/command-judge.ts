@@ -95,8 +95,9 @@ export class CommandJudge {
     const context = this.#context;
     const denied = deniedPlaces(context).filter(({ path, hasWildcard }) => !hasWildcard && existsSync(path));
     const showsFound = this.#line.all.some(({ words }) => showsFoundFiles(words));
-    return this.#line.all.flatMap(({ words }) => {
-      const searched = [...searchedFolders(words, this.#isPiped(words)), ...(showsFound ? foundFolders(words) : [])];
+    return this.#line.all.flatMap((part) => {
+      const { words } = part;
+      const searched = [...searchedFolders(part), ...(showsFound ? foundFolders(words) : [])];
       const named = searched.flatMap((word) => this.#targets(word) ?? []);
       const folders = [...named, ...((denied.length > 0 && this.#followedLinks(words, named)) || [])];
       const leftOut = [...exclusions(words), ...words.filter(({ text }) => /^(--glob=)?!/.test(text))];
@@ -164,7 +165,7 @@ export class CommandJudge {
     return [
       ...needs,
       ...guarded.flatMap((target) => pathNeeds(context, 'shell', 'write', target)),
-      ...loose.flatMap(({ words }) => this.#outsideNeeds(inspectedPaths(words, this.#isPiped(words)), words)),
+      ...loose.flatMap((part) => this.#outsideNeeds(inspectedPaths(part), part.words)),
       ...this.#outsideNeeds(expandingWords(this.#line.loopWords), []),
     ];
   }
@@ -200,10 +201,6 @@ export class CommandJudge {
 
   #isInside(path: string): boolean {
     return fromRoot(this.#context, path) !== undefined;
-  }
-
-  #isPiped(command: Word[]): boolean {
-    return this.#text.includes(` | ${programOf(command)} `);
   }
 
   #partNeeds(part: Part, rules: Rule[], kind: RuleKind): Need[] {

@@ -15,6 +15,8 @@ export interface SimpleCommand {
   words: Word[];
   /** The text of its here-document. */
   input?: string;
+  /** Set if a pipe feeds its standard input. */
+  isPiped?: boolean;
 }
 
 export interface Analysis {
@@ -95,18 +97,21 @@ export async function analyzeCommand(line: string): Promise<Analysis> {
   }
   const { forEachChild, parse } = await import('./unbash.bundle.ts');
 
+  const afterPipe = new Set<SyntaxNode>();
   function visit(node: SyntaxNode): void {
     analysis.indirect ||= isIndirect(node);
     if (node.type === 'Script' && node.errors?.length) analysis.parsed = false;
     if ('script' in node && !node.script) analysis.parsed = false;
     if (node.type === 'Redirect') analysis.redirections.push(...redirectionOf(node));
     if (node.type === 'For') analysis.loopWords.push(...(node.wordlist ?? []).map(wordOf));
+    if (node.type === 'Pipeline') for (const command of node.commands.slice(1)) afterPipe.add(command);
     if (node.type === 'Command') {
       const assignments = node.prefix.filter((part) => part.type === 'Assignment').map(wordOf);
       const words = node.name ? [node.name, ...node.args].map(wordOf) : [];
       const input = node.redirects.find((one) => one.type === 'HereDoc')?.body.text;
+      const isPiped = afterPipe.has(node) && !node.redirects.some(({ operator }) => operator === '<');
       if (assignments.length + words.length > 0)
-        analysis.commands.push({ assignments, words, ...(input && { input }) });
+        analysis.commands.push({ assignments, words, ...(input && { input }), ...(isPiped && { isPiped }) });
     }
     forEachChild(node, visit);
   }

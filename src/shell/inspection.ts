@@ -1,5 +1,5 @@
 /** What a command that only reads will show, as far as its words tell. */
-import type { Word } from './analysis.ts';
+import type { SimpleCommand, Word } from './analysis.ts';
 import { CONTENT_READERS, HERE, isOperand, NAME_READERS } from './file-use.ts';
 import { programOf } from './programs.ts';
 
@@ -27,7 +27,7 @@ const FOLLOWS_LINKS: [program: RegExp, option: RegExp][] = [
 ];
 
 /** The folders that a recursive search reads through. Its first operand is the pattern, unless an option gives that. */
-export function searchedFolders(words: Word[], isPiped: boolean): Word[] {
+export function searchedFolders({ words, isPiped }: SimpleCommand): Word[] {
   const [program, args] = [programOf(words), words.slice(1)];
   const recurses = /^[ef]?grep$/.test(program)
     ? args.some(({ text }) => /^(-[a-z]*r|--(dereference-)?recursive)/i.test(text))
@@ -70,7 +70,8 @@ function worksHere(program: string, args: Word[]): boolean {
 }
 
 /** The words that may name what a program which only reads will show, list or search. Nothing for other programs. */
-export function inspectedPaths(words: Word[], isPiped: boolean): Word[] {
+export function inspectedPaths(command: SimpleCommand): Word[] {
+  const { words } = command;
   const [program, args] = [programOf(words), words.slice(1)];
   const isReader =
     program === 'git'
@@ -83,7 +84,7 @@ export function inspectedPaths(words: Word[], isPiped: boolean): Word[] {
     : args;
   const hasPattern = STARTS_WITH_PATTERN.test(program) && !args.some(({ text }) => NO_PATTERN_OPERAND.test(text));
   const pattern = hasPattern ? named.find(isOperand) : undefined;
-  const isHere = worksHere(program, args) || searchedFolders(words, isPiped).includes(HERE);
+  const isHere = worksHere(program, args) || searchedFolders(command).includes(HERE);
   return [...named.filter((word) => word !== pattern || word.kind !== 'literal'), ...(isHere ? [HERE] : [])];
 }
 

@@ -277,6 +277,13 @@ test('outside the sandbox, a search that would enter a denied path asks', async 
   expect(await except('allow', command, apart)).toEqual([]);
 });
 
+test('a search counts as reading its input only where a pipe feeds that very command', async () => {
+  const { command } = await gateOf({ mode: 'full', deny: ['read(private/**)'] }, { 'private/a': '' });
+  const searching = ['ls | rg a; rg b', 'rg b && ls | rg a', "rg ' | rg '", 'ls | rg a < /dev/null'];
+  expect(await except('ask', command, searching)).toEqual([]);
+  expect(await except('allow', command, ['ls|rg a', 'ls | sort |\n  rg a'])).toEqual([]);
+});
+
 test('a ban on all edits refuses a redirection', async () => {
   const { command } = await gateOf({ mode: 'full', deny: ['edit'] });
   expect([(await command('echo > a')).decision, (await command('echo')).decision]).toEqual(['deny', 'allow']);
