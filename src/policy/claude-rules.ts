@@ -25,10 +25,13 @@ const TOOLS = new Map(
 );
 const PATH_TOOLS = ['read', 'glob', 'grep', 'list', 'edit', 'write'];
 
-/** What a rule calls one named sub-agent. */
+/** The name under which a rule refers to one named sub-agent. */
 export const namedAgentRule = (name: string): string => `agent.${name}`;
 
-/** Where a rule can be read in two ways, one that restricts gets both readings, and one that allows the documented one. */
+/**
+ * `npm run test:*` means `npm run test *` in Claude Code. A rule that restricts also keeps the literal reading, so that
+ * it covers `npm run test:unit`.
+ */
 function commandPatterns(pattern: string, restricts: boolean): string[] {
   const spaced = pattern.replace(/ ?:\*$/, ' *');
   return restricts ? [spaced, pattern] : [spaced];
@@ -43,7 +46,9 @@ function pathPatterns(pattern: string, restricts: boolean, root: string): string
     if (form.startsWith('//')) return form.slice(1);
     if (form.startsWith('/')) return restricts ? [join(root, form), form] : join(root, form);
     if (/^\*+$/.test(form)) return '**';
+    // A path that starts with `~`, `.`, `..` or `**/` means the same in weft.
     if (/^~|^\.\.?(\/|$)|^\*\*\//.test(form)) return form;
+    // To restrict, `name/**` applies at any depth. To allow, a name without a folder does.
     const atAnyDepth = restricts ? /^[^/]+\/\*\*$/.test(form) : !/\/./.test(form);
     return atAnyDepth ? [form, `**/${form}`] : form;
   });
@@ -62,7 +67,7 @@ function candidates(written: string, restricts: boolean, root: string): string[]
   if (restricts && tool === 'agent' && !whole) return [namedAgentRule(pattern)];
   // A ban on reading also covers the search that shows a file's lines.
   if (restricts && name.toLowerCase() === 'read' && whole) return ['read', 'grep'];
-  // Leave to edit notebooks is not leave to edit every file, and the same goes for a ban.
+  // A rule for all notebooks says nothing about other files, so it is not translated into a rule for `read` or `edit`.
   if (!tool || (name.startsWith('Notebook') && whole)) return [];
   const each = (patterns: string[]): string[] => patterns.map((one) => `${tool}(${one})`);
   if (PATH_TOOLS.includes(tool) && pattern) return each(pathPatterns(pattern, restricts, root));

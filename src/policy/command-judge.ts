@@ -8,6 +8,7 @@ import {
   destinationOf,
   expandLine,
   foldersOf,
+  isWrapper,
   type Line,
   type Part,
   targetsOf,
@@ -29,8 +30,7 @@ import { launchedBy, programOf } from '../shell/programs.ts';
 import { allows, denies, deniesLine, suggestPattern } from './command-patterns.ts';
 import type { Need, PolicyContext } from './context.ts';
 import { linksBelow } from './links.ts';
-import type { Access } from './paths.ts';
-import { deniedPlaces, denyingRule, fromRoot, isProtected, isSecret, pathNeeds } from './paths.ts';
+import { type Access, deniedPlaces, denyingRule, fromRoot, isProtected, isSecret, pathNeeds } from './paths.ts';
 import { phrase } from './phrases.ts';
 import type { Rule, RuleKind } from './rules.ts';
 
@@ -93,6 +93,7 @@ export class CommandJudge {
   /** A search through a folder would read a denied path that lies in it, unless the line leaves that out by name. */
   searchDoubts(): Need[] {
     const context = this.#context;
+    // Only denied places that exist, and are denied whole, are worth a question.
     const denied = deniedPlaces(context).filter(({ path, hasWildcard }) => !hasWildcard && existsSync(path));
     const showsFound = this.#line.all.some(({ words }) => showsFoundFiles(words));
     return this.#line.all.flatMap((part) => {
@@ -170,7 +171,10 @@ export class CommandJudge {
     ];
   }
 
-  /** A rule such as `cat *` or `ls *` reaches no further than the `read` and `list` tools do. */
+  /**
+   * The permissions needed for paths outside the project, because a rule such as `cat *` or `ls *` reaches no further
+   * than the `read` and `list` tools do.
+   */
   #outsideNeeds(paths: Word[], command: Word[]): Need[] {
     const context = this.#context;
     const isUnknown = (word: Word): boolean =>
@@ -252,7 +256,7 @@ export class CommandJudge {
 
   #arguments(parts: Part[], access: Access): Target[] {
     // A wrapper's arguments are those of the command that it carries.
-    const plain = parts.filter((part) => part.carried.length === 0 || programOf(part.words) === 'find');
+    const plain = parts.filter((part) => !isWrapper(part));
     const words = plain.flatMap((part) => fileUse(part.words)[access === 'read' ? 'read' : 'written']);
     return words
       .slice(0, MAX_FILE_WORDS)

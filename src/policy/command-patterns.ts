@@ -14,6 +14,7 @@ interface Pattern {
 
 /** No longer rule is offered, because nobody would read it or run the same command again. */
 const MAX_OFFERED_CHARS = 500;
+/** One piece of a word in a pattern: a quoted text, an escaped sign, or any other character but a space. */
 const PIECE = /'[^']*'|"(?:[^"\\]|\\.)*"|\\[^\w]|[^\s]/gs;
 const WORD = new RegExp(`(?:${PIECE.source})+`, 'gs');
 /** Commands that no argument makes more harmful, so that the offered rule can allow any arguments. */
@@ -83,11 +84,12 @@ export function allows(rule: Rule, { assignments, words }: SimpleCommand): 'all'
   return namesInner ? 'all' : 'itself';
 }
 
-/** `-R`, `--recursive` and `--force` as rules spell them. */
+/** Rewrites `-R`, `--recursive` and `--force` as `-r` and `-f`, so that a rule such as `rm -rf *` covers them. */
 function shortRmOption(word: Word): Word {
   return { ...word, text: word.text.replace(/^--(?=recursive$|force$)(.).*/, '-$1').replace('R', 'r') };
 }
 
+/** Whether the arguments have the option, also as `--name=value`, or with its letters apart or in another order. */
 function hasOption(option: Pattern['words'][number], args: Word[]): boolean {
   if (args.some(({ text }) => option.regex.test(text) || text.startsWith(`${option.text}=`))) return true;
   const letters = args.flatMap(({ text }) => (/^-[a-z]+$/i.test(text) ? [text] : [])).join('');
@@ -96,6 +98,8 @@ function hasOption(option: Pattern['words'][number], args: Word[]): boolean {
 
 /** Whether the operands come in order, past any options and their values. `isWild` words could be anything. */
 function hasOperands(wanted: Pattern['words'], args: Word[], open: boolean, isWild: (word: Word) => boolean): boolean {
+  // How many of the wanted operands may have been matched so far. A word after an option may be that option's value or
+  // an operand, so several counts are kept.
   let reached = new Set([0]);
   let afterOption = false;
   for (const word of args) {
@@ -131,6 +135,7 @@ export function denies(rule: Rule, words: Word[]): boolean | 'maybe' {
   const options = name === 'rm' ? [...args, ...args.map(shortRmOption)] : args;
   const hasOptions = rest.every((word) => !word.text.startsWith('-') || hasOption(word, options));
   if (hasOptions && hasOperands(operands, args, open, () => false)) return true;
+  // A computed word, a word made only of wildcards, and braces could each become any argument.
   const isWild = ({ kind, text }: Word): boolean =>
     kind === 'computed' || (kind === 'pattern' && /^[*?[]+$|\{/.test(text));
   return args.some(isWild) && hasOperands(operands, args, open, isWild) && 'maybe';

@@ -13,6 +13,7 @@ type TypedInto = NonNullable<CommandEffect['typedInto']>;
 
 const PLAN_MODE: Refusal = { reason: phrase('gate.planMode'), showPreview: true };
 const MAX_REASONS = 4;
+/** A shell that is started with options at most, such as `bash -i`, and so runs what is typed into it. */
 const INTERACTIVE_SHELL = /^\s*(\S*\/)?(ba|da|z|k|a|fi)?sh(\s+-[\w-]+)*\s*$/;
 
 function refusedBy(rule: Rule): Refusal {
@@ -44,13 +45,14 @@ async function judgeCommand(
   if (problem && mode === 'plan')
     return [{ reason: phrase('gate.planNeedsSandbox', { problem }), showPreview: true }, 'none'];
   const confinement = wanted && !problem ? wanted : 'none';
+  // Whether any deny rule could apply to a command: one for commands or paths, or the bare `edit`.
   const hasDenials = deny.some(({ kind, tool }) => (kind ? kind !== 'host' && kind !== 'input' : tool === 'edit'));
   if (anyCommand && !hasDenials && mode !== 'plan') return [[], confinement];
 
   const judge = await (await import('./command-judge.ts')).CommandJudge.of(context, command);
   const doubts = judge.denial(unsandboxed ? ['shell', 'unsandboxed'] : ['shell']);
   if (!Array.isArray(doubts)) return [refusedBy(doubts), confinement];
-  // The sandbox hides what is denied.
+  // Only an unconfined search can reach a denied path, because the sandbox hides those.
   if (confinement === 'none') doubts.push(...judge.searchDoubts());
   if (mode === 'plan' && judge.writesProject()) return [PLAN_MODE, confinement];
   if (judge.isAllowedWhole(kind)) return [[], confinement];
@@ -70,8 +72,9 @@ async function judgeCommand(
 }
 
 /**
- * Keys can do all that their program can, so the rule that let it start does not cover them. Only a shell reads them as
- * commands, which the rules for commands can allow. Deny rules apply to whatever looks like one.
+ * Judges keys that are typed into a running job. They can make its program do anything, so the rule that let the
+ * program start does not cover them. If the program is a shell, the keys are commands, and rules for commands can allow
+ * them. Deny rules apply to the keys whatever the program is.
  */
 async function judgeInput(context: PolicyContext, keys: string, { line, confinement }: TypedInto): Promise<Finding> {
   const mode = context.mode();

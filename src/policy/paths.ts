@@ -5,8 +5,7 @@
 
 import { join, posix, relative, sep } from 'node:path';
 import { escapeRegExp, globSource, WILDCARD } from '../host/globs.ts';
-import type { Target } from '../host/paths.ts';
-import { displayPath, isInside, locate, realPath } from '../host/paths.ts';
+import { displayPath, isInside, locate, realPath, type Target } from '../host/paths.ts';
 import type { Phrase } from '../i18n/index.ts';
 import type { Need, PolicyContext } from './context.ts';
 import { phrase } from './phrases.ts';
@@ -93,8 +92,11 @@ function isReadable(context: PolicyContext, path: string): boolean {
   return context.readable().some((folder) => holds(context, folder, path));
 }
 
-/** weft's own folder holds keys and every project's sessions, even when it lies inside this project. */
-function isWefts(context: PolicyContext, path: string): boolean {
+/**
+ * Whether the path lies in weft's own folder, which holds keys and every project's sessions. That folder is special
+ * even inside the project, but a project that lies inside that folder keeps its own files.
+ */
+function isInWeftHome(context: PolicyContext, path: string): boolean {
   const { home, project } = context.places;
   return (
     holds(context, home, path) && !(home !== project && holds(context, home, project) && holds(context, project, path))
@@ -102,13 +104,15 @@ function isWefts(context: PolicyContext, path: string): boolean {
 }
 
 export function isSecret(context: PolicyContext, { path, named }: Target): boolean {
-  return isSecretFile(path) || isSecretFile(named) || (isWefts(context, path) && !isReadable(context, path));
+  return isSecretFile(path) || isSecretFile(named) || (isInWeftHome(context, path) && !isReadable(context, path));
 }
 
 export function isProtected(context: PolicyContext, { path, named }: Target): boolean {
   const { project } = context.places;
   const linked = CONTROL_NAMES.some((name) => holds(context, realPath(join(project, name)), path));
-  return linked || isWefts(context, path) || [path, named].some((one) => isControlFile(fromRoot(context, one) ?? one));
+  return (
+    linked || isInWeftHome(context, path) || [path, named].some((one) => isControlFile(fromRoot(context, one) ?? one))
+  );
 }
 
 /**
@@ -118,9 +122,10 @@ export function isProtected(context: PolicyContext, { path, named }: Target): bo
 function spellsOut(context: PolicyContext, rule: Rule, isSpecial: (path: string) => boolean): boolean {
   const { starts } = anchor(context, rule, false);
   const samples = ['', 'x'].map((filler) => rule.pattern.replace(/\*+/g, filler));
-  return samples.some(isSpecial) || starts.some((start) => isWefts(context, start));
+  return samples.some(isSpecial) || starts.some((start) => isInWeftHome(context, start));
 }
 
+/** The rule to offer for a path, written from `folder`. With `widen` it covers the folder that holds the path. */
 function suggest(
   context: PolicyContext,
   access: Access,
@@ -143,19 +148,18 @@ export function pathNeeds(context: PolicyContext, tool: string, access: Access, 
   const secret = isSecret(context, target);
   const guarded = access === 'write' && isProtected(context, target);
   const ordinary = inside && !secret && !guarded;
-  if (
-    access === 'read' ? !secret && (inside || isReadable(context, path)) : ordinary && /edit|auto/.test(context.mode())
-  )
-    return [];
+  const editsFreely = context.mode() === 'edit' || context.mode() === 'auto';
+  if (access === 'read' ? !secret && (inside || isReadable(context, path)) : ordinary && editsFreely) return [];
 
   const { allow } = context.rules();
   const byName = (rule: Rule): boolean => namesTool(rule, tool) || namesTool(rule, access === 'read' ? 'read' : 'edit');
   if ((access === 'read' ? !secret : ordinary) && allow.some(byName)) return [];
+  const isExactly = ({ base = places.project, pattern }: Rule): boolean =>
+    comparable(context, locate({ ...places, cwd: base }, pattern).named) === comparable(context, path);
+  const namesWhatIsSpecial = (rule: Rule): boolean =>
+    (!secret || spellsOut(context, rule, isSecretFile)) && (!guarded || spellsOut(context, rule, isControlFile));
   const byPattern = (rule: Rule): boolean =>
-    matcher(context, rule, false).test(comparable(context, path)) &&
-    (comparable(context, locate({ ...places, cwd: rule.base ?? places.project }, rule.pattern).named) ===
-      comparable(context, path) ||
-      ((!secret || spellsOut(context, rule, isSecretFile)) && (!guarded || spellsOut(context, rule, isControlFile))));
+    matcher(context, rule, false).test(comparable(context, path)) && (isExactly(rule) || namesWhatIsSpecial(rule));
   if (rulesFor(allow, access).some(byPattern)) return [];
 
   const shown = { path: displayPath(places.cwd, path) };

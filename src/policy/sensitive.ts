@@ -1,19 +1,24 @@
 /** Files that are special by name. Letter case never matters, since a project may move between file systems. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Places } from '../host/paths.ts';
-import { realPath } from '../host/paths.ts';
+import { type Places, realPath } from '../host/paths.ts';
 
 /** Windows ignores dots and spaces at the end of a name, and takes what follows a colon as a stream of the same file. */
 const END = String.raw`[. ]*(?::[^\\/]*)?`;
+/** `.env`, `.env.local`, `.envrc`, `production.env` and `.dev.vars`. */
 const ENV_FILE = new RegExp(String.raw`(?:^|[\\/])(?:\.env(?:[._-][^\\/]*|rc)?|[^\\/]+\.env|\.dev\.vars)${END}$`, 'i');
+/** A sample without real values, such as `.env.example` or `sample.env`. */
 const TEMPLATE = /(?:^|[\\/._-])(?:example|sample|template|dist|defaults|schema)(?:\.env)?$/i;
+/** SSH keys, key stores, the login files of common tools, and files such as `credentials.json` and `secrets.yaml`. */
 const KEY_FILE = new RegExp(
   String.raw`(?:^|[\\/])(?:id_(?:rsa|dsa|ecdsa|ed25519)(?:_[\w-]+)?|[^\\/]+\.(?:pem|key|p12|pfx|jks|keystore|ppk)|[._]netrc|\.(?:npmrc|pypirc|pgpass|git-credentials)|\.?credentials\.(?:json|toml)|secrets?\.(?:json|ya?ml|toml))${END}$`,
   'i',
 );
 const KEY_FOLDER = /(?:^|[\\/])\.(?:ssh|aws|gnupg|azure|kube)(?:[\\/]|$)/i;
-const CONTROL = new RegExp(String.raw`(?:^|[\\/])\.(?:git|weft|claude|cursor|codex|mcp\.json)${END}(?:[\\/]|$)`, 'i');
+/** The files and folders of a project that tell git or weft which programs to run. */
+export const CONTROL_NAMES = ['.git', '.weft', '.claude', '.cursor', '.codex', '.mcp.json'];
+const CONTROL_NAME = CONTROL_NAMES.join('|').replaceAll('.', '\\.');
+const CONTROL = new RegExp(String.raw`(?:^|[\\/])(?:${CONTROL_NAME})${END}(?:[\\/]|$)`, 'i');
 
 export function isEnvFile(path: string): boolean {
   return ENV_FILE.test(path) && !TEMPLATE.test(path);
@@ -27,9 +32,6 @@ export function isSecretFile(path: string): boolean {
 export function isControlFile(path: string): boolean {
   return CONTROL.test(path);
 }
-
-/** The files and folders of a project that tell git or weft which programs to run. */
-export const CONTROL_NAMES = ['.git', '.weft', '.claude', '.cursor', '.codex', '.mcp.json'];
 
 const CREDENTIALS = `.weft .ssh .aws .azure .gnupg .kube .docker .oci .netrc .git-credentials .npmrc .pypirc .pgpass
   .vault-token .password-store .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json

@@ -8,9 +8,10 @@ import { type Charge, type Entry, emptyProjection, type Projection } from './ent
 
 const CHUNK_BYTES = 1 << 18;
 const LEAD_BYTES = 160;
+/** The first fields of an entry as weft writes them. Reading these spares parsing the lines that are not needed. */
 const LEAD = /^\{"id":(\d+),"parent":(\d+|null),"type":"(\w+)"(?:,"key":"([^"\\]*)")?/;
 const CHARGE = '{"type":"charge"';
-const NEWLINE = 10;
+export const NEWLINE = 10;
 
 interface Span {
   start: number;
@@ -22,6 +23,7 @@ interface Line extends Span {
   lead: string;
 }
 
+/** An entry's place in the file and in the tree, without its content. */
 interface Node extends Span {
   id: number;
   parent: number | null;
@@ -151,11 +153,15 @@ export class LogReader {
     if (end > 0) yield { start: 0, end, lead: '' };
   }
 
-  /** Newest first. Ids rise through the file, so the entry before a lost parent stands in for it. */
+  /**
+   * The entries from `head` back to the root. Ids rise through the file, so if a parent's line is damaged, the entry
+   * before it is taken instead.
+   */
   *#branch(head: number | null): Generator<Node> {
     let wanted = head;
     for (const { start, end, lead } of this.#lines()) {
       if (wanted === null || start === 0) return;
+      // Blank lines and charges are no entries.
       if (end - start <= 2 || lead.startsWith(CHARGE)) continue;
       const [, id, parent, type, key] = LEAD.exec(lead) ?? [];
       const entry = type

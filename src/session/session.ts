@@ -6,7 +6,7 @@ import type { Places } from '../host/paths.ts';
 import { newId } from '../host/private-files.ts';
 import { type Change, type Charge, type Entry, type Header, SESSION_VERSION } from './entries.ts';
 import { phrase } from './phrases.ts';
-import { LogReader } from './reader.ts';
+import { LogReader, NEWLINE } from './reader.ts';
 import { checkVersion, outputsPath, type StoredSession, sessionPath } from './store.ts';
 import { MemoryTranscript } from './transcript.ts';
 import { LogWriter } from './writer.ts';
@@ -24,7 +24,10 @@ export class Session extends MemoryTranscript {
   readonly path: string;
   /** Where this session's long tool results are kept whole. */
   readonly outputsFolder: string;
-  /** Its log stays in memory until something reads it, and is deleted with its saved outputs when it closes. */
+  /**
+   * Whether the session is not to be kept. Its log then stays in memory until something reads it, and is deleted with
+   * its saved outputs when it closes.
+   */
   readonly unsaved: boolean;
   /** How many lines of the log were passed over on opening it. */
   damaged = 0;
@@ -44,7 +47,8 @@ export class Session extends MemoryTranscript {
     this.#mask = mask;
     this.#identity = identity;
     this.unsaved = identity.unsaved ?? false;
-    // Among the outputs, what a killed run leaves is never listed, and is cleaned up in time.
+    // An unsaved log lies among the saved outputs. If weft is killed, it is then never listed as a session, and
+    // `pruneOutputs` deletes it later.
     this.path = this.unsaved
       ? join(outputsPath(places.projectData, this.id), 'log.jsonl')
       : sessionPath(places.projectData, this.id);
@@ -193,12 +197,12 @@ export class Session extends MemoryTranscript {
     const fork = new Session(this.#places, this.#mask, { cwd: this.cwd, title, root, unsaved });
     const fill = (log: LogReader): void => {
       const writer = fork.#flush();
-      let last: number | undefined = 10;
+      let last: number | undefined = NEWLINE;
       for (const piece of log.body()) {
         writer.append(piece);
         last = piece.at(-1);
       }
-      if (last !== 10) writer.append('\n');
+      if (last !== NEWLINE) writer.append('\n');
       fork.#load(log);
     };
     try {

@@ -3,6 +3,7 @@ import type { Shell } from '../host/shell.ts';
 import { expandLine } from './expansion.ts';
 import { carriedBy } from './programs.ts';
 
+/** Whether the statement is a `set` or an `export`, whose own exit status does not matter. */
 function onlySetsUp(node: SyntaxNode): boolean {
   return (
     node.type === 'Statement' &&

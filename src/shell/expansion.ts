@@ -6,13 +6,13 @@
 import { isAbsolute, resolve, sep } from 'node:path';
 import { namesIn } from '../host/files.ts';
 import { SHELL_WILDCARD, shellNameSource } from '../host/globs.ts';
-import type { Target } from '../host/paths.ts';
-import { type Places, realPath } from '../host/paths.ts';
+import { type Places, realPath, type Target } from '../host/paths.ts';
 import type { Shell } from '../host/shell.ts';
 import { type Analysis, analyzeCommand, type SimpleCommand, type Word } from './analysis.ts';
 import { type Carried, carriedBy, programOf } from './programs.ts';
 
 export interface Part extends SimpleCommand {
+  /** The commands that it starts, as `timeout 5 make` starts `make`. */
   carried: Part[];
   /** It starts something that cannot be seen. */
   opaque: boolean;
@@ -75,6 +75,11 @@ export async function expandLine(text: string, syntax: Shell['syntax']): Promise
   return line;
 }
 
+/** Whether the command only starts another, as `env` and `timeout` do. `find -exec` also works on files itself. */
+export function isWrapper({ carried, words }: Part): boolean {
+  return carried.length > 0 && programOf(words) !== 'find';
+}
+
 function matchesIn(folder: string, glob: string): string[] {
   const regex = new RegExp(`^${shellNameSource(glob)}$`, 's');
   return namesIn(folder).filter((name) => regex.test(name));
@@ -124,7 +129,7 @@ export function foldersOf(line: Line, places: Places): { folders: string[]; cert
   return { folders: [...folders], certain };
 }
 
-/** The line's folders without the first, if the line leaves that before it does anything else. */
+/** Drops the working folder from the line's folders if the line starts with `cd FOLDER &&` and never goes back. */
 export function withoutLeftFolder(text: string, folders: string[]): string[] {
   const neverInFirst = folders.length === 2 && STARTS_WITH_CD.test(text) && !/\b(popd|OLDPWD)\b|&&.*\bcd\b/.test(text);
   return neverInFirst ? folders.slice(1) : folders;

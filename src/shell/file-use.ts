@@ -42,6 +42,7 @@ function outputFiles(program: string, args: Word[]): Word[] {
   });
 }
 
+/** Whether these arguments of git remove ignored files, as `clean -x` and `stash --all` do. */
 function cleansIgnoredFiles(args: Word[]): boolean {
   const has = (pattern: RegExp): boolean => args.some(({ text }) => pattern.test(text));
   return (has(/^clean$/) && has(/^-[a-z]*x/i)) || (has(/^stash$/) && has(/^(-[a-z]*a[a-z]*|--all)$/));

@@ -3,17 +3,24 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { namesIn } from '../host/files.ts';
-import type { Places } from '../host/paths.ts';
-import { isInside, locate, realPath } from '../host/paths.ts';
+import { isInside, locate, type Places, realPath } from '../host/paths.ts';
 import type { Shell } from '../host/shell.ts';
 import type { Word } from './analysis.ts';
-import type { Line, Part } from './expansion.ts';
-import { destinationOf, expandLine, foldersOf, withoutLeftFolder } from './expansion.ts';
+import {
+  destinationOf,
+  expandLine,
+  foldersOf,
+  isWrapper,
+  type Line,
+  type Part,
+  withoutLeftFolder,
+} from './expansion.ts';
 import { COPIERS, fileUse } from './file-use.ts';
 import { launchedBy, programOf } from './programs.ts';
 
 /** Absolute paths, with their wildcards kept. */
 export interface NamedPaths {
+  /** Every path that the line mentions in a command which may change files. */
   all: string[];
   /** Those that the line is known to change, and does not merely mention. */
   written: string[];
@@ -46,6 +53,7 @@ const INTERPRETER = /^(node|tsx|python[\d.]*|ruby|perl|php|(ba|z)?sh)$/;
 const CHECK =
   /^(pytest|jest|vitest|mocha|rspec|phpunit|tsc|mypy|pyright|(npm|pnpm|yarn|bun|deno|go|node) (run |--)?test)\b/;
 const SOURCE_FILE = /^[^-].*\.([cm]?[jt]sx?|py|rb|pl|php|go|sh)$/;
+/** A text without spaces between matching quotes, such as the name in `open('a.txt')`. */
 const QUOTED_WORD = /(?<=(["']))[\w.][^\s"'`]*(?=\1)/g;
 const MAX_PATH_CHARS = 1024;
 const MAX_WORDS = 1000;
@@ -53,14 +61,21 @@ const MAX_FOLDERS = 8;
 
 const textsOf = (words: Word[]): string[] => words.map(({ text }) => text);
 
+function redirectedTo({ redirections }: Line): Word[] {
+  return redirections.filter(({ writes }) => writes).map(({ target }) => target);
+}
+
 /** A program that starts others, such as `env` or `find -exec`, changes files if one of those may. */
 function mayChange(part: Part): boolean {
   if (part.words.length === 0) return false;
-  const isWrapper = part.carried.length > 0 && programOf(part.words) !== 'find';
-  return part.opaque || part.carried.some(mayChange) || (!isWrapper && !fileUse(part.words).changesNothing);
+
+  return part.opaque || part.carried.some(mayChange) || (!isWrapper(part) && !fileUse(part.words).changesNothing);
 }
 
-/** A program is known by its bare name, and `git add` and `git commit` run the repository's filters and hooks. */
+/**
+ * Whether the command does no more than its program's name suggests. That is not so if it has variables, if its program
+ * is given by a path and so may be any program, or if it is `git add` or `git commit`, which run filters and hooks.
+ */
 function isPlain({ words, assignments }: Part): boolean {
   return (
     assignments.length === 0 &&
@@ -72,11 +87,12 @@ function isPlain({ words, assignments }: Part): boolean {
 /** The paths that the line writes, as it spells them, if it surely changes no other. A line that only reads has none. */
 function onlyTargets(line: Line): string[] | undefined {
   if (!line.parsed || line.indirect || !line.all.every(isPlain)) return undefined;
-  const targets = line.redirections.filter(({ writes }) => writes).map(({ target }) => target);
+  const targets = redirectedTo(line);
   for (const { words } of line.all.filter(mayChange)) {
     if (!PLAIN_WRITERS.test(words[0]?.text ?? '')) return undefined;
     targets.push(...words.slice(1).filter(({ text }) => !/^-[ap]$/.test(text)));
   }
+  // A word is a certain path unless it is an option, starts with `~`, holds `..` or lies in `/dev` or `/proc`.
   const isCertain = ({ text, kind }: Word): boolean => kind === 'literal' && !/^[-~]|\.\.|^\/(dev|proc)\//.test(text);
   const staysPut = (): boolean => line.all.every((part) => !destinationOf(part) && part.carried.length === 0);
   return targets.length === 0 || (targets.every(isCertain) && staysPut()) ? textsOf(targets) : undefined;
@@ -143,9 +159,9 @@ function changeableArguments(words: Word[]): Word[] {
 /** Every word that could be a path which the line changes. */
 function mentionedWords(text: string, line: Line, changing: Part[], folders: string[]): string[] {
   // A wrapper's arguments are those of the command that it starts, which is listed too.
-  const plain = changing.filter((part) => part.carried.length === 0 || programOf(part.words) === 'find');
+  const plain = changing.filter((part) => !isWrapper(part));
   const words = [
-    ...line.redirections.filter(({ writes }) => writes).map(({ target }) => target.text),
+    ...textsOf(redirectedTo(line)),
     ...line.all.flatMap(({ assignments }) => textsOf(assignments)),
     ...plain.flatMap(({ words }) => [
       ...textsOf([...changeableArguments(words), ...fileUse(words).written]),
@@ -205,7 +221,7 @@ export async function namedPaths(text: string, places: Places, syntax: Shell['sy
       changing.flatMap(({ words }) => pick(words)),
       'mentioned',
     );
-  const redirected = line.redirections.filter(({ writes }) => writes).map(({ target }) => target.text);
+  const redirected = textsOf(redirectedTo(line));
   const trees = named((words) => {
     const texts = textsOf(words.slice(1));
     return texts.some((word) => REWRITES.test(word)) ? texts : destinations(words, folders);

@@ -54,7 +54,10 @@ export function showsFoundFiles(words: Word[]): boolean {
   return shows && words.some(({ kind }) => kind === 'computed');
 }
 
-/** The words whose wildcards the shell may fill with names from another folder than the working one. */
+/**
+ * The words, such as `../*` and `src/*.ts`, whose wildcards the shell fills with names from another folder than the
+ * working one.
+ */
 export function expandingWords(words: Word[]): Word[] {
   return words.filter(({ text, kind }) => kind !== 'literal' && /^(?!.*\$\()\S*(\/\S*(?<!\$)[*?[]|\*\S*\/)/.test(text));
 }
@@ -63,6 +66,7 @@ export function showsOnlyNames(words: Word[]): boolean {
   return LISTERS.test(programOf(words));
 }
 
+/** Whether the program is given no path, and so goes through the working folder. */
 function worksHere(program: string, args: Word[]): boolean {
   if (program === 'find') return /^(-|[!(]|$)/.test(args.find(({ text }) => !/^-[HLP]$/.test(text))?.text ?? '');
   const operands = args.filter((word) => isOperand(word) && !/^\d+$/.test(word.text));

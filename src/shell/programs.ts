@@ -26,6 +26,7 @@ const WRAPPERS = new Map<string, [valued?: RegExp, operands?: number]>([
     [],
   ]),
 ]);
+/** The first two words of a line in which a package manager starts a tool. */
 const RUNNERS = /^((npm|pnpm|yarn|bundle) (exec|dlx)|(uv|poetry|pipenv|pipx|pdm) run|python[\d.]* -m)$/;
 const SHELLS = /^(sh|bash|dash|zsh|ksh|ash|fish|su|pwsh|powershell|cmd)$/;
 /** Options that write a file or start a program. Git and GNU tools take any unambiguous start of a long option. */
@@ -51,6 +52,7 @@ function asLine(words: Word[]): Carried {
   return words.some(({ kind }) => kind === 'computed') ? undefined : words.map(({ text }) => text).join(' ');
 }
 
+/** The script after `-c`. A shell with neither a script nor a file runs its input, which cannot be known. */
 function carriedByShell(program: string, args: Word[]): Carried[] {
   const flag = args.findIndex(({ text }) => /^(-[a-z]*c[a-z]*|-+command|\/[ck])$/i.test(text));
   if (flag < 0) {
@@ -76,6 +78,7 @@ function carriedByFind(args: Word[]): Carried[] {
   return commands;
 }
 
+/** The commands that this one starts, if it is a shell, `find`, `eval`, `trap` or one of the `WRAPPERS`. */
 export function carriedBy(words: Word[]): Carried[] {
   const program = programOf(words);
   const args = words.slice(1);

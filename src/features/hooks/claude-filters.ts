@@ -10,6 +10,7 @@ import { claudeNames, KNOWN_TOOLS } from './claude-input.ts';
 import type { HookInput } from './hook.ts';
 
 const NAME_LIST = /^[\w ,|-]+$/;
+/** The inside of what looks like one rule but is several, as in `Bash(a) || Bash(b)`. */
 const SEVERAL_RULES = /^[^(]*\)[\s|&,]*(?:or )?\w+\(/;
 
 const namesIn = (list: string): string[] => list.split(/[,|]/).map((name) => name.trim());
@@ -26,6 +27,7 @@ export function matches(matcher: string, { tool, source }: HookInput): boolean {
 
 /** Whether the matcher is broken, is a rule that belongs under `if`, or misses a tool only by its letter case. */
 export function isFaulty(matcher: string): boolean {
+  // A rule such as `Bash(git *)`, as opposed to a regular expression such as `Edit(A|B)`.
   if (/^(?:Bash|Read|Edit|Write|WebFetch)\([^|?]*[ .:/][^|?]*\)$/.test(matcher)) return true;
   if (!NAME_LIST.test(matcher)) return matcher !== '*' && !attempt(() => new RegExp(matcher));
   const isMiscased = (name: string): boolean =>

@@ -8,7 +8,7 @@ import { shortPath } from '../../runtime/extensions.ts';
 import { conditionOf, isFaulty, matches } from './claude-filters.ts';
 import { asCommand, claudeEvent, EVENTS, updatedArguments } from './claude-input.ts';
 import { BLOCK, jsonAnswer, type Mask, type Program, programHook } from './commands.ts';
-import { HOOK_EVENTS, type Hook, type HookAnswer, type HookEvent, type HookInput, isApart } from './hook.ts';
+import { HOOK_EVENTS, type Hook, type HookAnswer, type HookEvent, type HookInput, isOutsideTurn } from './hook.ts';
 import { phrase } from './phrases.ts';
 import type { Ending } from './process.ts';
 
@@ -20,7 +20,9 @@ export interface ClaudeHookSource {
   hooks: unknown;
 }
 
-/** `once` has no effect in a settings file there either. */
+/**
+ * The keys of a hook that need no warning. `once` is among them, because Claude Code ignores it in a settings file too.
+ */
 const KEYS = ['type', 'command', 'args', 'if', 'timeout', 'async', 'shell', 'onFailure', 'statusMessage', 'once'];
 const TIMEOUT_S = 600;
 const SHORTER_TIMEOUTS_S: Partial<Record<HookEvent, number>> = { prompt: 30, sessionEnd: 1.5 };
@@ -29,7 +31,7 @@ function answerOf({ code, stdout, stderr }: Ending, input: HookInput, mask: Mask
   const { event } = input;
   if (code === BLOCK) {
     const reason = stderr || stdout;
-    if (event === 'sessionStart' || isApart(event)) return { message: reason };
+    if (event === 'sessionStart' || isOutsideTurn(event)) return { message: reason };
     return { block: (stdout.startsWith('{') && jsonAnswer(event, stdout)?.block) || reason };
   }
   const answer = jsonAnswer(event, stdout);
@@ -38,7 +40,10 @@ function answerOf({ code, stdout, stderr }: Ending, input: HookInput, mask: Mask
   return event === 'prompt' || event === 'sessionStart' ? { feedback: stdout } : {};
 }
 
-/** A string that is no valid list of arguments must not become a shell line, nor be dropped. */
+/**
+ * The program that a hook runs, or nothing if weft cannot run it. Malformed `args` give nothing too, because running
+ * the command without them, or through a shell, could do something else than was meant.
+ */
 function programOf(
   { type = 'command', command, args, shell }: JsonObject,
   context: FeatureContext,
@@ -66,7 +71,8 @@ async function hookOf(
   else for (const key of Object.keys(handler)) if (!KEYS.includes(key)) lacks(`${name} ${key}`);
   if (isFaulty(matcher)) lacks(`${name} matcher: ${matcher}`);
   if (!condition || (handler.if !== undefined && !onTools)) lacks(`${name} if: ${handler.if}`);
-  // A guard that cannot run stays, as one that fails, so that a person decides in its place.
+  // A `PreToolUse` hook that cannot run is kept as one that always fails, so that a person approves the calls it would
+  // have checked.
   if ((!program && event !== 'beforeTool') || (handler.if !== undefined && !onTools)) return undefined;
   const failing = { name: kind, run: () => Promise.reject(new WeftError(phrase('hook.cannotRun'))) };
   const runner: Pick<Hook, 'name' | 'run'> = program ? await programHook(context, program, true, answerOf) : failing;
@@ -74,7 +80,7 @@ async function hookOf(
     ...runner,
     event,
     seconds: Number(handler.timeout) || SHORTER_TIMEOUTS_S[event] || TIMEOUT_S,
-    // The end of weft would end a hook that is not waited for.
+    // A `SessionEnd` hook is always waited for, because weft's exit would kill it otherwise.
     background: event !== 'sessionEnd' && Boolean(handler.async || handler.asyncRewake),
     blocksOnFailure: handler.onFailure === 'block' && (onTools || event === 'prompt'),
     applies: async (input) =>
@@ -89,7 +95,10 @@ async function hookOf(
   };
 }
 
-/** Names to the user whatever in them weft cannot honour. A hook that two files give runs once. */
+/**
+ * Makes the hooks of these sources, and tells the user which parts weft does not support. A hook that two files give
+ * runs once.
+ */
 export async function claudeHooks(context: FeatureContext, sources: ClaudeHookSource[]): Promise<Hook[]> {
   const made: Hook[] = [];
   const seen = new Set<string>();

@@ -32,8 +32,8 @@ const TOOLS = new Map([
   ['todo', ['TodoWrite']],
   ['ask', ['AskUserQuestion']],
 ]);
-/** By tool: Claude Code's name for an argument, and weft's. */
 const FILE_PATH = { file_path: 'path' };
+/** By tool: Claude Code's name for an argument, and weft's. */
 const ARGUMENTS = new Map<string, Record<string, string>>([
   ['read', FILE_PATH],
   ['edit', FILE_PATH],

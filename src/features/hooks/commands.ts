@@ -23,7 +23,9 @@ const BARE_INTERPRETER = new RegExp(
   's',
 );
 
-/** Applied before an error's text is cut. */
+/**
+ * Masks secrets. It is applied before an error's text is cut, because a secret that is cut may no longer be recognised.
+ */
 export type Mask = (text: string) => string;
 
 export interface Program {
@@ -34,11 +36,11 @@ export interface Program {
   shell?: string;
 }
 
-/** The parts of a hook that start its program. With `apart`, a shell keeps stderr out of stdout. */
+/** Makes the name, the trust check and the `run` of a hook that starts a program. */
 export async function programHook(
   context: FeatureContext,
   { command, args, shell }: Program,
-  apart: boolean,
+  separateStderr: boolean,
   answerOf: (ending: Ending, input: HookInput, mask: Mask) => HookAnswer,
 ): Promise<Pick<Hook, 'name' | 'check' | 'run'>> {
   const { places, platform } = context;
@@ -47,7 +49,7 @@ export async function programHook(
     args && [command, ...args].map((word) => word.replace(/\$\{(CLAUDE|WEFT)_PROJECT_DIR\}/g, () => places.project));
   function launch(): Launch {
     if (BARE_INTERPRETER.test(name.trim())) throw new WeftError(phrase('hook.noScript'));
-    if (!words) return (shell ? chooseShell(platform, shell) : context.shell.program).launch(command, apart);
+    if (!words) return (shell ? chooseShell(platform, shell) : context.shell.program).launch(command, separateStderr);
     const [file = '', ...rest] = words;
     return { file: platform.find(file) ?? file, args: rest };
   }
@@ -78,7 +80,10 @@ export async function programHook(
   };
 }
 
-/** Lines of log may surround the JSON. An answer that cannot be read must not pass for consent, so it throws. */
+/**
+ * Finds a hook's JSON answer, which may have lines of log around it. It throws for one that cannot be parsed, because a
+ * garbled refusal must not let the call through.
+ */
 export function jsonAnswer(event: HookEvent, output: string): HookAnswer | undefined {
   const lines = output.split('\n').filter((line) => line.startsWith('{'));
   let parsed = false;

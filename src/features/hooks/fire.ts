@@ -6,7 +6,7 @@ import { withTimeLimit } from '../../host/time-limit.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import { causeOf, skipping } from '../../runtime/extensions.ts';
 import { coverChanges } from '../undo/index.ts';
-import { type Hook, type HookAnswer, type HookInput, isApart } from './hook.ts';
+import { type Hook, type HookAnswer, type HookInput, isOutsideTurn } from './hook.ts';
 import { phrase } from './phrases.ts';
 
 const DEFAULT_TIMEOUT_S = 60;
@@ -20,6 +20,7 @@ export interface Outcome extends Pick<HookAnswer, 'block' | 'feedback' | 'ask' |
 
 export type Fire = (scope: Scope, event: HookInput) => Promise<Outcome>;
 
+/** Passes what hooks said to the model, as notes in its inbox. */
 export function tell({ agent }: Scope, ...texts: (string | undefined)[]): void {
   for (const text of texts) if (text) agent.inbox.add(note('hook', `Hook: ${agent.fit(text)}`));
 }
@@ -33,7 +34,7 @@ export function hookRunner(context: FeatureContext, hooks: () => Hook[]): Fire {
     await hook.check?.(signal);
     const limited = (): Promise<HookAnswer> =>
       withTimeLimit(hook.seconds ?? DEFAULT_TIMEOUT_S, (stop) => hook.run(input, stop), signal);
-    const answer = await (isApart(hook.event) ? limited() : coverChanges(context, hook.name, limited));
+    const answer = await (isOutsideTurn(hook.event) ? limited() : coverChanges(context, hook.name, limited));
     if (answer.message) context.notify(phrase('hook.says', { text: answer.message }));
     for (const what of answer.ignored ?? []) {
       if (!named.has(hook.name + what))

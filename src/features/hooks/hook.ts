@@ -7,14 +7,14 @@ export const HOOK_EVENTS = ['beforeTool', 'afterTool', 'prompt', 'turnStart', 't
 export type HookEvent = (typeof HOOK_EVENTS)[number] | 'sessionStart' | 'sessionEnd' | 'notification' | 'subagentEnd';
 
 /** Whether the event belongs to no turn, so that its hooks can change nothing in one. */
-export const isApart = (event: HookEvent): boolean => event === 'sessionEnd' || event === 'notification';
+export const isOutsideTurn = (event: HookEvent): boolean => event === 'sessionEnd' || event === 'notification';
 
 /** What a hook is told. The fields beyond these depend on the event. */
 export interface HookInput extends JsonObject {
   event: HookEvent;
   /** What a matcher selects, where there is no tool. */
   source?: string;
-  /** The call's. */
+  /** The id of the call. */
   id?: string;
   tool?: string;
   args?: JsonObject;

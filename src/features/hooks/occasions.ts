@@ -1,4 +1,7 @@
-/** The hooks that run apart from a turn's work: when a person is needed, and when a session ends. Nothing heeds their answers. */
+/**
+ * The hooks that run outside a turn's work: when a person is needed, and when a session ends. Their answers change
+ * nothing.
+ */
 
 import type { Scope } from '../../core/agent.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
@@ -21,18 +24,18 @@ export function runOccasions(context: FeatureContext, fire: Fire, has: (event: H
   let begun: { session_id: string; transcript_path: string } | undefined;
   let ending: Promise<unknown> | undefined;
 
-  const apart = (signal: AbortSignal): Scope => ({
+  const scopeOf = (signal: AbortSignal): Scope => ({
     agent: context.agent,
     turn: { signal, maxSteps: 0, steps: 0, denied: [] },
   });
   const notify = (source: string, message: string): void =>
-    void fire(apart(closed.signal), { event: 'notification', source, notification_type: source, message });
+    void fire(scopeOf(closed.signal), { event: 'notification', source, notification_type: source, message });
 
   function end(reason: string): void {
     const input: HookInput | undefined = begun && { event: 'sessionEnd', source: reason, reason, ...begun };
     begun = undefined;
     if (input && has('sessionEnd'))
-      ending = Promise.all([ending, fire(apart(AbortSignal.timeout(LONGEST_END_MS)), input)]);
+      ending = Promise.all([ending, fire(scopeOf(AbortSignal.timeout(LONGEST_END_MS)), input)]);
   }
 
   context.subscribe((event) => {

@@ -77,7 +77,7 @@ export async function runProgram(launch: Launch, { cwd, env, platform, input, si
   // After a stall the timer fires before pending output is read; the immediate lets that output in first.
   const lingered = new Promise((resolve) => setTimeout(() => setImmediate(resolve), LINGER_MS).unref());
   await Promise.race([Promise.all(outputs.map(({ ended }) => ended)), lingered]);
-  // What the hook left running ends with weft.
+  // A process that the hook left running stays adopted, so that it is ended when weft exits.
   if (!isTreeAlive({ ...tree, rootEnded: true })) disown();
   for (const pipe of pipes) pipe?.reader.unref();
   const [stdout = '', stderr = ''] = await Promise.all(outputs.map(({ text }) => text()));

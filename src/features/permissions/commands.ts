@@ -47,6 +47,7 @@ function permissionsCommand(context: FeatureContext): SlashCommand {
       return ['list', 'allow', 'deny', 'remove', ...granted.map((rule) => `remove ${rule}`)];
     },
     async run(argument) {
+      // A verb and a rule. `add allow RULE` and `add deny RULE` are taken as if `add` were not there.
       const [, verb = '', written = ''] = /^(?:add\s+(?=(?:allow|deny)\s))?(\S*)\s*(.*)$/s.exec(argument.trim()) ?? [];
       const rule = written.replace(/^(['"])(.*)\1$/s, '$2');
       if (verb === '' || verb === 'list') {

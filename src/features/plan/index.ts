@@ -1,10 +1,9 @@
-/** Plan mode's way in and way out. What it forbids meanwhile is the gate's business. */
+/** Enters and leaves plan mode, by `/plan` or the `plan` tool. What the mode forbids is decided in `policy/gate.ts`. */
 import { parseChoice } from '../../config/values.ts';
 import { requestApproval } from '../../core/approval.ts';
 import type { ApprovalItem, Mode } from '../../core/gate.ts';
 import { type AssistantMessage, callsOf, textOf } from '../../core/messages.ts';
-import type { CallContext, ToolOutput } from '../../core/tool.ts';
-import { defineTool, objectSchema } from '../../core/tool.ts';
+import { type CallContext, defineTool, objectSchema, type ToolOutput } from '../../core/tool.ts';
 import type { Audience, Permissions } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { phrase } from './phrases.ts';
@@ -23,7 +22,10 @@ function withPlan(reply: AssistantMessage, plan: string): AssistantMessage {
 }
 
 function createPlanning(host: Audience & Permissions): Feature {
-  /** The mode that `/plan` or the tool left. After any other way in, planning ends in `ask`. */
+  /**
+   * The mode that was in force before `/plan` or the tool began planning. If planning began another way, it ends in
+   * `ask`.
+   */
   let before: WorkingMode | undefined;
   /** A plan that nobody could review. It becomes the turn's answer. */
   let unreviewed: string | undefined;

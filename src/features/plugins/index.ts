@@ -33,6 +33,7 @@ function createPlugins(context: FeatureContext): Feature {
   function pluginFiles(): string[] {
     const paths = extensionFolders(context, 'plugins').flatMap((folder) =>
       orSkip(folder, () => readdirSync(folder).sort())
+        // Scripts, except hidden files, helpers that start with `_`, and `.d.ts`. An added `.txt` is reported below.
         .filter((name) => /^[^._].*(?<!\.d)\.(m?[jt]s|cjs)(\.txt)?$/i.test(name))
         .map((name) => join(folder, name)),
     );
@@ -43,7 +44,8 @@ function createPlugins(context: FeatureContext): Feature {
     });
   }
 
-  function claim(taken: boolean, path: string, name: string): boolean {
+  /** Returns whether the name is free, and reports the plugin if it is not. */
+  function isFree(taken: boolean, path: string, name: string): boolean {
     if (taken) skip(path, new WeftError(phrase('plugin.nameTaken', { name })));
     return !taken;
   }
@@ -54,7 +56,7 @@ function createPlugins(context: FeatureContext): Feature {
     providers = [];
     for (const { path, providers: offered } of loaded) {
       for (const { name, open } of offered) {
-        if (!claim(Boolean(serviceNamed(name)) || custom.has(name), path, name)) continue;
+        if (!isFree(Boolean(serviceNamed(name)) || custom.has(name), path, name)) continue;
         custom.set(name, (model) => ({ main: open(model), fast: open(model) }));
         providers.push(name);
       }
@@ -86,7 +88,7 @@ function createPlugins(context: FeatureContext): Feature {
     const others = await context.builtInTools();
     const taken = new Set(['mcp', ...others.map(({ name }) => name)]);
     return loaded.flatMap(({ path, tools: offered }) =>
-      offered.filter(({ name }) => claim(taken.has(name), path, name) && taken.add(name)),
+      offered.filter(({ name }) => isFree(taken.has(name), path, name) && taken.add(name)),
     );
   }
 

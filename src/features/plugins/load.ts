@@ -42,6 +42,7 @@ interface Source {
   check: CodeCheck | undefined;
 }
 
+/** Wraps a plugin's function so that its errors are traced to the plugin, and the trust check runs before each call. */
 function traced({ path, check }: Source, owner: unknown, work: unknown): unknown {
   if (typeof work !== 'function') return work;
   const run = (...args: unknown[]): unknown => origin.run(path, () => work.apply(owner, args));
@@ -88,7 +89,8 @@ export async function loadPlugins(context: FeatureContext, paths: string[], skip
       return [pluginOf(context, source, await withTimeLimit(LOAD_LIMIT_S, () => origin.run(path, importPlugin, path)))];
     } catch (error) {
       skip(path, error);
-      // A guard that has failed to load stays, as one that fails, so that a person decides in its place.
+      // If the broken plugin has a `beforeTool` hook, one that always fails takes its place, so that a person approves
+      // the calls it would have checked.
       const guards = (await readText(path).catch(() => ''))?.includes('beforeTool');
       return guards
         ? [pluginOf(context, { path, check: undefined }, { hooks: { beforeTool: () => Promise.reject(error) } })]

@@ -14,15 +14,25 @@ import { assignmentsIn, type Secret, secretsInFile, secretsInJson } from './valu
 /** After each command this many folders are searched for new secret files. The whole search would slow every step. */
 const QUICK_LOOK_FOLDERS = 12;
 const MAX_WORD_CHARS = 1024;
-/** How many of the files that a call names or prints are searched for the secret that a stray value may be. */
+/**
+ * When output has a random-looking value without a name, this many of the files that the call names or prints are
+ * searched for it.
+ */
 const MAX_HOLDERS = 40;
+/**
+ * An unmasked assignment such as `API_KEY=…` in a command's output, which may come from a file that is not known yet.
+ */
 const SHOWN_SECRET = /(?:KEY|TOKEN|SECRET|PASSWORD) ?= ?[^\s[]{8}/;
 /** A file's name at the start of a line, as search programs print it. */
 const PRINTED_PATH = /^[\w./-]{0,200}\.\w{1,12}(?=[:\n-])/gm;
+/** Git's `REVISION:PATH`, as in `git show HEAD:.env`. */
 const STORED_FILE = /^[\w~^@{}./-]*:(?!\/)(.+)/;
 const TOML_PAIR = /(?<![\w.-])["']?([\w.-]+)["']? *= *(["'])(.*?)\2/g;
 const LONG_WORD = /[A-Za-z\d+/]{16,}/g;
-/** Names that suggest secrets less surely than those which make weft ask. A folder of this name counts with its files. */
+/**
+ * Names such as `db-secrets.yml` and `prod.tfvars`. weft does not ask before reading them, but masks their values. The
+ * data files in a folder named `secrets` count too.
+ */
 const SUGGESTIVE =
   /^(?:[\w-]*[._-])?(?:secrets?|credentials?)(?:(?:[._-][\w.-]*)?\.(?:json|ya?ml|toml|ini|cfg|conf|properties|txt))?$|\.tfvars$/i;
 const DATA_FILE = /^[^.]+$|\.(?:json|ya?ml|toml|ini|cfg|conf|properties|txt)$/i;
@@ -93,7 +103,7 @@ export class SecretFiles {
 
     // What git prints for `REVISION:PATH` is that file as it once was.
     for (const path of words.flatMap((word) => STORED_FILE.exec(word)?.[1] ?? []).filter(isSecretFile))
-      this.#masker.learn(secretsInFile(path, output, isEnvFile(path)));
+      this.#masker.learn(secretsInFile(path, output));
 
     const touched = effects.flatMap((effect) => ('path' in effect ? [effect.path, effect.named] : []));
     const pathsOf = (names: string[]): string[] =>
@@ -103,7 +113,8 @@ export class SecretFiles {
     await this.#read([...pathsOf(sources), ...touched].filter(mayHoldSecrets));
     for (const [path, reader] of this.#watched) await this.#read([path], reader);
     if (!output.match(LONG_WORD)?.some(looksRandom)) return;
-    // A value without its name, or a line of a private key, has no shape of its own. The file that it came from tells.
+    // A value without its name, or one line of a private key, cannot be recognised alone. So the files that it may have
+    // come from are searched, where it has its name or its key's markers.
     const holders = [...new Set([...words, ...printed])].slice(0, MAX_HOLDERS);
     const others = [...touched, ...pathsOf(holders)].filter((path) => !mayHoldSecrets(path));
     await this.#read(others, (_path, text) => {
@@ -128,10 +139,11 @@ export class SecretFiles {
   }
 
   readonly #readSecretFile: Reader = (path, text) => {
-    if (!isEnvFile(path)) return secretsInFile(path, text, false);
-    this.#watched.set(path, this.#readSecretFile);
-    this.#masker.noteOrdinary(assignmentsIn(text).flatMap(([, value]) => (value.length >= 12 ? value : [])));
-    return secretsInFile(path, text, true);
+    if (isEnvFile(path)) {
+      this.#watched.set(path, this.#readSecretFile);
+      this.#masker.noteOrdinary(assignmentsIn(text).map(([, value]) => value));
+    }
+    return secretsInFile(path, text);
   };
 
   async #read(paths: string[], reader = this.#readSecretFile): Promise<void> {

@@ -67,10 +67,13 @@ interface SecretsFeature extends Feature {
 const MIN_TOLD_CHARS = 4;
 
 const LIKE_A_PASSWORD = /[a-z]\d|\d[a-z]|[a-z][!#$%&*+-]\d|[a-z]{20}|\d{8}|passw|passphrase/i;
-/** No shorter value is learned from a file. */
+/** A word of six characters or more. Shorter values are never learned from a file, so shorter words cannot be one. */
 const LONG_WORD = /[^\s"'`<>]{6,}/g;
 
-/** A text with a word like a password is worth the search for all secret files. An absolute path is no such word. */
+/**
+ * Whether the text has a word that looks like a password, other than an absolute path. Only then is it worth reading
+ * all secret files before the text is sent.
+ */
 function mayQuoteSecret(text: string): boolean {
   return (text.match(LONG_WORD) ?? []).some((word) => LIKE_A_PASSWORD.test(word) && !/^(\/|[A-Z]:\\)/.test(word));
 }
@@ -89,7 +92,7 @@ function createSecrets(context: FeatureContext): SecretsFeature {
     () => [context.settings],
     () => {
       masker.learn([...providerKeys(context.settings, platform.env), ...otherSecrets(context.settings, platform.env)]);
-      masker.noteOrdinary(Object.values(platform.env).flatMap((value = '') => (value.length >= 12 ? value : [])));
+      masker.noteOrdinary(Object.values(platform.env).map((value = '') => value));
       return masker;
     },
   );
@@ -125,8 +128,8 @@ function createSecrets(context: FeatureContext): SecretsFeature {
     },
     shapeCall: ({ typedByUser }, call) => (typedByUser ? call : restoreMasks(call, current(), places)),
     async aroundRun(_scope, { call, action }, run) {
-      const leaves = (effect: Effect): boolean => effect.kind === 'opaque' && effect.access !== 'read';
-      if (call.name === 'web_fetch' || action.effects.some(leaves)) refuseMasks(call.args);
+      const mayStoreArguments = (effect: Effect): boolean => effect.kind === 'opaque' && effect.access !== 'read';
+      if (call.name === 'web_fetch' || action.effects.some(mayStoreArguments)) refuseMasks(call.args);
       await inOrder(() => files.readFor(action));
       const output = await run();
       await inOrder(() => files.readFor(action, output.text));

@@ -6,12 +6,18 @@
  */
 export type NameKind = 'password' | 'strong' | 'weak' | 'plain' | 'other';
 
+/**
+ * These patterns match a name in lower case with `_` between its words. This one matches endings such as `_password`
+ * and `dbpass`.
+ */
 const PASSWORD =
   /(?:pass(?:w(?:or)?d|phrase|code)|(?:^|_|require|db|sql|smtp|ftp|mail|admin|root|bind)(?:pass|pwd?|psk)|masterauth)$/;
+/** Endings such as `_secret`, `_token` and `api_key`. */
 const STRONG =
   /(?:secret|token|(?:auth|logged_in|nonce)_salt|(?:^|_)(?:pat|credentials?|authorization|bearer)|^_auth|(?:api|access|secret|private|priv|auth|signing|encryption|master|license|jwt|hmac|aes|shared|account|app|client|logged_in|nonce|subscription)_?key(?:_base|_data)?)$/;
-/** A name that is sure to be a secret's, but for the words that follow, as in `DB_PASSWORD_OLD`. */
+/** A name that has a word for a secret, but not at its end, as `DB_PASSWORD_OLD` does. */
 const QUALIFIED = /(?:^|_)(?:password|secret|api_?key)_|^token_|_auth$/;
+/** A word for a secret anywhere in the name. */
 const WEAK = /secret|passw|apikey|(?:^|_)(?:tokens?|keys?|auth|pwd|credentials?|cookie|salt|webhook|hook|dsn)(?:_|$)/;
 /** The last word of a name that says what else its value is. */
 const DESCRIBING =
@@ -143,7 +149,7 @@ export function isStandIn(value: string): boolean {
 /** A password as people make one up: a word, a digit, and a sign that no identifier has. */
 const CHOSEN_PASSWORD = /^(?=.*[a-z]{2})(?=.*\d)(?=.+[!@#$*]|.*[A-Z].*-|.*-.*[A-Z])[A-Za-z\d][\w!@#$*-]{7,63}$/;
 
-/** For a value in any text, where nothing but its name and look tell. */
+/** Whether a value in arbitrary text is a secret, going only by its name's kind and how it looks. */
 export function isSecretByShape(kind: NameKind, value: string): boolean {
   if (kind === 'plain' || kind === 'other' || isStandIn(value) || OTHER_THING.test(value)) return false;
   if (HEX.test(value) || UUID.test(value)) return kind !== 'weak';
@@ -152,7 +158,7 @@ export function isSecretByShape(kind: NameKind, value: string): boolean {
   return value.length >= { password: 10, strong: 14, weak: 20 }[kind] && mayBeRandom(value);
 }
 
-/** Programs call many a UUID a token. Few of those let anyone in. */
+/** Whether the value is a UUID under a name such as `cancelToken`. Most such tokens are ids that give no access. */
 export function isMereId(name: string, value: string): boolean {
   return UUID.test(value) && /token$/i.test(name) && !/(?:access|api|auth|refresh)_?token$/i.test(name);
 }
@@ -161,21 +167,29 @@ export function isMereId(name: string, value: string): boolean {
 const SAMPLE_PASSWORD =
   /^\D*(?:pass|pwd|secret|token|key|test)\D*$|^(?:postgres\w*|rabbitmq|x-oauth-basic|anonymous)$/i;
 
-/** Its place shows that it is a password, so a word counts too. One with a slash might be a path instead. */
+/**
+ * Whether the part of an address after `user:` is a real password. Its position says so, which is why a plain word
+ * counts too. One with a slash might be a path instead, and must look random.
+ */
 export function isUrlPassword(user: string, value: string): boolean {
   if (value.includes('/')) return mayBeRandom(value);
   if (SAMPLE_PASSWORD.test(value) && !mayBeRandom(value)) return false;
   return isSecretBySource('password', value) || (/^[a-z]{8,}$/i.test(value) && value !== user && !isStandIn(value));
 }
 
-/** Such as `reset_password_token` or `X-CSRF-Token`. One that calls itself a secret is a poorly chosen one. */
+/**
+ * An identifier such as `reset_password_token` or `X-CSRF-Token`. A value with `secret` in it is taken for a poorly
+ * chosen secret instead.
+ */
 const IDENTIFIER = /^(?!.*secret)(?:[a-z]+(?:_[a-z]+){1,3}|[Xx](?:-[A-Za-z]+){1,3})$/;
 
 /** A file, a path, a host with its port, a variable or a contract's address: it tells where something is. */
 const REFERENCE =
   /^[\w./-]+\.(?:json|ya?ml|pem|key|crt|p8|p12|pfx|jks|txt|html)$|^(?:\/[a-z][a-z\d_.-]*){2,}\/?$|^[a-z_-]+(?:\/[a-z_-]+)+$|^[a-z][a-z.-]*:\d{2,5}$|^process\.env\.\w+$|^0x[\da-fA-F]{40}$/;
 
-/** For a value from a place that is there for secrets, such as `.env`, where a poorly chosen one counts too. */
+/**
+ * Whether a value from a place that is meant for secrets, such as `.env`, is one. A poorly chosen secret counts too.
+ */
 export function isSecretBySource(kind: NameKind, value: string): boolean {
   if (kind === 'plain' || isStandIn(value) || REFERENCE.test(value) || /^[a-z][\w+.-]*:\/\//.test(value)) return false;
   const isHash = HEX.test(value) || UUID.test(value);
@@ -184,7 +198,7 @@ export function isSecretBySource(kind: NameKind, value: string): boolean {
   if (kind === 'strong' && IDENTIFIER.test(value) && (/^x-/i.test(value) || !looksRandom(value))) return false;
   const words = value.match(/[A-Z]?[a-z]+|[A-Z]+/g)?.length ?? 0;
   if (/\d|[^\w .-]/.test(value) && words > 0) return value.length >= (kind === 'password' ? 6 : 8);
-  // What is left is a number or words. Few of them are an identifier, and many are a passphrase.
+  // The value is a number or plain words. One or two words may be an identifier, while more are likely a passphrase.
   if (words === 0 && kind === 'password' && value.length >= 8) return !/^0?1234|^(.)\1+$/.test(value);
   if (words === 0 || words >= (kind === 'password' ? 2 : 3)) return value.length >= 12;
   return (words === 1 && value.length >= 16) || mayBeRandom(value);

@@ -5,6 +5,7 @@
 import { looksRandom } from './judge.ts';
 import type { Span } from './shapes.ts';
 
+/** Values are looked up by a hash of this many consecutive characters. */
 const GRAM = 4;
 /** The text is sampled at this distance. One sample falls into the last `GRAM + STRIDE - 1` characters of any value. */
 const STRIDE = 5;
@@ -47,7 +48,7 @@ function commonSpan(text: string, at: number, { value, name, offset, random }: E
 export class KnownValues {
   readonly #used = new Uint8Array(BUCKETS);
   readonly #buckets = new Map<number, Entry[]>();
-  /** These are few. Being short, they count only as whole words. */
+  /** Values too short for the index. They are few, are searched one by one, and count only as whole words. */
   readonly #short: Entry[] = [];
   readonly #values = new Set<string>();
 

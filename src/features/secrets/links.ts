@@ -4,7 +4,9 @@ import { matchAt } from './tokens.ts';
 const QUOTE = String.raw`\\?["'${'`'}\u201c\u2018]`;
 /** A line break, and what a tool may have put before the next line: its number, its file or a diff's sign. */
 const NEXT_LINE = String.raw`\r?\n(?: {0,8}\S{0,120}\t|\S{0,120}[:+-](?= ))?`;
+/** Spaces, and perhaps the start of the next line. */
 const NEARBY = String.raw`[ \t]*(?:\r?\n.{0,120}?)?`;
+/** A type between a name and its `=`, as in `key: string =` or `key As String =`. */
 const TYPE = String.raw`(?:\??:[ \t]*[&\w][\w&'[\]<>|? ]{0,30}| (?:As )?[Ss]tring| PROGMEM)[ \t]`;
 const SIGNS = String.raw`${TYPE}=|:[=-]|=>|\??=|<-|\|\||\?\?|[:>\uff1a]`;
 

@@ -7,14 +7,16 @@ import { findByShape, type Span } from './shapes.ts';
 import { type Secret, secretsInDiff } from './values.ts';
 
 export const MASK = /\[secret:[\w.-]+:[\da-f]{4}\]/g;
-/** Also as a model may misquote one, with its tag dropped or altered. */
+/** Matches a mask, and also one that a model has misquoted by dropping or altering its tag. */
 export const LOOSE_MASK = /\[secret:(?:[\w.-]+:[\da-f]{4}|[A-Z][A-Z\d_]+(?::\w*)?)\]/g;
 /** 0.1.0 masked a long value in these pieces. */
 const PIECES = /.{1,1000}(?:.{1,11}$)?/gs;
-/** No shape fits in less. */
+/** A text shorter than this cannot hold a secret that is recognised by its shape. */
 const MIN_SHAPE_CHARS = 12;
 /** Past this many values, one that is found by its shape is masked where it has that shape, but not remembered. */
 const MAX_REMEMBERED = 20_000;
+/** Ordinary values shorter than this are not kept by `noteOrdinary`. */
+const MIN_ORDINARY_CHARS = 12;
 const MAX_CLEAN_TEXTS = 64;
 const MAX_CLEAN_CHARS = 50_000;
 
@@ -24,7 +26,9 @@ const tagOf = (value: string): string => fingerprint(value, 32).slice(0, 4);
 /** Swaps secrets for masks such as `[secret:API_TOKEN:3f2a]`. A value that was once secret stays so. */
 export class Masker {
   readonly #known = new KnownValues();
+  /** The mask of each value. */
   readonly #masks = new Map<string, string>();
+  /** The value of each mask. */
   readonly #values = new Map<string, string>();
   /** The values that came from a source, as opposed to being found by their shape. */
   readonly #learned = new Set<string>();
@@ -46,7 +50,7 @@ export class Masker {
 
   /** Values that are not masked, but that a session of 0.1.0 may hold masks for. */
   noteOrdinary(values: string[]): void {
-    for (const value of values) this.#ordinary.add(value);
+    for (const value of values) if (value.length >= MIN_ORDINARY_CHARS) this.#ordinary.add(value);
   }
 
   /** Remembers the secrets that a text shows by their shape, for when they appear without it. */
@@ -54,7 +58,10 @@ export class Masker {
     this.#find(text);
   }
 
-  /** Notes the secrets in a message of the user's, who has given them so that they be used. */
+  /**
+   * Notes the secrets that the user has typed in a message. The model sees masks, and `withGiven` puts the values back
+   * into its calls.
+   */
   noteGiven(text: string): void {
     for (const { start, end, name } of this.#find(text)) {
       const value = text.slice(start, end);

@@ -7,7 +7,9 @@ export const PRIVATE_KEY = 'PRIVATE_KEY';
 const MARKER = /-----(BEGIN|END) [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
 /** An escaped line break is matched too, so that its letter is not taken for the start of a line. */
 const LINE = /\\[nr]|[A-Za-z\d/][A-Za-z\d+/]*=*/g;
+/** The place after a line break, or after an escaped one that no real one follows. */
 const LINE_END = /(?<=\n|\\n(?!["', +\r]{0,8}\n))/;
+/** A run of Base64 with only quotes, commas, plus signs and line breaks after it. */
 const LAST_LINE = /([A-Za-z\d+/]{2,80}=*)(?:\\[nr]|["',+ \\\r\n]){1,16}$/;
 const MIN_LINE_CHARS = 16;
 /** A line up to this long that follows a key may well be a word that another program printed. */

@@ -1,7 +1,7 @@
 /**
- * Keeps masks off the disk. A mask turns back into its value in a file that holds that value already. One for a value
- * that no secret file holds yet, such as a key in code, may also be put into a secret file. A secret from the user's own
- * message may go into any call.
+ * Keeps the model from writing a mask where the real value belongs. In an edit or a write, a mask turns back into its
+ * value if the file holds that value already. A value that was found outside the secret files, such as a key in code,
+ * may also be moved into one. A secret from the user's own message may go into any call.
  */
 import { mapStrings, type ToolCall } from '../../core/messages.ts';
 import { readText } from '../../host/files.ts';

@@ -12,6 +12,10 @@ export interface Span {
   name: string;
 }
 
+/**
+ * The secret parts of an address: a user and a password before `@`, the last part of a webhook, and a Telegram bot's
+ * token.
+ */
 const IN_URL =
   /:\/\/(?:(?<user>[^\s/:@"'`]{0,128})(?::(?!\d+[,?#]|\d{1,5}\/)(?<password>[^\s/"'`\\]{1,256}|[\w+/=]{16,128}))?@(?=[\w[$-])|(?:hooks\.slack\.com\/\w+\/[A-Z\d]+\/[A-Z\d]+|discord(?:app)?\.com\/api\/webhooks\/\d+|[\w.@:/-]{1,160}?\/(?:Incoming)?(?:[Ww]eb)?hooks?)\/(?<hook>[\w-]{16,128})|api\.telegram\.org\/bot(?<bot>\d+:[\w-]{30,64}))/dg;
 /** Passwords that a program takes without naming them. */
@@ -20,6 +24,10 @@ const IN_COMMAND =
 /** The password in a data source of Go's MySQL driver. */
 const IN_DATA_SOURCE = /:([^\s:"'`]{8,128})(?=@tcp\()/g;
 
+/**
+ * A part of a name that suggests a secret. `findNamed` starts from each match and reads the name and the value around
+ * it.
+ */
 const NAME_PART =
   /key|token|secret|pass|pw|psk|salt|auth|credential|cookie|bearer|_pat\b|[?&]sig=|senha|segredo|密码|密钥|令牌|パスワード|トークン/gi;
 /** The next name may be joined to a value's end, where `cat` has printed a file without a last line break. */
@@ -76,7 +84,10 @@ function valuesAt(text: string, at: number, quoted: boolean): string[] {
   return BARE_VALUES.flatMap(read).filter((value) => !CODE.test(value) || (/[#@%^]/.test(value) && isGenerated(value)));
 }
 
-/** Returns whether one of the names opens a group, which spares a search for those. */
+/**
+ * Finds the values that follow a name such as `API_TOKEN`. Returns whether one of the names opens a group, because only
+ * then is `findInGroups` needed.
+ */
 function findNamed(text: string, spans: Span[]): boolean {
   let hasGroup = false;
   NAME_PART.lastIndex = 0;

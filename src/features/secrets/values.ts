@@ -19,7 +19,10 @@ const MAX_VALUE_CHARS = 20_000;
 /** A value that starts amid a line runs over at most this many further assignments, which keeps the cost linear. */
 const MAX_OVERLAP = 16;
 
-/** A key that is known to be one may be short, unless it could be a word, as the dummies for local servers are. */
+/**
+ * An API key from the settings or a key variable. A short one counts only if it mixes letters and digits, because the
+ * dummy keys for local servers are ordinary words.
+ */
 export function keySecrets(name: string, key: string | undefined): Secret[] {
   const value = key?.trim() ?? '';
   const distinctive = value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value);
@@ -48,7 +51,10 @@ function variableSecrets(name: string, value: string, kind: NameKind): Secret[] 
   return [...pieces, ...(value.includes('://') ? secretsInUrl(name, value) : [])].map((piece) => [name, piece]);
 }
 
-/** Of an environment or a set of headers. Many of these are random without being secret, so the name must tell. */
+/**
+ * The secrets in an environment or a set of headers. Many values there are random without being secret, so only the
+ * name decides.
+ */
 export function secretsAmong(variables: Record<string, string | undefined> = {}): Secret[] {
   return Object.entries(variables).flatMap(([name, value = '']) => {
     if (
@@ -69,7 +75,10 @@ function readingsOf(rest: string): string[] {
   return [...new Set([/\s#/, /#/, /[\s;&"'”’}]/].map((end) => bare.split(end, 1)[0] ?? ''))];
 }
 
-/** Of dotenv, INI, TOML and YAML. Each is read on its own, so that a stray quote in one cannot hide the next. */
+/**
+ * The names and values in a dotenv, INI, TOML or YAML text. Each is read on its own, so that a stray quote in one
+ * cannot hide the next.
+ */
 export function assignmentsIn(text: string): Secret[] {
   return [...text.matchAll(ASSIGNMENT)].flatMap(({ 0: head, 1: name, 2: label, index }, at, all) => {
     const firstOnLine = at === 0 || text.slice(all[at - 1]?.index, index).includes('\n');
@@ -79,10 +88,11 @@ export function assignmentsIn(text: string): Secret[] {
   });
 }
 
-/** `least` is what a name counts as if it says nothing. */
+/** `least` is the kind given to a name that does not suggest a secret by itself. */
 export function secretsInDotenv(text: string, least: NameKind = 'other'): Secret[] {
   const assignments = assignmentsIn(text);
-  // A local database often has its own name for a password, and that name stands all over the code.
+  // The password of a local database is often the same word as its user or its name. That word is all over the code, so
+  // it is not masked.
   const names = new Set(
     assignments.flatMap(([name, value]) => (NAMING.test(name) && !looksRandom(value) ? value : [])),
   );
@@ -95,7 +105,10 @@ export function secretsInDotenv(text: string, least: NameKind = 'other'): Secret
   return secrets.flatMap(([name, value]) => [value, [...value].join('\0')].map((form): Secret => [name, form]));
 }
 
-/** Goes by pairs of strings, so that comments and syntax errors do no harm. Some only say where a secret is to be found. */
+/**
+ * The secrets in a JSON text. It looks for `"name": "value"` without parsing, so that comments and syntax errors do no
+ * harm. An `apiKey` with `${` only refers to a variable.
+ */
 export function secretsInJson(text: string, least: NameKind = 'plain'): Secret[] {
   const pairs = [...text.matchAll(/"([\w.-]+)"\s*:\s*"((?:[^"\\\n]|\\.)*)"/g)];
   return pairs.flatMap(([, name = '', value = '']) => {
@@ -105,7 +118,7 @@ export function secretsInJson(text: string, least: NameKind = 'plain'): Secret[]
   });
 }
 
-/** Passwords that stand by their place alone: in `.netrc`, `.pgpass` and `.git-credentials`. */
+/** Passwords that are known by their position in a line of `.netrc`, `.pgpass` or `.git-credentials`. */
 const PLACED_PASSWORD = /\bpassword\s+([^\s=:]\S*)|^(?:[^:\s]*:){4}(\S+)$|^\w+:\/\/[^\s/:]*:(\S+)@/gm;
 /** A line that is one value, as in a file that holds nothing but a key, or in a YAML list or block. */
 const LONE_VALUE = /^[ \t-]*([\w+/=.-]{16,})[ \t]*$/gm;
@@ -116,9 +129,9 @@ function secretsByShape(text: string): Secret[] {
     .filter(([, value]) => value.length >= 8 && mayBeRandom(value));
 }
 
-/** Of a file that its name marks as secret. */
-export function secretsInFile(path: string, text: string, isEnv: boolean): Secret[] {
-  if (isEnv) return [...secretsInDotenv(text), ...secretsByShape(text)];
+/** The secrets in a file that its name marks as secret. */
+export function secretsInFile(path: string, text: string): Secret[] {
+  if (isEnvFile(path)) return [...secretsInDotenv(text), ...secretsByShape(text)];
   // Such a file may also hold certificates and public keys, which look just as random.
   if (/^-----BEGIN/.test(text.trimStart()) || /\.(pem|pub)$|known_hosts|authorized_keys/i.test(path))
     return secretsByShape(text);
@@ -140,10 +153,13 @@ export function secretsInFile(path: string, text: string, isEnv: boolean): Secre
 const FILE_DIFF =
   /^--- "?([^\t\n"]+)(?:["\t].*)?\n\+\+\+ "?([^\t\n"]+)(?:["\t].*)?\n((?:(?!--- )[-+ @\\][^\n]*\n?){1,2000})/gm;
 
-/** Of the secret files in a diff. History holds values that the files have since lost. */
+/**
+ * The secrets in the parts of a diff that belong to secret files. Git's history holds values that those files no longer
+ * have.
+ */
 export function secretsInDiff(text: string): Secret[] {
   return [...text.matchAll(FILE_DIFF)].flatMap(([, before = '', after = '', hunks = '']) => {
     const path = [before, after].find(isSecretFile);
-    return path ? secretsInFile(path, hunks.replace(/^(?:@@.*?@@|.)/gm, ''), isEnvFile(path)) : [];
+    return path ? secretsInFile(path, hunks.replace(/^(?:@@.*?@@|.)/gm, '')) : [];
   });
 }

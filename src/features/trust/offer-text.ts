@@ -11,8 +11,7 @@ import {
 } from '../../config/project.ts';
 import { readServerFile } from '../../config/server-files.ts';
 import { messageOf } from '../../core/errors.ts';
-import type { Language } from '../../i18n/index.ts';
-import { translate } from '../../i18n/index.ts';
+import { type Language, translate } from '../../i18n/index.ts';
 import { phrase } from './phrases.ts';
 
 async function contentOf(path: string, part: string, offer: Offer, language: Language): Promise<string[]> {

@@ -13,7 +13,10 @@ import { readUnreviewed, saveUnreviewed } from './unreviewed.ts';
 /** Resolves if the code is unchanged or the user accepts the change, and otherwise throws. */
 export type CodeCheck = (signal?: AbortSignal) => Promise<void>;
 
-/** Stands for accepted content of which only a digest is left. No file has it, since files are read as Latin-1. */
+/**
+ * Stands for accepted content that is known only by its digest, from an earlier run. It equals no file's content,
+ * because files are read as Latin-1.
+ */
 const UNKNOWN = '\ufffd';
 
 async function digestOf(content: string | undefined): Promise<string> {
@@ -73,6 +76,7 @@ export class Pins {
   async addLateCode(plugin: string): Promise<CodeCheck | undefined> {
     // What the plugin imports at its top is in memory already, so a change to that file has no effect.
     const source = (await readText(plugin).catch(() => '')) ?? '';
+    // This removes the imports and `require` calls on lines that are not indented.
     const later = source.replace(/^(?:\S.*?\b(?:from |require\()|import )['"][^'"]*['"]/gm, '');
     const lines = commandsOfScript(plugin, later);
     return lines.length > 0 ? this.add(lines, dirname(plugin)) : undefined;

@@ -20,6 +20,7 @@ export interface CountedFile {
 const MAX_DIFFS = 100;
 const MAX_DIFF_BYTES = 2_000_000;
 
+/** The text to compare: `undefined` if no file is there, and `null` if it is binary, too large or has no saved copy. */
 async function textOf(store: Store, state: PathState | undefined): Promise<string | undefined | null> {
   if (!state || state.type === 'folder') return undefined;
   if (state.type === 'link') return `→ ${textPath(state.content ?? '')}\n`;

@@ -37,7 +37,7 @@ export function briefList(names: string[], limit = MAX_NAMED_PATHS): string {
   return names.slice(0, limit).join(', ') + (names.length > limit ? `, … (+${names.length - limit})` : '');
 }
 
-/** Oldest first, and also from before a fork or a compaction. */
+/** The marks of the conversation's turns, oldest first, including those from before a fork or a compaction. */
 export function turnMarks(context: FeatureContext): TurnMark[] {
   const entries = context.session.started ? context.session.read((log) => [...log.entries('state')]) : [];
   return entries.flatMap((entry) =>
@@ -45,7 +45,7 @@ export function turnMarks(context: FeatureContext): TurnMark[] {
   );
 }
 
-/** Tells the turns of this conversation, and of those that it was forked from. */
+/** Returns a test of whether a turn belongs to this conversation, or to one that it was forked from. */
 export function inConversation(context: FeatureContext): (turn: { id: string; session: string }) => boolean {
   let inherited: Set<string> | undefined;
   return ({ id, session }) => {
@@ -61,8 +61,8 @@ export function conversationTurns(context: FeatureContext): RecordedTurn[] {
 }
 
 /**
- * Oldest first. A turn does not keep a doubtful change that another record is sure of: two scans saw one change, and it
- * belongs to the call that named the file.
+ * All of the project's turns, oldest first. When two wefts saw the same change, it stays with the call that named the
+ * file, and is dropped from the turn that recorded it as doubtful.
  */
 export function projectTurns(context: FeatureContext): RecordedTurn[] {
   const turns = new Journal(context.places).turns();

@@ -1,6 +1,5 @@
 import type { Scope, Turn } from '../../core/agent.ts';
-import type { JudgedCall } from '../../core/tool.ts';
-import { mayChangeFiles } from '../../core/tool.ts';
+import { type JudgedCall, mayChangeFiles } from '../../core/tool.ts';
 import { followProject } from '../../host/paths.ts';
 import { newId } from '../../host/private-files.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
@@ -8,6 +7,7 @@ import type { Feature, FeatureModule, SlashCommand } from '../../runtime/feature
 import type { Subcommand } from '../../runtime/subcommand.ts';
 import { Journal } from './checkpoints/journal.ts';
 import { isLargeRepository } from './checkpoints/limits.ts';
+import { kindOfChange } from './checkpoints/state.ts';
 import type { CountedFile } from './diff.ts';
 import {
   briefList,
@@ -68,8 +68,8 @@ function createUndo(context: FeatureContext): Undo {
   };
 
   /**
-   * A command in a read-only sandbox can change nothing. A command that the user typed is their own work, unless it is
-   * part of the model's, as a loop's check is.
+   * Whether the call needs a checkpoint. A command in a read-only sandbox needs none, because it can change nothing.
+   * Nor does a command that the user typed, unless it runs within a turn of the model, as a loop's check does.
    */
   function isRecorded({ typedByUser, turn }: Scope, { action, confinement }: JudgedCall): boolean {
     const changing = action.effects.filter(mayChangeFiles);
@@ -81,10 +81,7 @@ function createUndo(context: FeatureContext): Undo {
 
   async function record<T>({ agent, turn }: Scope, judged: JudgedCall, run: () => Promise<T>): Promise<T> {
     return (await open()).aroundCall(judged, turn.signal, run, (changes) => {
-      const files = changes.map(({ path, before, after }) => ({
-        path: shownPath(context, path),
-        kind: before ? (after ? ('changed' as const) : ('deleted' as const)) : ('created' as const),
-      }));
+      const files = changes.map((change) => ({ path: shownPath(context, change.path), kind: kindOfChange(change) }));
       if (files.length > 0) agent.emit({ type: 'files_changed', id: judged.call.id, files });
     });
   }
@@ -110,7 +107,7 @@ function createUndo(context: FeatureContext): Undo {
       if (!recorder && context.mode !== 'plan' && isLargeRepository(places))
         warmUp = setTimeout(() => void open().then((opened) => opened.warmUp()), WARM_UP_DELAY_MS);
       for (const message of last ? reversalNotes(context, last) : []) agent.inbox.add(message);
-      // A later round of a loop, or a turn that news has started, has only a note, whose first line names it.
+      // A turn that no user message started, such as a loop's later round, is named by the first line of its note.
       const own = prompts.find(({ note }) => !note)?.text;
       const text = context.mask(
         own ?? (prompts[0] ?? agent.inbox.notes.at(-1))?.text.match(/^<weft>([^<\n]*)/)?.[1] ?? '',
@@ -124,7 +121,7 @@ function createUndo(context: FeatureContext): Undo {
     },
     async aroundRun(scope, judged, run) {
       const work = isRecorded(scope, judged) ? () => record(scope, judged, run) : run;
-      return warmUp && recorder && judged.action.effects.length > 0 ? (await recorder).aside(work) : work();
+      return warmUp && recorder && judged.action.effects.length > 0 ? (await recorder).withScanPaused(work) : work();
     },
     carryOver(agent) {
       const paths = agent.parent ? [] : changedFiles(context);

@@ -4,7 +4,15 @@ import { dirname } from 'node:path';
 import type { Dialogs } from '../../core/dialogs.ts';
 import { attempt } from '../../core/errors.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { byPath, type Change, inspect, netChanges, type RawPath, sameContent } from './checkpoints/state.ts';
+import {
+  byPath,
+  type Change,
+  inspect,
+  kindOfChange,
+  netChanges,
+  type RawPath,
+  sameContent,
+} from './checkpoints/state.ts';
 import type { Store } from './checkpoints/store.ts';
 import { viewOf } from './diff.ts';
 import { cacheFolderOf, shownPath } from './history.ts';
@@ -25,7 +33,10 @@ function isBack({ path, before }: Change): boolean {
   return now && before ? now.mode === before.mode && sameContent(now, before) : now === before;
 }
 
-/** One change for each path to ask about. A folder is asked about only if nothing in it has changed, and a cache never. */
+/**
+ * The net change of each path that may be the user's work, and that undo therefore asks about. It leaves out caches,
+ * paths that are back as they were, and folders whose contents have changes of their own.
+ */
 export function doubtfulChanges(context: FeatureContext, changes: Change[]): Change[] {
   const [histories, net] = [byPath(changes), netChanges(changes)];
   const holders = foldersAbove(net.map(({ path }) => path));
@@ -50,6 +61,7 @@ export function without(changes: Change[], declined: ReadonlySet<RawPath>): Chan
   return rest.filter(({ path, during }) => !during || !theirs.has(path) || needed.has(path));
 }
 
+/** The command that ran during the change, on one line and cut to `COMMAND_CHARS` characters. */
 function commandOf({ during = '' }: Change): string {
   return during.replace(/\s+/g, ' ').replace(new RegExp(`(?<=^.{${COMMAND_CHARS}}).+`, 'u'), '…');
 }
@@ -57,8 +69,8 @@ function commandOf({ during = '' }: Change): string {
 /** What undo would do, with the doubtful changes apart and under their commands. */
 export function previewText(context: FeatureContext, changes: Change[], doubtful: Change[]): string {
   const sure = previewLines(context, without(changes, new Set(doubtful.map(({ path }) => path))));
-  const line = ({ path, before, after }: Change): string =>
-    `  ${context.t(phrase(before ? (after ? 'undo.changed' : 'undo.deleted') : 'undo.created', { path: shownPath(context, path) }))}`;
+  const line = (change: Change): string =>
+    `  ${context.t(phrase(`undo.${kindOfChange(change)}`, { path: shownPath(context, change.path) }))}`;
   const groups = new Map<string, Change[]>();
   for (const change of doubtful)
     groups.get(change.during ?? '')?.push(change) ?? groups.set(change.during ?? '', [change]);

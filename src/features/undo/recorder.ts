@@ -28,7 +28,10 @@ import { phrase } from './phrases.ts';
 
 const MAX_WARNED_PATHS = 8;
 const LABEL_CHARS = 2000;
-/** A job's changes are recorded at a quarter of its age, within these bounds, so that a long one costs little. */
+/**
+ * The wait before a job's changes are next recorded is a quarter of its age, within these bounds, so that a long job
+ * costs little.
+ */
 const JOB_LOOK_MS = { least: 250, most: 30_000 };
 
 export class Recorder {
@@ -36,6 +39,7 @@ export class Recorder {
   readonly #checkpoints: Checkpoints;
   readonly #isLarge: boolean;
   readonly #inOrder = createQueue();
+  /** The uncovered paths, and the reasons for not scanning, of which the user has been warned already. */
   readonly #told = new Set<string>();
   /** The effects of the calls whose warnings were shown with their approval, so that they are not shown twice. */
   readonly #warned = new Set<string>();
@@ -73,9 +77,9 @@ export class Recorder {
     return this.#checkpoints.warmUp(false);
   }
 
-  /** Runs a call while the first scan rests, unless that scan is needed meanwhile. */
-  aside<T>(run: () => Promise<T>): Promise<T> {
-    return this.#checkpoints.aside(run);
+  /** Pauses the first scan while a call runs, unless something waits for that scan. */
+  withScanPaused<T>(run: () => Promise<T>): Promise<T> {
+    return this.#checkpoints.withScanPaused(run);
   }
 
   async warnings(judged: JudgedCall, signal: AbortSignal): Promise<Phrase[]> {
@@ -161,7 +165,10 @@ export class Recorder {
     await this.#inOrder(async () => this.#checkpoints.close());
   }
 
-  /** Nothing for a command that can only read. */
+  /**
+   * Saves what the call may change, and with `beginning` also starts its record. Resolves with nothing for a command
+   * that can only read.
+   */
   async #prepare(
     { call, action }: JudgedCall,
     signal: AbortSignal,
@@ -176,6 +183,7 @@ export class Recorder {
     if (activity && line) activity.named = await this.#namedPaths(line);
     if (activity?.named?.readsOnly) return undefined;
     const { places } = this.#context;
+    // These files are saved one by one. Without such a list, the whole project is scanned.
     const files = activity
       ? this.#isLarge && activity.named && filesInsteadOfScan(activity.named, places)
       : effects.flatMap((effect) => (effect.kind === 'write' ? [effect.path] : []));

@@ -33,6 +33,7 @@ function replacedVersions({ places }: FeatureContext): Version[] {
   const seen = new Set<string>();
   const isNew = ({ path, state }: Version): boolean => seen.size < seen.add(`${path}\0${state.content}`).size;
   const replaced = sides(true, 'before').filter(isNew);
+  // What undo and redo put back is only marked as seen, so that it is not offered below.
   sides(true, 'after').forEach(isNew);
   return [...replaced, ...[...sides(false, 'after'), ...sides(false, 'before')].filter(isNew)];
 }

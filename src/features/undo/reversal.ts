@@ -17,9 +17,10 @@ export interface Request {
   direction: Direction;
   /** In the order to reverse them. */
   turns: RecordedTurn[];
-  /** Whether there are further turns, which an unfinished one would stand in the way of. */
+  /** Whether further turns could be reversed after these. A turn that is only partly reversed blocks them. */
   hasMore: boolean;
   yes: boolean;
+  /** The turns belong to another conversation, so the user is asked first. */
   fromElsewhere?: boolean;
   /** How many lines may list what was done. */
   limit: number;
@@ -72,7 +73,8 @@ async function reverseTurns(
     const outcome = await reverse(changes, store, turn.started);
     const { applied, kept, unsaved, failed, occupied } = outcome;
     const left = [...kept, ...unsaved, ...failed.map(([path]) => path)];
-    // Only a repeat that gets no further gives the rest up, so that one `--yes` never uses up a turn.
+    // What could not be reversed is given up only when `--yes` repeats an attempt and gets no further. That frees the
+    // way to the turns behind it, while a first `--yes` never loses the chance to retry.
     const givesUp = yes && hasMore && applied.length === 0 && turn.lines.at(-1)?.undone === undone;
     const again = new Set(left.length === 0 || givesUp ? [] : [...left, ...occupied]);
     const rest = changes.filter(({ path }) => again.has(path));

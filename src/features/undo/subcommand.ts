@@ -1,8 +1,7 @@
 /** `weft undo`, `weft redo` and `weft recover`. */
 import { WeftError } from '../../core/errors.ts';
 import { printError, printLine } from '../../host/stdio.ts';
-import type { Invocation } from '../../runtime/subcommand.ts';
-import { EXIT } from '../../runtime/subcommand.ts';
+import { EXIT, type Invocation } from '../../runtime/subcommand.ts';
 import type { Direction } from './checkpoints/journal.ts';
 import { projectTurns } from './history.ts';
 import { phrase } from './phrases.ts';

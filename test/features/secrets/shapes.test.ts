@@ -100,7 +100,7 @@ test('a secret that runs into the name of another is not shown in its mask', () 
 test('an identifier in .env is no secret, whatever its name', () => {
   const text =
     'RESET_TOKEN=reset_password_token\nAPP_KEY=my_app_settings\nCSRF_TOKEN=X-CSRF-Token\nAUTH_METHOD=oauth2-pkce';
-  expect(secretsInFile('.env', text, true)).toEqual([]);
+  expect(secretsInFile('.env', text)).toEqual([]);
 });
 
 test.each([
@@ -115,7 +115,7 @@ test.each([
   'JWT_SECRET=replace-with-a-long-string',
   'POSTGRES_DB=shop_development\nPOSTGRES_PASSWORD=shop_development',
 ])('%j in .env names something else, and is no secret', (text) => {
-  expect(secretsInFile('.env', text, true)).toEqual([]);
+  expect(secretsInFile('.env', text)).toEqual([]);
 });
 
 test('a text that was clean is masked once its value is known', () => {
@@ -142,7 +142,7 @@ test.each([
   ['credentials.json', '{ "web": { "value": "%" } }'],
 ])('the value in %s is known by its source', (name, form) => {
   const secret = `${random(24)}7`;
-  expect(secretsInFile(name, form.replace('%', secret), false).map(([, value]) => value)).toContain(secret);
+  expect(secretsInFile(name, form.replace('%', secret)).map(([, value]) => value)).toContain(secret);
 });
 
 test('a mask that 0.1.0 made for what is no longer secret still resolves', () => {

@@ -252,7 +252,7 @@ test('the first scan rests during a call, until that call needs it', async () =>
   const snapshot = new Snapshot(new Scanner(places, repository), store, () => false);
   const open = () => expect.unreachable();
   void snapshot.warmUp(open, false);
-  await snapshot.aside(async () => {
+  await snapshot.withScanPaused(async () => {
     for (let turns = 0; turns < 10; turns++) await new Promise(setImmediate);
     expect(snapshot.scanner.states.has(project.path('a/b/c'))).toBe(false);
     await snapshot.warmUp(open, true);

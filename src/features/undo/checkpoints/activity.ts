@@ -1,4 +1,6 @@
-/** The two kinds of work that a checkpoint is taken for, and what to warn of before each. */
+/**
+ * The two kinds of work that a checkpoint is taken for, `Activity` and `Write`, and what undo will not cover of each.
+ */
 
 import { dirname } from 'node:path';
 import { attempt } from '../../../core/errors.ts';
@@ -27,7 +29,7 @@ export interface Activity {
   changes: Change[];
 }
 
-/** Work that changes only these paths, with their states at the last look. */
+/** Work that changes only known paths, as `edit` does. `states` has each path as it was when last examined. */
 export interface Write {
   states: Map<RawPath, PathState | undefined>;
   /** What has been recorded for it. */
@@ -77,8 +79,8 @@ export async function writeOf(files: string[], store: Store): Promise<{ work: Wr
 }
 
 /**
- * The project's files that a command writes, if saving those covers it as well as a scan does. A write to a file with
- * several hard links also changes paths that the command does not name.
+ * The project's files that a command writes, if its words show them all, so that no scan is needed. A file with several
+ * hard links needs the scan, because writing it also changes paths that the command does not name.
  */
 export function filesInsteadOfScan({ writesOnly }: NamedPaths, { project }: Places): string[] | undefined {
   const isSingle = (path: string): boolean => attempt(() => !inspect(rawPath(path))?.links) ?? false;

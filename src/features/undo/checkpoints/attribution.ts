@@ -1,4 +1,6 @@
-/** Decides whose a change is. A change that may be the user's gets `during`, and undo asks about it. */
+/**
+ * Decides who made a change. One that may be the user's is called doubtful: it gets `during`, and undo asks about it.
+ */
 
 import { lstatSync } from 'node:fs';
 import type { NamedPaths } from '../../../shell/footprint.ts';
@@ -24,17 +26,19 @@ export interface Cause {
   inBackground: boolean;
 }
 
-/** The changes that the cause's own words account for. */
+/** The changes to paths that the cause's command line names, which are therefore surely its own. */
 function accountedFor({ named, inBackground }: Cause, changes: Change[], foldsCase: boolean): Change[] {
   const names = namesOf(inBackground ? named.written : named.all, foldsCase);
   const [trees, swept] = [namesOf(named.trees, foldsCase), namesOf(named.swept, foldsCase)];
-  // `npm test` does not name what is in `test/`. But a named folder that came or went did so with all that it holds.
+  // Naming a folder does not name its contents: the `test` in `npm test` is no claim on `test/`. But if a named folder
+  // was created or deleted, its contents count too.
   const wholes = new Set(
     changes.flatMap(({ path, before, after }) => ((!before || !after) && names.is(path) ? path : [])),
   );
   return changes.filter(({ path, before, after }) => {
     if (names.is(path) || trees.covers(path) || isUnder(wholes, path)) return true;
     if (after?.type === 'folder' && names.leadsTo(path)) return true;
+    // In a swept folder, only deletions and changes of mode are surely the command's.
     return before !== undefined && (!after || sameContent(before, after)) && swept.covers(path);
   });
 }
@@ -47,6 +51,7 @@ export function markDoubtful(
   foldsCase: boolean,
 ): Change[] {
   const sure = new Set(causes.flatMap((cause) => accountedFor(cause, changes, foldsCase)));
+  // Writing a file also changes its other hard links, which share its inode.
   const linked = new Set([...sure].flatMap(({ before }) => (before?.links ? before.inode : [])));
   const gone = new Map([...sure].flatMap(({ before, after }) => (before && !after ? [[before.inode, before]] : [])));
   // A file that was named and has moved is known at its new place by its inode and content.

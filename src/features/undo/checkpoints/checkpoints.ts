@@ -1,7 +1,7 @@
 /**
- * Records what calls, jobs and hooks do to files. Any number of them may run at once: whenever one begins or ends, what
- * has changed since the last look is recorded for those that were running. With none running, a change is the user's.
- * A caller must let each method finish before it calls another.
+ * Records what calls, jobs and hooks do to files. Any number of them may run at once. Whenever one begins or ends, the
+ * project is scanned, and what has changed since the last scan is recorded for those that were running. With none
+ * running, a change is the user's. A caller must let each method finish before it calls another.
  */
 import { join } from 'node:path';
 import { followProject, type Places } from '../../../host/paths.ts';
@@ -54,7 +54,7 @@ export class Checkpoints {
   /** While it holds anything, the pending file stays as it is, so that another run can finish the record. */
   readonly #records: RecordQueue;
   /** The latest activity that may have changed files in a way that the watcher misses. */
-  #unverified: Activity | undefined;
+  #mayEludeWatcher: Activity | undefined;
   /** When the first activity since the last `verify` began. */
   #activeSince: number | undefined;
   #snapshot: Snapshot;
@@ -85,12 +85,12 @@ export class Checkpoints {
    * Scans the project for the first time, without copying anything. Wait for it before `prepare`. It is the one method
    * that may run while another does. A failure is ignored, because `prepare` meets it again and reports it.
    */
-  warmUp(isWanted = true): Promise<void> {
-    return this.#snapshot.warmUp(() => this.open(), isWanted);
+  warmUp(isAwaited = true): Promise<void> {
+    return this.#snapshot.warmUp(() => this.open(), isAwaited);
   }
 
-  aside<T>(task: () => Promise<T>): Promise<T> {
-    return this.#snapshot.aside(task);
+  withScanPaused<T>(task: () => Promise<T>): Promise<T> {
+    return this.#snapshot.withScanPaused(task);
   }
 
   /** Saves the files for a call that writes these and nothing else, wherever they are. */
@@ -104,7 +104,7 @@ export class Checkpoints {
   async prepare(activity: Activity, signal?: AbortSignal): Promise<Coverage> {
     const { foldsCase } = this.#host.platform;
     this.open();
-    await this.#look();
+    await this.#scanAndRecord();
     const named = await this.#namesIn(activity);
     const { ignored, lost } = await this.#snapshot.saveFor(named, foldsCase, signal);
     activity.ignored = ignored;
@@ -130,7 +130,7 @@ export class Checkpoints {
   async end(work: Activity | Write, goesOn = false): Promise<void> {
     try {
       await this.#recordWrites();
-      if (this.#activities.size > 0) await this.#look('line' in work ? work : undefined);
+      if (this.#activities.size > 0) await this.#scanAndRecord('line' in work ? work : undefined);
     } finally {
       if (!goesOn) this.#remove(work);
       else if ('line' in work) Object.assign(work, { kind: 'job', ignored: emptyScan() });
@@ -138,11 +138,11 @@ export class Checkpoints {
     await this.#commit();
   }
 
-  /** Records what those that are running have changed so far. */
+  /** Records what the running calls, jobs and hooks have changed so far. */
   async settle(): Promise<void> {
-    this.#follow();
+    this.#followMove();
     if (this.#isIdle) return;
-    await (this.#activities.size > 0 ? this.#look() : this.#recordWrites());
+    await (this.#activities.size > 0 ? this.#scanAndRecord() : this.#recordWrites());
     await this.#commit();
   }
 
@@ -152,10 +152,10 @@ export class Checkpoints {
     if (this.#activeSince && folders.length > 0 && !unscanned)
       noteUnscanned(this.journal.folder, { from: this.#activeSince, to: Date.now(), root, folders });
     this.#activeSince = undefined;
-    const last = this.#unverified;
+    const last = this.#mayEludeWatcher;
     if (!last) return this.settle();
-    await this.#look();
-    this.#unverified = undefined;
+    await this.#scanAndRecord();
+    this.#mayEludeWatcher = undefined;
     await this.#record(await this.#snapshot.scanner.update(true), [last]);
     await this.#commit();
   }
@@ -166,7 +166,7 @@ export class Checkpoints {
     this.#snapshot.dropSecretCopies();
     if (this.store.grown <= CLEAN_AFTER_BYTES) return;
     this.close();
-    this.#unverified = undefined;
+    this.#mayEludeWatcher = undefined;
     // What was known of the files may point at copies that have just gone.
     this.#snapshot = this.#newSnapshot();
   }
@@ -183,7 +183,10 @@ export class Checkpoints {
     this.store.grown = 0;
   }
 
-  /** Call it before anything is copied, because another weft finds the copies of a killed one through the pending file. */
+  /**
+   * Creates the pending file. Call it before anything is copied, because that file is how another weft finds the copies
+   * if this one is killed.
+   */
   open(): Pending {
     if (this.#pending) return this.#pending;
     this.#pending = new Pending(this.journal.folder, this.#id);
@@ -213,7 +216,7 @@ export class Checkpoints {
   }
 
   /** If the project has been moved, carries what is known of it over to the new place. */
-  #follow(): void {
+  #followMove(): void {
     followProject(this.#host.places);
     const { scanner } = this.#snapshot;
     const root = rawPath(this.#host.places.project);
@@ -235,7 +238,7 @@ export class Checkpoints {
   }
 
   async #recordWrites(): Promise<void> {
-    this.#follow();
+    this.#followMove();
     for (const write of this.#writes) {
       const { states } = write;
       const changes = [...states].map(([path, before]) => ({ path, before, after: inspect(path, before) }));
@@ -248,7 +251,7 @@ export class Checkpoints {
   }
 
   /** Brings the scan up to date, and records its changes if anything is running. */
-  async #look(ending?: Activity): Promise<void> {
+  async #scanAndRecord(ending?: Activity): Promise<void> {
     await this.#recordWrites();
     const { scanner } = this.#snapshot;
     const lookedAt = this.journal.latest;
@@ -259,7 +262,8 @@ export class Checkpoints {
     }
     if (this.#activities.size > 0) await this.#record(changes, [...this.#activities]);
     if (scanner.isWatching)
-      this.#unverified = [...this.#activities].findLast(({ named }) => !named?.runsOnlyFileTools) ?? this.#unverified;
+      this.#mayEludeWatcher =
+        [...this.#activities].findLast(({ named }) => !named?.runsOnlyFileTools) ?? this.#mayEludeWatcher;
     this.#records.lookedAt = lookedAt;
   }
 

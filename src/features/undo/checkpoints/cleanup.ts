@@ -10,6 +10,7 @@ import { DAY_MS, LIMITS } from './limits.ts';
 import { pendingFiles } from './pending.ts';
 import { diskBytes } from './store.ts';
 
+/** When the store was last cleaned up, and by how many bytes it has grown since. */
 interface Tally {
   cleaned: number;
   grown: number;
@@ -21,10 +22,14 @@ const SPARE_MS = 7 * DAY_MS;
 /** A copy this new is kept, because another weft may have made it and not listed it yet. */
 const IN_USE_MS = 60_000;
 
+/** The ids of the file contents that a turn's or a pending file refers to. */
 function idsIn(path: string): string[] {
   return existsSync(path) ? (readFileSync(path, 'latin1').match(/(?<="content":")[\da-f]{40,64}/g) ?? []) : [];
 }
 
+/**
+ * Deletes the turns that are past a limit, oldest first, and then the copies that are neither needed nor worth keeping.
+ */
 function sweep(folder: string, now: number): void {
   const objects = new Map(
     namesIn(join(folder, 'objects')).map((id) => [
@@ -60,6 +65,7 @@ function sweep(folder: string, now: number): void {
   }
 }
 
+/** Deletes the undo data of the projects that no weft has used for longer than turns are kept. */
 function removeForgottenStores(projects: string, now: number): void {
   for (const name of namesIn(projects)) {
     const folder = undoFolder(join(projects, name));

@@ -36,7 +36,9 @@ export class Clock {
     this.#use(O_RDWR | O_CREAT, (file) => writeSync(file, `\n{"time":${time}}`, 0));
   }
 
-  /** Nothing if the system refuses. */
+  /**
+   * Runs the task on the file, opening it if need be. Returns nothing if the file cannot be opened, read or written.
+   */
   #use(flags: number, task: (file: number) => number): number | undefined {
     return attempt(() => {
       const file = this.#file ?? openSync(this.#path, flags, PRIVATE_FILE);

@@ -35,13 +35,15 @@ export class FolderRules {
       const { rules, excluded } = this.of(folder, known.has(childPath(folder, '.gitignore')));
       if (listing.ignored.length > 0 && (rules !== listing.rules || version !== this.#listedIndex))
         affected.push(folder);
-      // The files that are covered there show that the folder was not ignored when it was first seen.
+      // A folder without ignored entries was covered whole when it was first seen, and stays so even if it is ignored
+      // now.
       Object.assign(listing, { rules, excluded: excluded && listing.ignored.length > 0 });
     }
     this.#listedIndex = version;
     return affected;
   }
 
+  /** The ignore rules for a folder's entries: its parent's and, with `readsOwnFile`, those of its own `.gitignore`. */
   of(folder: RawPath, readsOwnFile: boolean): Pick<Listing, 'rules' | 'excluded'> {
     const parent = folder === this.#root ? undefined : this.#listings.get(dirname(folder));
     const isIgnored = parent !== undefined && (parent.excluded || isIgnoredFolder(parent.rules, folder));

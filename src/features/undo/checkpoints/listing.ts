@@ -18,7 +18,8 @@ export interface Listing {
   repositories: RawPath[];
 }
 
-export interface Coverage {
+/** Decides, besides the ignore rules, which paths a scan covers. */
+export interface ScanScope {
   /** Whether the path is covered whatever the rules say. */
   includes(path: RawPath): boolean;
   /** Whether ignored files are covered where their folder is not ignored. */
@@ -53,7 +54,7 @@ export function list(
   folder: RawPath,
   names: string[],
   { rules, excluded }: Pick<Listing, 'rules' | 'excluded'>,
-  { includes, ignoredFiles, weftHome }: Coverage,
+  { includes, ignoredFiles, weftHome }: ScanScope,
 ): Listing {
   const isLeftOut = (path: RawPath): boolean => {
     if (excluded || !isIgnoredFolder(rules, path)) return excluded;
@@ -76,15 +77,15 @@ export function relist(
   names: string[],
   known: Listing,
   changed: ReadonlySet<string>,
-  coverage: Coverage,
+  scope: ScanScope,
 ): Listing {
   const paths = new Set([...changed].map((name) => childPath(folder, name)));
   const present = names.filter((name) => changed.has(name));
-  const listing = list(folder, present, known, coverage);
+  const listing = list(folder, present, known, scope);
   let entries = 0;
   for (const kind of ['covered', 'ignored', 'repositories'] as const) {
     listing[kind] = known[kind].filter((path) => !paths.has(path)).concat(listing[kind]);
     entries += listing[kind].length;
   }
-  return entries === names.length ? listing : list(folder, names, known, coverage);
+  return entries === names.length ? listing : list(folder, names, known, scope);
 }

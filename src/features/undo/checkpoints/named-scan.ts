@@ -41,7 +41,9 @@ export async function scanNamed(
   return scan;
 }
 
-/** Adds what differs between two such scans to the project's changes, which know nothing of ignored paths. */
+/**
+ * Adds the differences between two scans of named paths to the changes from the main scan, which skips ignored paths.
+ */
 export function withNamedChanges(changes: Change[], before: NamedScan, after: NamedScan): Change[] {
   const all = changes.filter(({ path }) => !before.states.has(path));
   const present = new Map(changes.map((change) => [change.path, change.after]));

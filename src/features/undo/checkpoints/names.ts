@@ -2,8 +2,7 @@
 
 import { sep } from 'node:path';
 import { shellNameSource } from '../../../host/globs.ts';
-import type { RawPath } from './state.ts';
-import { textPath } from './state.ts';
+import { type RawPath, textPath } from './state.ts';
 
 export interface Names {
   is(path: RawPath): boolean;

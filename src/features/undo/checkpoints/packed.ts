@@ -1,6 +1,7 @@
 /**
- * The files of a large repository that the first scan finds as git's index lists them. They are nearly all, and few of
- * them ever change, so each folder's are kept in a few long values until something happens in that folder.
+ * A compact form for the files of a large repository that are unchanged since git listed them. Nearly all files are,
+ * and an object for each would take much memory. So a folder's files are packed into two strings and one array, and are
+ * unpacked when something changes in that folder.
  */
 
 import { attempt } from '../../../core/errors.ts';
@@ -10,7 +11,7 @@ import { childPath, currentState, type PathState, type RawPath } from './state.t
 
 export interface Pack {
   folder: RawPath;
-  /** Parted by slashes. */
+  /** The files' names, joined by slashes. */
   names: string;
   /** Blob ids, one to a line. */
   ids: string;
@@ -71,7 +72,7 @@ export class Packs {
       } else others.push(name);
     }
     if (names.length === 0) return others;
-    // The copy has no spare room, unlike an array that has grown.
+    // `slice` saves memory, because an array that grew by `push` keeps spare room.
     const pack = { folder, names: names.join('/'), ids: ids.join('\n'), facts: facts.slice() };
     this.byFolder.set(folder, pack);
     this.#unchecked.push(pack);
@@ -100,7 +101,7 @@ export class Packs {
     });
   }
 
-  /** Looks at each packed file of the folder. */
+  /** Whether any packed file of the folder has changed on disk. */
   hasChanged(folder: RawPath): boolean {
     const pack = this.byFolder.get(folder);
     if (!pack) return false;
@@ -112,7 +113,7 @@ export class Packs {
     return !attempt(() => pack.names.split('/').every(isUnchanged));
   }
 
-  /** Gives up the folder's files. */
+  /** Removes the folder's pack, and returns its files. */
   take(folder: RawPath): [RawPath, PathState][] {
     const pack = this.byFolder.get(folder);
     const files = pack ? filesOf(pack) : [];

@@ -13,16 +13,19 @@ import { jsonLine, readLines, type TurnHeader } from './journal.ts';
 import { filesOf, type Pack } from './packed.ts';
 import type { Change, PathState, RawPath } from './state.ts';
 
-/** All that is running. */
+/** Describes the calls, jobs and hooks that are running, so that another weft can finish their records after a kill. */
 export interface Call {
   turn: TurnHeader;
   /** Where the project is. */
   root?: RawPath;
-  /** The journal's time. What is recorded after it is not this call's. */
+  /** The journal's time when this was written. Changes that others record later do not belong to this work. */
   since?: number;
-  /** What file tools may write. */
+  /** The paths that the running file tools may write, each with its state before. */
   paths?: Change[];
-  /** Set for commands, jobs and hooks. The logged states are then compared with the tree, except for these paths. */
+  /**
+   * The paths that the scan leaves out. It is set only while a command, a job or a hook runs, and then tells the next
+   * weft to compare the logged states of all other paths with the project.
+   */
   skipped?: RawPath[];
   commands?: { label: string; inBackground: boolean }[];
   /** The ignored paths that the commands name. */
@@ -32,6 +35,7 @@ export interface Call {
 /** JSON writes a missing state as null. */
 type Line = { states: [RawPath, PathState | undefined][] } | { packs: Pack[] } | { call: Call | null };
 
+/** A call whose record was never finished, with the states that the project's paths had before it. */
 export interface CutCall {
   call: Call;
   states: Map<RawPath, PathState>;

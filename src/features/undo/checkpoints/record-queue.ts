@@ -5,7 +5,7 @@ import type { Change, RawPath } from './state.ts';
 import type { Store } from './store.ts';
 
 export class RecordQueue {
-  /** The journal's time at the last look at the project. */
+  /** The journal's time when the project was last scanned. */
   lookedAt = 0;
   readonly #journal: Journal;
   readonly #store: Store;
@@ -21,7 +21,7 @@ export class RecordQueue {
     return this.#waiting.length === 0;
   }
 
-  /** What this or another weft has recorded since the last look. */
+  /** What this or another weft has recorded since the last scan. */
   get sinceLook(): Change[] {
     return [...this.#journal.changesSince(this.lookedAt), ...this.#waiting.flatMap(({ changes }) => changes)];
   }
@@ -38,7 +38,10 @@ export class RecordQueue {
     if (changes.length > 0) this.#waiting.push({ turn, changes });
   }
 
-  /** `wereSeen` says that the last look came after these changes, so that the next need not read them back. */
+  /**
+   * Writes the waiting changes. `wereSeen` says that the last scan already includes them, so that `sinceLook` need not
+   * read them back from the journal.
+   */
   async flush(wereSeen: boolean): Promise<void> {
     for (const { turn, changes } of [...this.#waiting]) {
       const isCurrent = wereSeen && this.#journal.latest === this.lookedAt;

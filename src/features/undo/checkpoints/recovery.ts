@@ -13,7 +13,7 @@ import type { Store } from './store.ts';
 
 export interface Recovery {
   journal: Journal;
-  /** The root of records that name none. */
+  /** The project's first path. It is assumed for a record that does not say where the project was. */
   firstRoot: RawPath;
   foldsCase: boolean;
   storeOf(id: string): Store;
@@ -23,7 +23,10 @@ export interface Recovery {
 
 /** A change this long after the last heartbeat may be the user's. */
 const GRACE_MS = 500;
-/** Stands for the content of such a file. It equals no real content, so undo leaves the file alone and names it. */
+/**
+ * Recorded as the content of a file that changed that late. It equals no real content, so undo leaves the file alone
+ * and names it.
+ */
 const UNKNOWN_CONTENT = 'unknown';
 
 async function findChanges({ call, states }: CutCall, store: Store, recovery: Recovery): Promise<Change[]> {

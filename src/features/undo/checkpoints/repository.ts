@@ -112,7 +112,10 @@ export class Repository {
     return { id: tracked.idAt(at), isUntouched };
   }
 
-  /** Each blob's size, in the order asked; NaN or nothing for one that git lacks. Ids may come several to a text, one to a line. */
+  /**
+   * Each blob's size, in the order asked. It is NaN or absent for a blob that git lacks. An element of `ids` may hold
+   * several ids, one on each line.
+   */
   async sizes(ids: string[]): Promise<number[]> {
     const answer = (await this.#catFile('--batch-check=%(objectsize)', ids)).toString();
     return answer.split('\n').slice(0, -1).map(Number);

@@ -51,6 +51,8 @@ interface Step extends Change {
 }
 
 const OWNER_ALL = 0o700;
+/** Some file systems keep a file's birth time only to the second. */
+const BIRTH_TIME_SLACK_MS = 1000;
 
 /**
  * Works out the state to restore. It follows the path's changes backwards, and stops where one did not end in the state
@@ -154,7 +156,11 @@ class Reversal {
   }
 }
 
-/** `started` is when the changes began. Safe to repeat after a failure or a kill. */
+/**
+ * Takes the changes back in four passes: it plans each path, removes what is in the way (deepest first), restores
+ * contents, and sets the modes of folders. `started` is when the changes began. It is safe to repeat after a failure or
+ * a kill.
+ */
 export async function reverse(changes: Change[], store: Store, started: number): Promise<Outcome> {
   const histories = byPath(changes);
   const paths = [...histories.keys()].sort();
@@ -167,7 +173,7 @@ export async function reverse(changes: Change[], store: Store, started: number):
   const mayDiscard = ({ path, before, after }: Change): boolean =>
     nothingLost &&
     !duringOf(path) &&
-    (before?.inode === after?.inode || lstatSync(nativePath(path)).birthtimeMs >= started - 1000);
+    (before?.inode === after?.inode || lstatSync(nativePath(path)).birthtimeMs >= started - BIRTH_TIME_SLACK_MS);
   const run = new Reversal(store, mayDiscard);
   const steps = new Map<RawPath, Step>();
   const folderModes = new Map<RawPath, number>();

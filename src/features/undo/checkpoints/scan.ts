@@ -5,7 +5,7 @@ import { breather } from '../../../host/pace.ts';
 import { isInside, type Places } from '../../../host/paths.ts';
 import { FolderRules } from './folder-rules.ts';
 import { LIMITS } from './limits.ts';
-import { type Coverage, entryNames, type Listing, list, relist } from './listing.ts';
+import { entryNames, type Listing, list, relist, type ScanScope } from './listing.ts';
 import { Packs } from './packed.ts';
 import type { Repository } from './repository.ts';
 import { type Change, childPath, currentState, NOT_LOOKED_AT, type PathState, type RawPath, rawPath } from './state.ts';
@@ -22,7 +22,7 @@ interface Visit {
   rewatch?: boolean;
 }
 
-/** A listing holds for as long as its folder is in that `state`. */
+/** A folder's listing, which stays valid for as long as the folder itself is in that `state`. */
 type KnownListing = Listing & { state?: PathState };
 
 /** From this many paths, watching is cheaper than scanning. */
@@ -33,8 +33,8 @@ export class Scanner {
   /** Why the tree is not scanned, if it is not. Undo then covers only the paths that a command names. */
   unscanned: 'home' | 'giant' | undefined;
   isClosed = false;
-  /** A scan goes no further until this has resolved. */
-  rest: Promise<void> | undefined;
+  /** While this is set, a running scan waits for it before each folder. */
+  paused: Promise<void> | undefined;
   readonly root: RawPath;
   readonly weftHome: RawPath;
   /** The covered paths, but for the files in `packs`. */
@@ -42,10 +42,10 @@ export class Scanner {
   readonly packs: Packs;
   /** The paths whose state is unknown, because they are unreadable or past the limits. */
   readonly unseen = new Set<RawPath>();
-  /** The entries of `states` that have been set or removed since the owner last cleared this. */
+  /** The entries of `states` that have been set or removed since `Pending.log` last wrote them and cleared this. */
   readonly touched = new Map<RawPath, PathState | undefined>();
   readonly #repository: Repository;
-  readonly #coverage: Coverage;
+  readonly #scope: ScanScope;
   readonly #listings = new Map<RawPath, KnownListing>();
   readonly #rules: FolderRules;
   #isPacking = false;
@@ -62,7 +62,7 @@ export class Scanner {
     this.packs = new Packs(repository);
     // A covered path stays covered, so that a command which starts to ignore a folder cannot hide what it does there.
     const includes = (path: RawPath): boolean => this.states.has(path) || repository.tracks(path);
-    this.#coverage = { includes, ignoredFiles: true, weftHome: this.weftHome };
+    this.#scope = { includes, ignoredFiles: true, weftHome: this.weftHome };
     if (isInside(project, userHome)) this.unscanned = 'home';
   }
 
@@ -115,16 +115,17 @@ export class Scanner {
     if (!this.states.has(this.root)) return this.#scanFirst();
     const limit = this.#size + LIMITS.paths;
     this.#isFull = () => this.#size > limit;
-    // Parents come first, so that a folder which is gone has been forgotten by its turn.
+    // Parents are visited first, so that a deleted folder is forgotten before the reports from inside it come up.
     const visits = thorough || !changed ? [] : [...changed].sort(([a], [b]) => a.length - b.length);
     this.#queue = visits.map(([folder, names]) => ({ folder, names }));
-    // A report that is not followed up may be of a folder that was replaced, and so has lost its watch.
+    // A full scan drops the watcher's reports. One of them may be about a replaced folder, whose watch is lost, so
+    // every folder is then watched anew.
     const rewatch = !changed || (thorough && changed.size > 0);
     this.#look(this.root, { folder: this.root, rewatch, names: changed && !thorough ? NO_NAMES : undefined });
     const changes = await this.#drain();
-    // A watcher reports a write only under the name that it went through.
-    const hasTwins = visits.length > 0 && changes.some(({ before, after }) => before?.links || after?.links);
-    return hasTwins ? [...changes, ...(await this.update(true))] : changes;
+    // A watcher reports a write to a hard-linked file under one of its names only, so a full scan must find the others.
+    const hasHardLinks = visits.length > 0 && changes.some(({ before, after }) => before?.links || after?.links);
+    return hasHardLinks ? [...changes, ...(await this.update(true))] : changes;
   }
 
   /**
@@ -179,23 +180,26 @@ export class Scanner {
     }
     this.#forget(this.root, false);
     for (const paths of [this.unseen, this.touched]) paths.clear();
-    // The excess may be ignored files, such as object files beside their sources.
-    if (!this.#coverage.ignoredFiles) this.unscanned = 'giant';
-    this.#coverage.ignoredFiles = false;
+    // The project has too many paths. Many may be ignored files, such as object files beside their sources, so the scan
+    // is tried once more without those before it is given up.
+    if (!this.#scope.ignoredFiles) this.unscanned = 'giant';
+    this.#scope.ignoredFiles = false;
     return this.update();
   }
 
+  /** Visits the queued folders, and those that they add to the queue. Resolves with the changes found. */
   async #drain(hasNewRules = false): Promise<Change[]> {
     const breathe = breather(undefined);
     for (const visit of this.#queue) {
       this.#visit(visit, hasNewRules);
-      const pause = this.rest ?? breathe();
+      const pause = this.paused ?? breathe();
       if (pause) await pause;
     }
     this.#queue = [];
     return this.#changes.splice(0);
   }
 
+  /** Lists the folder again if it may have changed, and examines its entries. */
   #visit(visit: Visit, hasNewRules: boolean): void {
     const { folder, names, rewatch } = visit;
     const known = this.#listings.get(folder);
@@ -217,8 +221,8 @@ export class Scanner {
 
     const wasIgnored = new Set(known?.ignored);
     for (const path of listing.ignored) wasIgnored.delete(path);
-    // Without new rules, an ignored folder that is covered now has been replaced by a file. A restored listing has no
-    // state, and its rules are unknown.
+    // A path that was ignored and is covered now is no change if only the rules or git's index have changed, or if the
+    // listing was restored and its rules are unknown. Otherwise an ignored folder has been replaced by a file.
     const isUncovered = (path: RawPath): boolean =>
       wasIgnored.has(path) && (hasNewRules || !known?.state || this.#repository.tracks(path));
     const uncovered = new Set(wasIgnored.size > 0 ? listing.covered.filter(isUncovered) : []);
@@ -243,9 +247,9 @@ export class Scanner {
       !names.has(basename(folder)) &&
       known.state?.inode === this.states.get(folder)?.inode
     )
-      return relist(folder, entries, known, names, this.#coverage);
+      return relist(folder, entries, known, names, this.#scope);
     const rules = known ?? this.#rules.of(folder, hasNewRules && entries.includes('.gitignore'));
-    return list(folder, this.#isPacking ? this.packs.add(folder, entries) : entries, rules, this.#coverage);
+    return list(folder, this.#isPacking ? this.packs.add(folder, entries) : entries, rules, this.#scope);
   }
 
   /** Brings one path up to date. If it is a folder, `visit` is queued. */

@@ -24,7 +24,7 @@ export class Snapshot {
   #hasLoggedPacks = false;
   #warming: Promise<void> | undefined;
   /** Whether something has waited for the first scan. */
-  #isWanted = false;
+  #isAwaited = false;
   #resume: (() => void) | undefined;
 
   constructor(scanner: Scanner, store: Store, isSecret: (path: string) => boolean) {
@@ -33,33 +33,38 @@ export class Snapshot {
     this.#isSecret = isSecret;
   }
 
-  /** The first scan, which never fails. That of a large project is also written to the pending file that `open` gives. */
-  warmUp(open: () => Pending, isWanted: boolean): Promise<void> {
+  /**
+   * Starts the first scan, or joins the one that is running. It never rejects. In a large project the result is also
+   * written to the pending file that `open` gives. `isAwaited` says that a call waits for it, which ends any pause.
+   */
+  warmUp(open: () => Pending, isAwaited: boolean): Promise<void> {
     const { scanner } = this;
-    this.#isWanted ||= isWanted;
-    if (isWanted) this.#endRest();
+    this.#isAwaited ||= isAwaited;
+    if (isAwaited) this.#endPause();
     const warm = async (): Promise<void> => {
       await scanner.update();
       if (!scanner.isLarge || scanner.isClosed) return;
       await this.leaveToGit();
-      await scanner.rest;
+      await scanner.paused;
       if (!scanner.isClosed) this.log(open());
     };
     this.#warming ??= warm().catch(() => {});
     return this.#warming;
   }
 
-  /** Holds up a first scan that nothing waits for yet, so that the task has the processor to itself. */
-  async aside<T>(task: () => Promise<T>): Promise<T> {
-    if (!this.#warming || this.#isWanted || this.scanner.rest) return task();
-    this.scanner.rest = new Promise((resolve) => {
+  /**
+   * Pauses the first scan while the task runs, so that the task is not slowed. A scan that a call waits for goes on.
+   */
+  async withScanPaused<T>(task: () => Promise<T>): Promise<T> {
+    if (!this.#warming || this.#isAwaited || this.scanner.paused) return task();
+    this.scanner.paused = new Promise((resolve) => {
       this.#resume = resolve;
     });
-    return task().finally(() => this.#endRest());
+    return task().finally(() => this.#endPause());
   }
 
-  #endRest(): void {
-    this.scanner.rest = undefined;
+  #endPause(): void {
+    this.scanner.paused = undefined;
     this.#resume?.();
   }
 
@@ -72,7 +77,7 @@ export class Snapshot {
     const { scanner } = this;
     const removed = namesOf(named.removed, foldsCase);
     const removesGit = removed.covers(childPath(scanner.root, '.git'));
-    // The files that a command deletes are counted for its approval.
+    // Packed files are unpacked where the command deletes, so that its approval can say how many files it removes.
     if (named.removed.length > 0)
       scanner.unpack((folder) => removesGit || removed.covers(folder) || removed.leadsTo(folder));
     await scanner.applyRules();

@@ -15,7 +15,7 @@ export interface PathState {
   ctime: number;
   /** A file's git blob id, once its bytes are saved; a link's target. */
   content?: string;
-  /** A file's hard links, if it has several. */
+  /** The number of a file's hard links, if it has several. */
   links?: number;
   /** The path was examined so soon after a change that another change could leave the same timestamps. */
   racy?: true;
@@ -34,6 +34,7 @@ export interface Change {
 export const NOT_LOOKED_AT: PathState = { type: 'special', mode: 0, size: 0, inode: 0, mtime: 0, ctime: 0 };
 
 const BEYOND_ASCII = /[^\0-\x7f]/;
+/** A file's timestamps may lag behind the system's clock by this much. */
 export const CLOCK_TICK_MS = 20;
 /** FAT keeps times to two seconds, HFS+ and ext3 to one. */
 export const COARSE_TICK_MS = 2100;
@@ -107,8 +108,8 @@ export function isBlocked(path: RawPath): boolean {
 }
 
 /**
- * The path's state, or nothing if a link now replaces one of its folders: what lies behind that link is another file.
- * The folders need no look if the path still leads to the `known` file.
+ * The path's state, or nothing if a link now replaces one of its folders, because what lies behind that link is another
+ * file. The folders are not checked if the path still leads to the `known` file.
  */
 export function inspect(path: RawPath, known?: PathState): PathState | undefined {
   const state = known && attempt(() => currentState(path));
@@ -128,6 +129,11 @@ export function sameContent(a: PathState, b: PathState): boolean {
 
 export function sameState(a: PathState | undefined, b: PathState | undefined): boolean {
   return a === b || (!!a && !!b && sameContent(a, b) && (a.type === 'link' || a.mode === b.mode));
+}
+
+export function kindOfChange({ before, after }: Change): 'created' | 'changed' | 'deleted' {
+  if (!before) return 'created';
+  return after ? 'changed' : 'deleted';
 }
 
 export function inverse(changes: readonly Change[]): Change[] {

@@ -65,7 +65,7 @@ function readFile(path: RawPath): Buffer | undefined {
   }
 }
 
-/** A power cut can leave a copy short. */
+/** The size is checked too, because a power cut can leave a copy incomplete. */
 function hasCopy(path: string, size: number): boolean {
   return statSync(path, { throwIfNoEntry: false })?.size === size;
 }
@@ -227,7 +227,7 @@ export class Store {
     return createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex');
   }
 
-  /** Nothing if the disk refuses the bytes. */
+  /** Stores the bytes and returns their id, or nothing if they cannot be written. */
   #put(bytes: Buffer, folder: string): string | undefined {
     const id = this.#idOf(bytes);
     const path = childPath(folder, id);

@@ -10,11 +10,11 @@ const ENTRY_COUNT_AT = 8;
 
 export class Tracked {
   index: Buffer = Buffer.alloc(0);
-  /** Counts the loads. */
+  /** Rises with each load, so that others can tell when the index has changed. */
   version = 0;
   /** The size of all the files. */
   bytes = 0;
-  /** The names whose entry has got another blob or has gone, since the owner last cleared this. */
+  /** The names whose entry has got another blob or has gone. `Store.stopRelyingOnGit` reads and clears it. */
   readonly outdated = new Set<string>();
   readonly #idBytes: number;
   #names: string[] = [];
@@ -22,7 +22,7 @@ export class Tracked {
   #offsets = new Uint32Array();
   /** The place of the name that was looked up last. A scan mostly asks for it again, or for the one after it. */
   #lastPlace = 0;
-  /** The index alternates between two, because a load compares it with the one before. */
+  /** Loads take turns between two buffers, because each new index is compared with the one before. */
   readonly #buffers: Buffer[] = [];
 
   constructor(idBytes: number) {
@@ -93,7 +93,7 @@ export class Tracked {
       let known = earlier[place];
       for (; known !== undefined && known < name; known = earlier[++place]) this.outdated.add(known);
       if (known === name && idStart(this.index, this.#offsets[place++]) !== idStart(index, at)) this.outdated.add(name);
-      // The earlier string is used again, so that the new one is short-lived.
+      // Keeping the earlier, equal string lets the garbage collector drop the new one cheaply.
       names[count] = known === name ? known : name;
       offsets[count++] = at;
       bytes += index.readUInt32BE(at + INDEX_FIELD.size);

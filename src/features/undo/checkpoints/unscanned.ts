@@ -1,6 +1,6 @@
 /**
- * No scan enters an ignored folder. So that undo can still say what it leaves there, a turn that ran a command notes
- * the folders and its time, and undo looks for what changed in them then.
+ * No scan enters an ignored folder, so undo cannot restore one, but it can say that one has changed. For that, a turn
+ * that ran a command stores the ignored folders and when it ran, and undo looks in them for timestamps from that time.
  */
 
 import { rmSync } from 'node:fs';
@@ -23,7 +23,7 @@ const MAX_FOLDERS = 50;
 
 const fileIn = (store: string): string => join(store, 'unscanned.json');
 
-/** A failure is ignored, because it costs only the remark. */
+/** A failure is ignored, because the only loss is the line of undo's report that names these folders. */
 export function noteUnscanned(store: string, unscanned: Unscanned): void {
   attempt(() => replacePrivateFile(fileIn(store), JSON.stringify({ version: 1, ...unscanned })));
 }
@@ -39,7 +39,10 @@ function changedBetween(folder: RawPath, from: number, to: number): boolean {
   return false;
 }
 
-/** The ignored folders that hold a change from the latest noted turn, unless that ended before `since`. They are told once. */
+/**
+ * The ignored folders that changed during the latest stored turn, unless that turn ended before `since`. The record is
+ * then deleted, so that they are named only once.
+ */
 export function takeChangedFolders(store: string, root: RawPath, since: number): RawPath[] {
   const { from = 0, to = 0, folders = [], root: former = root } = readRecord<Unscanned>(fileIn(store), 1);
   if (to <= since) return [];
