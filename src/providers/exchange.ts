@@ -55,18 +55,19 @@ export async function exchange(request: Exchange): Promise<void> {
   const relay = (): void => cancel.abort();
   signal.addEventListener('abort', relay);
 
-  const tick = Math.min(REPORT_SILENCE_EVERY_S, idleSeconds);
-  let silent = 0;
+  // The limit is divided into equal ticks, so that the last one falls on the limit itself.
+  const ticks = Math.ceil(idleSeconds / REPORT_SILENCE_EVERY_S);
+  const tickSeconds = idleSeconds / ticks;
+  let silentTicks = 0;
   const watch = setInterval(() => {
-    silent += tick;
-    if (silent >= idleSeconds) cancel.abort();
-    else request.listen({ type: 'waiting', seconds: silent });
-  }, tick * 1000);
+    if (++silentTicks >= ticks) cancel.abort();
+    else request.listen({ type: 'waiting', seconds: Math.round(silentTicks * tickSeconds) });
+  }, tickSeconds * 1000);
   let received = request.received();
   const noteProgress = (): void => {
     if (received === request.received()) return;
     received = request.received();
-    silent = 0;
+    silentTicks = 0;
     watch.refresh();
   };
 
