@@ -2,6 +2,8 @@
 import { isJsonObject } from '../core/messages.ts';
 
 const SECRET_NAME = /key|token|secret|passw|auth|credential/i;
+/** A whole argument of the form `NAME=value` or `Name: Bearer value`, also after `--env=` or `--header=`. */
+const NAMED_VALUE = /^((?:--(?:env|header)=)?\w[\w-]*(?:=|: ?(?:Bearer |Basic |Token )?))([\w.~%+/=-]+)$/i;
 /** Shorter than this, the ends would give away too much of a key. */
 const MIN_HINTED_LENGTH = 12;
 
@@ -18,14 +20,22 @@ export function maskInline(text: string): string {
     );
 }
 
+/**
+ * Masks an argument that sets a variable or a header with a secret name, or that follows an option with such a name.
+ * Returns nothing for any other argument.
+ */
+function maskArgument(argument: string, before: unknown): string | undefined {
+  if (/^--[\w-]+$/.test(String(before)) && SECRET_NAME.test(String(before))) return maskKey(argument);
+  const [, name = '', value = ''] = NAMED_VALUE.exec(argument) ?? [];
+  return SECRET_NAME.test(name) ? name + maskKey(value) : undefined;
+}
+
 /** A copy of the value found at `path`, with keys, headers and secret variables masked. */
 export function masked(value: unknown, path: string[] = []): unknown {
   if (Array.isArray(value))
-    return value.map((item, index) => {
-      const flag = String(value[index - 1]);
-      const secret = typeof item === 'string' && /^--[\w-]+$/.test(flag) && SECRET_NAME.test(flag);
-      return secret ? maskKey(item) : masked(item, path);
-    });
+    return value.map(
+      (item, index) => (typeof item === 'string' && maskArgument(item, value[index - 1])) || masked(item, path),
+    );
   if (isJsonObject(value))
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, masked(item, [...path, key])]));
   if (typeof value !== 'string') return value;

@@ -116,6 +116,9 @@ test.each([
   ['a short key', { search: { apiKey: 'hunter2' } }, 'search.apiKey = "***"'],
   ['an OAuth secret', { oauth: { clientSecret: 'hunter2' } }, 'oauth.clientSecret = "***"'],
   ['a password with an @', { baseUrl: 'http://me:hun@ter2@host/a@b' }, 'baseUrl = "http://***@host/a@b"'],
+  ['a variable among arguments', { args: ['-e', 'GH_TOKEN=hunter2', 'A=b'] }, 'args = ["-e","GH_TOKEN=***","A=b"]'],
+  ['a header among arguments', { args: ['Authorization: Bearer hunter2'] }, 'args = ["Authorization: Bearer ***"]'],
+  ['a header that is joined to its option', { args: ['--header=X-Key:hunter2'] }, 'args = ["--header=X-Key:***"]'],
 ])('nothing of %s is shown', (_, settings, line) => {
   expect(settingLines(settings)).toEqual([line]);
 });
