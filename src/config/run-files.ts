@@ -47,11 +47,15 @@ const isFolder = (path: string): boolean => statsOf(path)?.isDirectory() ?? fals
 /** Whether the word comes before the one that names the code. */
 const isLeadIn = (word: string): boolean => PRELUDE.test(word) || INTERPRETER.test(word);
 
+/** One character stands for one byte, so that a change to any byte changes the content. */
 function contentOf(path: string): string | undefined {
   if (!isFile(path)) return undefined;
   const { size, ctimeMs } = statSync(path);
   return attempt(() => readBytes(path, MAX_READ_BYTES)?.toString('latin1')) ?? `\0${size} ${ctimeMs}`;
 }
+
+/** Decodes what `contentOf` returned, so that the names in it match those on the disk. */
+const asText = (content = ''): string => Buffer.from(content, 'latin1').toString();
 
 /** The file names that a word may stand for. A bare name at the start of a command is found on PATH instead. */
 function namesFor(word: string, before: string | undefined): string[] {
@@ -122,7 +126,7 @@ class Trace {
     if (this.files.has(path) || this.files.size >= MAX_FILES) return;
     const content = contentOf(path);
     this.files.set(path, content);
-    if (!path.includes('node_modules')) this.#follow(commandsOfScript(path, content ?? ''), path, place);
+    if (!path.includes('node_modules')) this.#follow(commandsOfScript(path, asText(content)), path, place);
   }
 
   /** Tests run the very code that is being worked on, so only their command line counts. */
@@ -136,11 +140,11 @@ class Trace {
     if (taskFile) {
       const content = contentOf(taskFile);
       this.files.set(taskFile, content);
-      for (const [name, line] of recipesFor(content ?? '', words)) this.#followTask(name, line, taskFile, place);
+      for (const [name, line] of recipesFor(asText(content), words)) this.#followTask(name, line, taskFile, place);
     }
     const manifest = PACKAGE_RUNNER.test(runner) && this.#find(['package.json'], place);
     if (!manifest) return;
-    const scripts = attempt(() => JSON.parse(contentOf(manifest) ?? '').scripts);
+    const scripts = attempt(() => JSON.parse(asText(contentOf(manifest))).scripts);
     for (const name of words.flatMap((task) => [task, `pre${task}`, `post${task}`])) {
       const line = scripts?.[name];
       if (typeof line !== 'string') continue;

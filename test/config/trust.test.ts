@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { digestOffer } from '../../src/config/digest.ts';
 import { inspectProject } from '../../src/config/project.ts';
+import { findRunFiles } from '../../src/config/run-files.ts';
 import { loadSettings, type Overrides } from '../../src/config/settings.ts';
 import { recordDecision } from '../../src/config/trust.ts';
 import { findPlaces } from '../../src/host/paths.ts';
@@ -76,4 +77,13 @@ test('what the user has allowed Claude Code is not allowed here', async () => {
 test('a broken settings file of Claude Code grants nothing, even with trust', async () => {
   const { load } = projectWith({ '.claude/settings.json': '{"permissions": {"deny": ["Edit"], "allow": ["Bash"' });
   expect((await load({ trust: true })).claude).toMatchObject([{ deny: ['Edit'], grants: undefined }]);
+});
+
+test.each([
+  ['a script', 'sh start.sh', { 'start.sh': 'sh 脚本/à.sh' }],
+  ['a Makefile', 'make check', { Makefile: 'check:\n\tsh 脚本/à.sh' }],
+  ['package.json', 'npm run check', { 'package.json': { scripts: { check: 'sh 脚本/à.sh' } } }],
+])('a file that %s runs is found under a name that is not ASCII', (_, line, files) => {
+  const { cwd } = workspace({ ...files, '脚本/à.sh': 'true' });
+  expect([...findRunFiles(cwd, cwd, [line]).keys()]).toContain(join(cwd, '脚本', 'à.sh'));
 });
