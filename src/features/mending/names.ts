@@ -32,7 +32,7 @@ const ARGUMENT_NAMES: Record<string, string> = {
 };
 
 function plain(name: string): string {
-  return name.toLowerCase().replace(/[^a-z\d]/g, '');
+  return name.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, '');
 }
 
 function meant(written: string, known: string[], others: Record<string, string>): string | undefined {

@@ -115,6 +115,11 @@ test('another name for an argument does not replace the right one', () => {
   expect(mendedArguments({ path: 'a', file: 'b' }, false)).toEqual({ path: 'a', file: 'b' });
 });
 
+test('an unknown argument in another script is not taken for a declared one', () => {
+  const tools = new Map([['put', { name: 'put', description: '', parameters: { properties: { 路径: {} } } }]]);
+  expect(mendCall({ type: 'call', id: 'a', name: 'put', args: { 备注: 'b' } }, tools).args).toEqual({ 备注: 'b' });
+});
+
 test('a tool that takes any argument gets an unknown one as it is', () => {
   expect(mendedArguments({ file: 'b' }, true)).toEqual({ file: 'b' });
 });
