@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { MCP_SERVERS } from '../../config/project.ts';
 import { userSettingsPath } from '../../config/settings.ts';
-import { updateSettings } from '../../config/update.ts';
+import { type SettingChange, updateSettings } from '../../config/update.ts';
 import { badValue, parseChoice } from '../../config/values.ts';
 import { WeftError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/messages.ts';
@@ -74,7 +74,9 @@ async function remove(context: FeatureContext, invocation: Invocation, name: str
   // As when they run, the project's entry comes before the user's.
   for (const file of filesOf(context, invocation).reverse()) {
     if (!(await holdsServer(file, name))) continue;
-    await updateSettings(file, [[['mcpServers', name], undefined]]);
+    // A file that was written for VS Code lists its entries under `servers`.
+    const removals = ['mcpServers', 'servers'].map((key): SettingChange => [[key, name], undefined]);
+    await updateSettings(file, removals);
     return printLine(context.t(phrase('mcp.removed', { name, file })));
   }
   throw new WeftError(phrase('mcp.unknown', { name }), 'usage');

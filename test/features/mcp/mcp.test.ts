@@ -157,6 +157,12 @@ test('weft mcp adds, lists and removes servers', async () => {
   expect(project.read('.mcp.json')).not.toContain('shared');
 });
 
+test('weft mcp remove also removes a server that is listed under `servers`', async () => {
+  const project = workspace({ '.mcp.json': { servers: { docs: { command: 'a' }, kept: { command: 'b' } } } });
+  await project.run(['mcp', 'remove', 'docs']);
+  expect(JSON.parse(project.read('.mcp.json'))).toEqual({ servers: { kept: { command: 'b' } } });
+});
+
 test('tool names are valid and distinct, whatever servers call them', () => {
   const name = fc.oneof(fc.string({ unit: 'binary', maxLength: 80 }), fc.constantFrom('a.b', 'a_b', 'a b'));
   fc.assert(
