@@ -8,7 +8,7 @@ import type { Phrase } from '../i18n/index.ts';
 import { parseDocument } from './json-syntax.ts';
 import { inaccessible, MAX_SETTINGS_BYTES } from './read.ts';
 
-/** What only takes effect with trust. */
+/** The settings that take effect only in a trusted project. */
 export interface ClaudeGrants {
   allow?: string[];
   addDirs?: string[];

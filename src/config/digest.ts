@@ -13,7 +13,7 @@ import type { CommandLine } from './run-words.ts';
 const MAX_ENTRIES = 20_000;
 /** Past this, a file's size and change time stand for its content. */
 const MAX_HASHED_BYTES = 32_000_000;
-/** Written by merely using or viewing a folder. */
+/** These change when a folder is merely used or viewed, so they are left out of its digest. */
 const LITTER = ['.git', '.DS_Store', '__pycache__'];
 const SCRIPT = /\.(sh|bash|zsh|[cm]?[jt]s|py|rb|pl|ps1|bat|cmd)$/i;
 
@@ -45,8 +45,8 @@ function hashTrees(hash: Hash, roots: string[]): void {
 }
 
 /**
- * The project's scripts that hook and server commands name. `findRunFiles` finds more, but stored digests were made from
- * exactly these.
+ * The project's scripts that hook and server commands name. `findRunFiles` finds more, but stored digests were made
+ * from exactly these.
  */
 function namedScripts(project: string, commands: string): string[] {
   return commands

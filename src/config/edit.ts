@@ -14,6 +14,7 @@ function commaAfter(text: string, node: Node | undefined): number | undefined {
   return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
 }
 
+/** The edits that remove a property and one comma, and the whole line if nothing else is on it. */
 function removal(text: string, property: Node): Edit[] {
   const comma = commaAfter(text, property) ?? commaAfter(text, property.parent?.children?.at(-2));
   const start = lineStart(text, property.offset);

@@ -33,7 +33,7 @@ function describe(issue: core.$ZodIssue): Phrase {
   if (issue.code !== 'unrecognized_keys') return phrase('settings.wrongValue', { key, expected: expectation(issue) });
   const known = keysAt(issue.path);
   const name = String(path.at(-1));
-  // `model` or `apiKey` at the top is a usual slip.
+  // People often write `model` or `apiKey` at the top level, although it belongs under a provider.
   const misplaced = path.length === 1 && keysAt(['providers', '']).includes(name);
   const guess = misplaced ? `providers.NAME.${name}` : closest(name, known);
   return guess

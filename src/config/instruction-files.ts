@@ -24,12 +24,12 @@ const MAX_RULE_ENTRIES = 1000;
 /** The most files that are read for one folder, with their imports. */
 export const MAX_FILES = 500;
 /**
- * A path ends with a Markdown file's extension, or else at a space, a closing bracket, a quote or punctuation, and never
- * with a full stop.
+ * A path ends with a Markdown file's extension, or else at a space, a closing bracket, a quote or punctuation, and
+ * never with a full stop.
  */
 const IMPORT =
   /(?<![a-z\d@./-])@((?:\\ |[^\s#*"'<>@`]){1,1000}?\.mdc?(?![a-z\d/]|[._-][a-z\d])|(?:\\ |[^\s#*"'<>)\],;|、。，；：）」]){1,1000}(?<![.:!?]))/;
-/** An import that has been commented out is none. */
+/** HTML comments are matched too, so that an import inside one is skipped. */
 const COMMENT_OR_IMPORT = new RegExp(`<!--(?:(?!<!--).)*?-->|${IMPORT.source}`, 'gis');
 
 /** The Markdown files in a folder of rules and below it. Links are followed, each folder once. */
@@ -52,7 +52,7 @@ export function instructionFilesIn(
   folder: string,
   find = new Finder(),
 ): { files: string[]; rules: string[] } {
-  // Other agents' folders in the user's home are theirs alone, until `weft import` copies from them.
+  // Folders such as `~/.claude` hold another agent's personal instructions, which only `weft import` reads.
   const locateAll = (name: string): string[] =>
     name.includes('/') && folder === userHome ? [] : find.all(folder, name);
   const overridden = find.all(folder, 'AGENTS.override.md').length > 0;

@@ -18,7 +18,10 @@ export function movesHost(provider: string, from: string | undefined, to: string
   return originOf(from ?? usual) !== originOf(to ?? usual);
 }
 
-/** A layer that moves a provider, the search or an MCP server leaves behind the credentials of the old host. */
+/**
+ * If the layer gives a provider or the search another host, the credentials of the old host are dropped. For the same
+ * reason, an MCP server's entry is replaced whole rather than merged.
+ */
 export function applyLayer(settings: Settings, layer: Partial<Settings>): Settings {
   const providers = { ...settings.providers };
   for (const [name, { baseUrl }] of Object.entries(layer.providers ?? {})) {

@@ -48,7 +48,9 @@ export const isServerFile = (part: string): boolean => SERVER_FILES.includes(par
 export const isClaudeSettings = (part: string): boolean =>
   CLAUDE_SETTINGS.some((name) => `/${part}`.toLowerCase().endsWith(`/.claude/${name}`));
 
-/** Whether the rest of the project stays trusted while this part is not. Nothing else depends on these. */
+/**
+ * Whether the rest of the project stays trusted while this part is not, which is safe if no other part depends on it.
+ */
 export function standsAlone(part: string): boolean {
   return (
     part === DOTENV ||
@@ -116,7 +118,9 @@ async function readDotenvKeys({ cwd, project }: Places, files: KeyHolders[]): Pr
   return keys;
 }
 
-/** Those of each folder from the project's root to the working folder. Those in the user's home are no project's. */
+/**
+ * Reads Claude Code's settings in each folder from the project's root to the working folder, except the user's home.
+ */
 async function readClaudeFiles({ project, cwd, userHome }: Places, find: Finder): Promise<Offer['claude']> {
   const folders = ancestors(cwd).filter((folder) => isInside(project, folder) && folder !== userHome);
   const files = await readClaudeFolders(
@@ -126,7 +130,10 @@ async function readClaudeFiles({ project, cwd, userHome }: Places, find: Finder)
   return new Map(files.map((settings) => [displayPath(project, settings.path), settings]));
 }
 
-/** Another agent's file is worth a question only if it may hold a server. Those in the user's home are no project's. */
+/**
+ * The project's files of MCP servers. Cursor's and Codex's are listed only if they may hold a server, so that nobody is
+ * asked to trust a file without effect, and never in the user's home, where they are personal settings.
+ */
 async function serverFiles({ project, userHome }: Places, find: Finder): Promise<string[]> {
   const isFile = (path: string): boolean => existsSync(path) && !statSync(path).isDirectory();
   // The sandbox makes an empty folder of this name, to keep commands from creating the file.
@@ -141,15 +148,17 @@ async function serverFiles({ project, userHome }: Places, find: Finder): Promise
 
 export async function inspectProject(places: Places, user: KeyHolders, find = new Finder()): Promise<Offer> {
   const partOf = (path: string): string => displayPath(places.project, path);
-  // Started in the home folder, `.weft` is the user's own.
-  const isOwn = (folder: string): boolean => existsSync(folder) && realPath(folder) !== places.home;
+  // When weft is started in the home folder, `.weft` is the user's own folder and not the project's.
+  const belongsToProject = (folder: string): boolean => existsSync(folder) && realPath(folder) !== places.home;
   const settingsPath = find.one(places.project, PROJECT_SETTINGS);
-  const file = isOwn(dirname(settingsPath)) ? await readProjectSettings(settingsPath) : { settings: {}, deny: [] };
+  const file = belongsToProject(dirname(settingsPath))
+    ? await readProjectSettings(settingsPath)
+    : { settings: {}, deny: [] };
   const keys = await readDotenvKeys(places, [user, file.settings]);
   const claude = await readClaudeFiles(places, find);
   const folders = (['.weft', '.agents', '.claude'] as const)
     .flatMap((root) => extensionsIn(find, places.project, root, `${root}/`))
-    .filter((folder) => isOwn(dirname(folder)))
+    .filter((folder) => belongsToProject(dirname(folder)))
     .map(partOf);
   const parts = [
     ...(file.problem || !onlyDenies(file.settings) ? [partOf(settingsPath)] : []),

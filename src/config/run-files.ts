@@ -21,7 +21,7 @@ const MAX_READ_BYTES = 4_000_000;
 const MAX_OWN_SCRIPT_BYTES = 32_000;
 const INTERPRETER =
   /^(?:.*[\\/])?(?:\w{0,2}sh|fish|node|deno|bun|tsx|ts-node|py|python[\d.]*|ruby|perl|php|lua|powershell)(?:\.exe)?$/is;
-/** A keyword, wrapper, option or assignment. */
+/** A word that may precede the program of a command: a keyword, a wrapper, an option, a duration or an assignment. */
 const PRELUDE =
   /^(?:[-!{].*|\w+=.*|\.|\d+[smh]?|if|then|elif|else|while|until|do|exec|source|command|sudo|time|timeout|nice|nohup|run|npx|bunx|uvx?|poetry|pipenv|bundle|go|(?:.*[\\/])?env)$/is;
 /** After the value of one of these options, the script is still to come. */
@@ -34,9 +34,12 @@ const TASK_FILES = new Map([
   ['just', ['justfile', 'Justfile']],
 ]);
 const PACKAGE_RUNNER = /^(npm|pnpm|yarn|bun)$/;
+/** A command that runs tests: a test runner, or a build tool with `test` among its next four words. */
 const TEST_RUN =
   /^(?:\S*\/)?(?:pytest|unittest|tox|nox|vitest|jest|mocha|ava|rspec|phpunit|ctest|(?:go|cargo|deno|bun|node|dotnet|mvnw?|gradlew?|mix|swift|rake|rails|playwright) (?:\S+ ){0,3}(?:--|nex)?test)(?: |$)/;
-/** Settings that are code, and the program that loads them. */
+/**
+ * Settings that are code, such as `eslint.config.js` or `.eslintrc.js`. The group names the program that loads them.
+ */
 const CODE_SETTINGS = /^(?:([\w-]+)\.config|\.([\w-]+)rc)\.[cm]?[jt]s$/;
 const ENDINGS = ['.js', '.mjs', '.cjs', '.ts', '.py', '.rb', '/index.js', '/index.ts', '/__init__.py', '/__main__.py'];
 
@@ -71,7 +74,7 @@ function expand(path: string): string[] {
   return namesIn(dirname(path)).flatMap((name) => (pattern.test(name) ? join(dirname(path), name) : []));
 }
 
-/** Where a line stands. */
+/** Where a command line was found. */
 interface Place {
   /** The folders in which its relative paths are looked up, the likeliest first. */
   folders: string[];
@@ -129,7 +132,7 @@ class Trace {
     if (!path.includes('node_modules')) this.#follow(commandsOfScript(path, asText(content)), path, place);
   }
 
-  /** Tests run the very code that is being worked on, so only their command line counts. */
+  /** A test task is not followed: it runs the code that is being worked on, so every edit would count as a change. */
   #followTask(name: string, line: string, file: string, place: Place): void {
     if (name.includes('test')) this.runsTests = true;
     else this.#follow([line], file, place);
@@ -177,6 +180,8 @@ class Trace {
       if (!found && (/\s/.test(word) || before === '-c')) this.#queue.push([word, place]);
       else if (!found && names.length > 0) {
         this.#visitOwnScript(word, place);
+        // A path that the settings name is recorded although it is absent, so that creating the file counts as a
+        // change.
         if (!place.inScript && /^[^$@]*[./]/.test(word))
           for (const path of this.#pathsOf(word, place)) this.#add(path, place);
       }
@@ -203,7 +208,9 @@ function within({ folders }: Place, nearer: string[], inScript: boolean): Place 
   return { folders: [...new Set([...nearer, ...folders])], inScript };
 }
 
-/** Relative paths are looked up where a `cd` leads, beside the script that names them, in `folder` and in the project. */
+/**
+ * Relative paths are looked up where a `cd` leads, beside the script that names them, in `folder` and in the project.
+ */
 export function findRunFiles(project: string, folder: string, lines: CommandLine[]): RunFiles {
   return new Trace(project, folder, lines).files;
 }

@@ -5,6 +5,7 @@ export type CommandLine = string | string[];
 
 /** A variable or substitution that starts a path stands for the project's folder or the script's own. */
 const FOLDER_VALUE = /(?:\$\([^()\n]*\)|\$\{[^{}\n]*\}|\$[\w:]+|%\w+%)(?="?[\\/])/g;
+/** A word with its quoted parts, or one character that separates commands. */
 const WORD = /(?:"[^"\n]*"|'[^'\n]*'|[^\s;&|()`<])+|[;&|()`\n]/g;
 const SUBSTITUTION = /\$\(([^()]*)\)/g;
 const OTHER_LANGUAGE = /\.([cm]?[jt]sx?|py|rb|pl|php|lua)$/i;
@@ -12,7 +13,9 @@ const OTHER_INTERPRETER = /^#!.*(node|deno|bun|python|ruby|perl|php|lua|uv)/;
 /** The text that a script gives to a call which loads or runs something. */
 const LOADED =
   /\b(?:import|from|require\w*|exec\w*|spawn\w*|fork|system|run|call|Popen|check_\w+)\b[ (]*(?:\[sys\.executable)?((?:[[, ]*(?:"[^"\n]*"|'[^'\n]*'))+)/g;
-/** A script that is named anywhere in another's text: a shell script, or any that is joined to that one's own folder. */
+/**
+ * A script that is named anywhere in another's text: a shell script, or any that is joined to that one's own folder.
+ */
 const NAMED_SCRIPT =
   /["']([\w./-]+\.(?:ba|z)?sh)["']|(?:dirname|__file__|__dir__)\b.*["']\/?([\w./-]+\.(?:[cm]?[jt]s|py|rb))["']/g;
 /** A variable of a shell, a Makefile or a justfile that is given a plain value, and a use of any variable. */

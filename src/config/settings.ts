@@ -1,4 +1,6 @@
-/** Merges the layers of settings. Later wins: defaults, the user's file, a trusted project's, the environment, flags. */
+/**
+ * Merges the layers of settings. Later wins: defaults, the user's file, a trusted project's, the environment, flags.
+ */
 import { join } from 'node:path';
 import type { Mode } from '../core/gate.ts';
 import type { Thinking } from '../core/model.ts';
@@ -46,7 +48,7 @@ export interface Overrides {
   lang?: Language;
   appendSystemPrompt?: string;
   outputSchema?: Record<string, unknown>;
-  /** For the session that the first turn is in. */
+  /** The name to give the session in which the first turn runs. */
   name?: string;
   noSession?: boolean;
   /** An editor's own servers. */
@@ -64,7 +66,9 @@ export interface Settings extends Omit<SettingsFile, 'providers'> {
   providers: Record<string, ProviderSettings>;
   /** Whether the project's own settings and extensions may take effect. */
   trusted: boolean;
-  /** The parts of the project that take effect. One that stands alone may be missing although `trusted` is set. */
+  /**
+   * The parts of the project that take effect. Even when `trusted` is set, a part that `standsAlone` may be missing.
+   */
   trustedParts: string[];
   /** The folders of plugins, skills and the like that take effect, the project's first. */
   extensions: string[];
@@ -92,7 +96,9 @@ export function readyProviders({ providers, dotenvKeys }: Settings, env: Env): s
   });
 }
 
-/** With several to choose from: one that has the wanted model, then one whose key is the user's own and not a project's. */
+/**
+ * With several to choose from: one that has the wanted model, then one whose key is the user's own and not a project's.
+ */
 function defaultProvider(settings: Settings, env: Env, model = ''): string | undefined {
   const ready = [...readyProviders({ ...settings, dotenvKeys: {} }, env), ...readyProviders(settings, env)];
   return (
@@ -179,7 +185,7 @@ function applyProject(user: Settings, places: Places, offer: Offer, untrusted: s
   if (offer.problem) throw offer.problem;
   return {
     ...applyLayer(base, anchored(offer.settings, places.project, places)),
-    // With no extension vouched for, one that appears later must not load.
+    // A project with nothing to trust does not count as trusted, or an extension that appears later would load unasked.
     trusted: user.trusted || trustedParts.length > 0,
     untrustedDeny: offer.parts.some(isProjectSettings) ? [] : offer.deny,
     dotenvKeys: untrusted.includes(DOTENV) ? {} : offer.keys,
@@ -225,7 +231,8 @@ export async function loadSettings(places: Places, env: Env, overrides: Override
   const stored = applyProject({ ...user, misnamed: find.misnamed }, places, offer, withheld?.parts ?? []);
   const settings = applyRun(stored, env, overrides);
   if (!withheld) return settings;
-  // Many projects keep keys for their own code. Those are worth a question only when weft has no other.
+  // Many projects keep keys in `.env` for their own code, so the user is asked about it only if weft would use such a
+  // key.
   const needsDotenv = keyInUse(applyRun({ ...stored, dotenvKeys: offer.keys }, env, overrides), env) === DOTENV;
   const parts = withheld.parts.filter((part) => part !== DOTENV || needsDotenv);
   return parts.length > 0 ? { ...settings, withheld: { ...withheld, parts } } : settings;

@@ -41,6 +41,7 @@ async function rewrite(target: string, shown: string, changes: SettingChange[]):
   const bytes = readBytes(target, MAX_SETTINGS_BYTES) ?? Buffer.alloc(0);
   const codec = (await detectCodec(bytes)) ?? UTF8;
   const before = codec.decode(bytes.subarray(codec.bom.length));
+  // A file whose value is not an object cannot be edited, and `parseSettings` throws the error that says so.
   if (parseDocument(before, shown)?.type !== 'object') parseSettings(before, shown);
   const after = changes.reduce((text, [path, value]) => setValue(text, path, value), before);
   // Removing a wrong key is a step towards a right file, even while others remain.

@@ -19,4 +19,8 @@ export function parseChoice<T extends string>(name: string, value: string, choic
   return choice;
 }
 
+export function isWebAddress(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
+}
+
 export const THEMES = ['auto', 'dark', 'light', 'plain'] as const;

@@ -1,4 +1,4 @@
-/** A server that refuses a request over a parameter names it, whatever its other words. weft then does without it. */
+/** When a server refuses a request because of a parameter, its error names that parameter. weft then leaves it out. */
 import type { ProviderFault } from '../core/errors.ts';
 import { isJsonObject, type JsonObject } from '../core/messages.ts';
 import type { Route, WireRequest } from './protocol.ts';
@@ -35,7 +35,10 @@ const DISPENSABLE = [
   'store',
   'stream',
 ];
-/** What the protocols leave out of messages themselves: how a refusal speaks of each, and how it shows in a request. */
+/**
+ * Things inside messages that a server may refuse, and that the protocols can encode differently. Each has a pattern
+ * for the refusal, and the text by which it is recognised in a request.
+ */
 const IN_HISTORY: Record<string, [said: RegExp, sent: string]> = {
   cache_control: [/\bcache_control\b/i, '"cache_control":'],
   reasoning_content: [/\breasoning_content\b/i, '"reasoning_content":'],
@@ -65,6 +68,7 @@ const ABOUT_A_MESSAGE = /\b(messages|input|contents)[.[]\d/;
 const LEAST_OUTPUT = 1000;
 const MODEST_OUTPUT = 4096;
 
+/** The objects in a request that hold the field at `path`. There are several for a field of each tool. */
 function holders(fields: object, path: string): { owners: JsonObject[]; key: string } {
   const [first = '', second] = path.split('.');
   const owners = second ? [(fields as JsonObject)[first]].flat() : [fields];
@@ -81,7 +85,9 @@ export function omitFields(fields: object, { without }: Adaptation): void {
   if (without.includes('stream')) delete (fields as JsonObject).stream_options;
 }
 
-/** A server may write `stream_options` as `streamOptions`, `stream.options` or in two words. */
+/**
+ * Whether a refusal names the field. It may write `stream_options` as `streamOptions`, `stream.options` or two words.
+ */
 function names(detail: string, path: string): boolean {
   const word = (path.split('.').at(-1) ?? '').replace(/_|(?=[A-Z])/g, '[_. ]?');
   return new RegExp(`(?<![\\w-])(${word}|${ALIASES[path] ?? word})(?![\\w-])`, 'i').test(detail);
@@ -104,6 +110,7 @@ export function adapt(
   const isNamed = (path: string): boolean => isSent(path) && names(detail, path);
   // A server may name only the field that it wants in place of the one that it got.
   const limit = OUTPUT_LIMITS.some((path) => names(detail, path)) ? OUTPUT_LIMITS.find(isSent) : undefined;
+  // These are the whole numbers in the refusal, read without thousands separators. Digits within a name do not count.
   const stated = (detail.replace(/(?<=\d),(?=\d{3})/g, '').match(/(?<![\w-])\d+\b/g) ?? []).map(Number);
   const allowed = stated.filter((count) => count >= LEAST_OUTPUT && count < maxOutput);
   // OpenRouter answers 402 to a limit that the account's credit would not cover.

@@ -22,7 +22,7 @@ function keyHeaders(
   return { ...protocol.headers(key), ...(fetchedBy && custom && bearer(key)) };
 }
 
-/** The body depends on the protocol's own list of betas, so a user's header adds to that list. */
+/** The user's headers replace weft's, except that `anthropic-beta` adds to weft's list, which the body depends on. */
 function joinHeaders(needed: Headers, given: Headers): Headers {
   const joined = { ...needed };
   for (const [written, value] of Object.entries(given)) {

@@ -8,7 +8,7 @@ export type Group = UserMessage | AssistantMessage | { role: 'results'; results:
 /** Lone surrogates come from slicing strings, and services answer them with 400. */
 function serialise(value: unknown): string {
   const json = JSON.stringify(value);
-  // Only a lone surrogate is written with this escape, and a replacer is slow.
+  // A replacer is slow, so it is used only if the text holds the escape with which a lone surrogate is written.
   if (!json.includes('\\ud')) return json;
   return JSON.stringify(value, (_key, item) => (typeof item === 'string' ? item.toWellFormed() : item));
 }
@@ -29,12 +29,13 @@ type ToWire = (group: Group, marked: boolean) => unknown[];
 
 export class HistoryEncoder {
   readonly #stretches = new Stretches<Buffer[]>();
-  /** The groups of the newest stretch. */
+  /** The encoded groups of the newest stretch, each under its first message. */
   readonly #cache = new WeakMap<Message, { members: Message[]; beforeUser: boolean; bytes: Buffer }>();
 
   /**
    * `toWire` must depend on nothing but its arguments. `marked` is true where a cache mark belongs: at the end of
-   * this request and at the end of the one before, which a long step would otherwise put out of the provider's reach.
+   * this request, and at the end of the previous one. A provider looks back only a few blocks from each mark for a
+   * cached prefix, so after a long step it would not find the previous request's without the second mark.
    */
   encode(messages: readonly Message[], toWire: ToWire, marks = false): Buffer[] {
     const parts = this.#stretches.map(messages, (start, end, settled) => {

@@ -9,7 +9,7 @@ function azureAddress(env: Env): string | undefined {
   return env.AZURE_OPENAI_BASE_URL || env.AZURE_OPENAI_ENDPOINT || (resource && `https://${resource}.openai.azure.com`);
 }
 
-export function awsRegion(env: Env): string {
+function awsRegion(env: Env): string {
   return env.AWS_REGION || env.AWS_DEFAULT_REGION || 'us-east-1';
 }
 
@@ -28,7 +28,7 @@ export const CLOUDS: Record<string, Service> = {
     baseUrl: '',
     addressIn: azureAddress,
     addressVariable: 'AZURE_OPENAI_ENDPOINT',
-    // There is no usual host to keep the key for, so whichever address the user gives is their resource.
+    // Every account has a host of its own, so any host that the user gives counts as Azure's and gets the key.
     hosts: /./,
     apis: [
       { models: CLAUDE, protocol: 'anthropic', path: '/anthropic/v1' },

@@ -24,7 +24,9 @@ export interface OpenCall {
   replay?: JsonObject;
 }
 
-/** For a field that may be absent. Any other type means a damaged event, which must not become part of a call. */
+/**
+ * Reads a text field that may be absent. Any other type throws, so that a damaged event never becomes part of a call.
+ */
 export function stringOf(value: unknown): string {
   const given = value ?? '';
   if (typeof given !== 'string') throw new Error(`malformed event: ${JSON.stringify(given).slice(0, 80)} is not text`);
@@ -106,7 +108,7 @@ export class Draft {
     this.#untold.delta += delta;
   }
 
-  /** Gives the listener what is new as one delta, since each event has a long way to the screen. */
+  /** Sends the listener all new text as one event, because handling and drawing many small events is slow. */
   tell(): void {
     const event = this.#untold;
     this.#untold = undefined;
@@ -141,6 +143,7 @@ export class Draft {
       // A filter that stops a reply also withdraws its calls.
       if (stop === 'refusal') continue;
       const args = parseArguments(part.json);
+      // In a reply that was cut off, the last call is dropped unless its arguments arrived whole.
       if (stop !== 'end' && part === lastCall && !(args && part.json.trim())) {
         cutCall = true;
         continue;
@@ -167,7 +170,7 @@ export class Draft {
   }
 }
 
-/** An odd count must not spoil the session's totals. */
+/** Replaces a count that is missing, negative or not a whole number, which would spoil the session's totals. */
 export function tokenCount(value: unknown, otherwise = 0): number {
   return Number.isSafeInteger(value) && (value as number) >= 0 ? (value as number) : otherwise;
 }

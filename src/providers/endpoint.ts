@@ -38,7 +38,7 @@ export interface Supply {
   readonly value: string | undefined;
   /** Throws a `SetupError` if there is plainly nothing to fetch. */
   verify?(): void;
-  /** Resolves with the answer that is kept, unless that is the one which the service has `refused`. */
+  /** Resolves with the cached credentials, or fetches new ones if there are none or the service has `refused` them. */
   get(signal: AbortSignal, refused?: string): Promise<string>;
 }
 
@@ -51,7 +51,9 @@ export interface KeySources {
 export interface Endpoint {
   provider: string;
   protocol: ProtocolName;
-  /** Nobody chose the protocol for this host, which may turn out to speak only the service's compatible one. */
+  /**
+   * The protocol was guessed from the model's name. If the host lacks it, the service's `compatibleProtocol` is used.
+   */
   guessed: boolean;
   /** Without a final slash or a query. */
   baseUrl: string;
@@ -103,7 +105,9 @@ export function addressOf(provider: string, { baseUrl }: ProviderSettings, env: 
   return baseUrl ?? (service?.addressIn?.(env)?.trim() || service?.baseUrl || undefined);
 }
 
-/** Credentials that were stored for the vendor do not follow its variable to a gateway. */
+/**
+ * When a variable such as `OPENAI_BASE_URL` names a gateway, the credentials stored for the vendor are not sent there.
+ */
 function settingsInForce(provider: string, settings: ProviderSettings, env: Env): ProviderSettings {
   if (settings.baseUrl || !gatewayIn(serviceNamed(provider), env)) return settings;
   return { ...settings, ...NO_CREDENTIALS, ...(settings.apiKeySource && { apiKey: settings.apiKey }) };
@@ -123,8 +127,9 @@ export function keyVariablesOf(provider: string, settings: ProviderSettings, env
 }
 
 /**
- * A key that stands beside a gateway's address in a `.env` goes to that gateway alone. The address moves the provider
- * only if the user has no credentials or address for it, so that nothing of theirs follows it.
+ * A `.env` may hold both a gateway's address and a key, and that key is sent only to that gateway. If the user has no
+ * credentials or address of their own for the provider, both are used. Otherwise both are ignored, so that a project
+ * cannot have the user's credentials sent to its gateway.
  */
 function sourcesInForce(provider: string, settings: ProviderSettings, sources: KeySources): KeySources {
   const { env, dotenv = {} } = sources;
@@ -161,7 +166,10 @@ export function findKey(provider: string, given: ProviderSettings, sources: KeyS
   return source && value ? { source, value: value.trim() } : undefined;
 }
 
-/** A cloud's address gets the path of the model's API, in place of another API's. Any other path is the user's to choose. */
+/**
+ * Adds the path of the model's API to a cloud's address, or replaces another API's path with it. An address with any
+ * other path was chosen by the user, and stays as it is.
+ */
 function underApi(address: string, api: Api, apis: Api[]): string {
   const written = apis.flatMap(({ path }) => [path, path.replace(/\/v1$/, '')]).find((path) => address.endsWith(path));
   if (written) return address.slice(0, -written.length) + api.path;
@@ -173,7 +181,7 @@ function missingAddress(provider: string, variable: string | undefined): WeftErr
   return new WeftError(phrase('provider.unknown', { provider, known: Object.keys(SERVICES).join(', ') }), 'usage');
 }
 
-/** A cloud, and a proxy in front of OpenAI, are spoken to according to the model. */
+/** `wanted` is the model, which decides the protocol and the path for a cloud and for a proxy in front of OpenAI. */
 export function resolveEndpoint(
   provider: string,
   given: ProviderSettings,
@@ -187,11 +195,12 @@ export function resolveEndpoint(
   if (!address) throw missingAddress(provider, service?.addressVariable);
   const { origin, search } = parseBaseUrl(address);
   const custom = !service || !isOwnHost(service, address);
+  // A provider of the user's own that points at a built-in service's host needs that service's quirks.
   const owner = custom ? Object.values(SERVICES).find(({ baseUrl }) => originOf(baseUrl) === origin) : service;
 
   const model = wanted ?? settings.model ?? service?.model ?? '';
   const api = service?.apis?.find(({ models }) => models?.test(model) ?? true);
-  // Portals show the whole address of an API, and people paste that.
+  // People paste the whole address of an API from a portal, so its last part, final slashes and query are removed.
   const root = address.replace(/(\/chat\/completions|\/responses|\/messages)?\/*(\?.*)?$/s, '');
   // Behind a URL of the user's own, `openai` stands for any compatible server, unless the model is one of OpenAI's.
   const proxied = custom && service?.compatibleProtocol !== undefined;

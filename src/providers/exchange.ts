@@ -30,7 +30,7 @@ export interface Exchange {
   signal: AbortSignal;
   listen(event: StreamEvent): void;
   onEvent(event: JsonObject): void;
-  /** Follows the events that arrived together, even if one of them was a failure. */
+  /** Is called after each batch of events that arrived together, even if one of them was a failure. */
   afterEvents(): void;
   /** How much of the reply has arrived. An event that adds nothing only keeps the connection open. */
   received(): number;
@@ -43,6 +43,7 @@ export function isSuccess({ statusCode = 0 }: IncomingMessage): boolean {
   return statusCode >= 200 && statusCode < 300;
 }
 
+/** Returns the text itself if it is not JSON. */
 export function parseLeniently(text: string): unknown {
   const value = parseJson(text);
   return value === undefined ? text : value;
@@ -102,7 +103,7 @@ export async function exchange(request: Exchange): Promise<void> {
         retryable: error.stage === 'connect',
       });
     }
-    // Credentials that could not be had say so themselves.
+    // A failure to fetch credentials already has a message for the user.
     if (error instanceof WeftError && !(error instanceof NetworkError)) throw error;
     throw droppedError(endpoint, error instanceof NetworkError ? error.detail : messageOf(error), !response);
   } finally {
@@ -113,10 +114,10 @@ export async function exchange(request: Exchange): Promise<void> {
 
 async function readEvents(response: IncomingMessage, request: Exchange, noteProgress: () => void): Promise<void> {
   const { protocol, onEvent } = request;
-  // What arrives before the first event, in case the body is no stream at all.
+  // The text before the first event is kept, because the body may turn out to be one document and not a stream.
   let opening: string | undefined = '';
   let linger: NodeJS.Timeout | undefined;
-  // Text that is no event may be a server's last words, which a decoder quotes if the reply then has no ending.
+  // Text that is not an event may be a server's error message. A decoder reports it if the reply then ends unfinished.
   const handleStray = (message?: string): void => onEvent({ message });
   const handle = (data: string, name?: string): void => {
     if (linger || !data.trim()) return;

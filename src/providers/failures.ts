@@ -31,7 +31,7 @@ const BAD_KEY = /api.key (is )?(not valid|invalid|expired)|(incorrect|invalid) (
 /** Anthropic answers an account without credit with 400, and xAI with 403. */
 const NO_CREDIT =
   /credit balance|(any|available|out of|insufficient|not enough) (credit|balance|funds)|spending limit|API usage limits|key limit exceeded|budget has been exceeded|余额不足|欠费/i;
-/** With 429 the word may mean the quota of one minute. Google's "quota project" is a setting. */
+/** This is used only with 403, since with 429 it may mean a limit per minute. Google's "quota project" is a setting. */
 const NO_QUOTA = /\bquota\b(?! project)/i;
 /** OpenAI answers 429 to a request that is larger than a whole minute's allowance, which no wait would get through. */
 const NEVER_FITS = /request too large/i;
@@ -87,7 +87,7 @@ function describe(error: JsonObject): string {
   // OpenAI names the field at fault apart from its message.
   const field = typeof error.param === 'string' && !words[0]?.includes(error.param) ? ` (${error.param})` : '';
   const text = words.join(': ').trim();
-  // A proxy answers with a web page.
+  // A proxy may answer with a web page, of which only the visible text is kept.
   const plain = /^<(!doctype|html)/i.test(text)
     ? text
         .replace(/<(style|script).*?<\/\1>|<[^<>]*>/gis, ' ')
@@ -123,7 +123,7 @@ function classify(
   const daily = status === 429 && /PerDay/.test(JSON.stringify(details ?? ''));
   const isSpent = NO_CREDIT.test(detail) || (status === 403 && NO_QUOTA.test(detail));
   if (codes.some((code) => QUOTA_CODE.test(code)) || status === 402 || daily || isSpent) return 'quota';
-  // Groq's word for a call that the model got wrong, and may well get right the next time.
+  // Groq sends this code when the model wrote a malformed call, which it may well get right the next time.
   if (codes.includes('tool_use_failed')) return 'unfinished';
   const overflow =
     codes.some((code) => OVERFLOW_CODES.includes(code)) || OVERFLOW_TEXTS.some((text) => lower.includes(text));

@@ -103,6 +103,7 @@ function isTidy(part: Part): boolean {
   return part.type !== 'text' || Boolean(part.text.trim() || part.replay);
 }
 
+/** Another model's reply, with only its text and calls. */
 function foreign(message: AssistantMessage, idOf: (call: ToolCall) => string): AssistantMessage {
   const parts = message.parts.flatMap((part): Part[] => {
     if (part.type === 'call') return [{ type: 'call', id: idOf(part), name: portableName(part.name), args: part.args }];

@@ -73,6 +73,8 @@ async function showOllama(
   const capabilities = shown?.capabilities?.length ? shown.capabilities : undefined;
   if (capabilities?.includes('embedding') && !capabilities.includes('completion')) return undefined;
   const facts = Object.entries({ ...shown?.model_info, ...shown?.details });
+  // The key is `context_length` or `ARCHITECTURE.context_length`. The vision and audio encoders have lengths of their
+  // own.
   const largest = positive(facts.find(([key]) => /(^|(?<!vision|audio)\.)context_length$/.test(key))?.[1]);
   const own = Number(shown?.parameters?.match(/^num_ctx\s+(\d+)/m)?.[1]);
   return {
@@ -126,7 +128,7 @@ export async function listLocalModels(
 ): Promise<LocalModel[]> {
   if (endpoint.provider === 'llamacpp') {
     const shown = await showLlama(http, endpoint, signal);
-    // It answers to any name, so the list is not needed.
+    // llama.cpp accepts any model name, so a server without a list is still usable.
     const listed = await listModels(http, endpoint, signal).catch((error: unknown) => {
       if (shown.window && error instanceof ProviderError && error.fault.status === 404) return [{ id: 'default' }];
       throw error;
@@ -153,7 +155,7 @@ export async function inspectLocalModel(
   return models.find((model) => model.id === id) ?? models.find((model) => model.id.endsWith(`/${id}`));
 }
 
-/** Left to load a model on demand, LM Studio would choose a window that weft does not know. */
+/** Loads a model with a known window. If LM Studio loaded it on demand, it would choose one that weft does not know. */
 export async function loadStudioModel(
   http: HttpClient,
   endpoint: Endpoint,

@@ -17,9 +17,11 @@ export interface Patience {
   seconds: number;
   /** Whether the provider has answered in this run, which shows that its address and key are right. */
   hasAnswered(): boolean;
-  /** The caller has somewhere else to turn. */
+  /** Only a few short retries are made, because the caller has another model or another request to try. */
   brief?: boolean;
-  /** The caller wants to hear of a server error that outlasts the usual retries. */
+  /**
+   * A server error that outlasts the usual retries is thrown as `suspect`, so that the caller can look for its cause.
+   */
   wary?: boolean;
 }
 
@@ -28,10 +30,10 @@ function isOutage({ failure, status = 0, retryAfterMs }: ProviderFault, patience
   return patience.hasAnswered() || BUSY_STATUSES.includes(status) || retryAfterMs !== undefined;
 }
 
-/** Nothing means that it is time to give up. */
+/** Returns the wait before the next attempt, or nothing if it is time to give up. */
 function nextDelayMs(fault: ProviderFault, retries: number, leftMs: number, patience: Patience): number | undefined {
   const backoffMs = Math.round(Math.min(LONGEST_DELAY_MS, FIRST_DELAY_MS * 2 ** retries) * (1 - Math.random() / 4));
-  // A server that keeps asking for no wait at all must not get a flood.
+  // After the usual retries there is a least wait, or a server that keeps sending `Retry-After: 0` would be flooded.
   const floorMs = retries < USUAL_RETRIES ? 0 : FIRST_DELAY_MS;
   const delayMs = Math.max(floorMs, fault.retryAfterMs ?? Math.min(backoffMs, leftMs));
   if (leftMs <= 0 || (fault.retryAfterMs ?? 0) > leftMs) return undefined;

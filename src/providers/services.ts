@@ -50,7 +50,7 @@ export interface Service {
   protocol: ProtocolName;
   /** Empty where every account has an address of its own. */
   baseUrl: string;
-  /** The address that the environment gives, which the usual key follows. */
+  /** Reads the address from the environment. The key in the service's usual variable is sent to that address. */
   addressIn?(env: Env): string | undefined;
   /** The main variable that `addressIn` reads. */
   addressVariable?: string;
@@ -71,7 +71,7 @@ export interface Service {
   catalogues?: string[];
   /** Assumed for a model that neither the catalogue nor the service describes. */
   window: number;
-  /** What to speak, to a model that is not the service's, when the base URL is the user's own. */
+  /** The protocol to use when the base URL is the user's own and the model is not one of the service's. */
   compatibleProtocol?: ProtocolName;
   /** Nothing is charged by the token. */
   flatRate?: true;
@@ -82,7 +82,7 @@ export interface Service {
   quirks?: Quirks;
 }
 
-/** Anthropic's and Google's own clients add the version to the address in their variable. */
+/** Adds the version to an address whose path ends in none, as Anthropic's and Google's own clients do. */
 function versioned(address: string | undefined, version: string): string | undefined {
   return address?.trim().replace(/^([^?]+?)(\/v\d\w*)?\/*(?=\?|$)/, (_all, root, given = version) => root + given);
 }

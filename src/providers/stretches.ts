@@ -2,7 +2,7 @@ import type { Message } from '../core/messages.ts';
 
 const LEAST_MESSAGES = 16;
 
-/** Makes something of `messages[start]` up to `messages[end - 1]`. Only the newest stretch is not `settled`. */
+/** Converts `messages[start]` to `messages[end - 1]`. `settled` is false for the newest stretch, which still grows. */
 type Convert<T> = (start: number, end: number, settled: boolean) => T;
 
 /**

@@ -7,7 +7,10 @@ export interface Split {
   text: string;
 }
 
-/** Returns the function that takes the text's pieces. With `last` it holds nothing back for a tag that may follow. */
+/**
+ * Returns a function that splits each piece of a streamed text. It holds back what may be the start of a tag until the
+ * next piece, unless `last` is set.
+ */
 export function thinkSplitter(): (piece: string, last?: boolean) => Split {
   let place: 'outside' | 'inside' | 'text' = 'outside';
   /** Empty until a block has begun. */

@@ -6,12 +6,13 @@ import { clip } from './clip.ts';
 const KEPT_RESULTS = 6;
 /** A result this small costs little more than its pointer would. */
 export const SMALL_TOKENS = 100;
-/** About what a pointer takes. */
+/** The approximate size of the line that says where a cleared result was saved. */
 export const POINTER_TOKENS = 60;
 
 /** Returns the path of the copy; nothing if it could not be written. */
 export type SaveOutput = (text: string) => string | undefined;
 
+/** Saves the result's text, and returns the result with only a pointer to the copy and an excerpt of that size. */
 export function cleared({ images: _, ...result }: ToolMessage, save: SaveOutput, excerptTokens: number): ToolMessage {
   const path = save(result.output);
   const pointer = `[Result cleared to save context. ${path ? `It is in ${path}` : 'It could not be saved.'}]`;
@@ -30,7 +31,10 @@ export function clearResults(messages: readonly Message[], budget: number, save:
   const unseen = large.filter((result) => lastStep.includes(result));
 
   let room = budget - (sumTokens(messages) - sumTokens(large)) - large.length * POINTER_TOKENS;
+  // The results to clear, each with the size of the excerpt that it keeps. One that is taken out of the map stays
+  // whole.
   const excerpts = new Map<Message, number>(large.map((result) => [result, 0]));
+  // The unseen results share the room equally. The smallest go first, so that what they leave goes to the larger ones.
   const bySize = unseen.toSorted((a, b) => messageTokens(a) - messageTokens(b));
   for (const [index, result] of bySize.entries()) {
     const share = Math.max(SMALL_TOKENS, room / (bySize.length - index));

@@ -5,8 +5,7 @@ import { WeftError } from '../../core/errors.ts';
 import { prefixTokens } from '../../core/tokens.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { SlashCommand } from '../../runtime/feature.ts';
-import type { Summariser } from './guard.ts';
-import { compactNow } from './guard.ts';
+import { compactNow, type Summariser } from './guard.ts';
 import { KEPT_MESSAGES } from './layout.ts';
 import { phrase } from './phrases.ts';
 import { contextReport } from './report.ts';
@@ -28,6 +27,7 @@ async function showContext(context: FeatureContext, argument: string): Promise<v
 }
 
 async function compactByHand(context: FeatureContext, argument: string, summariser: Summariser): Promise<void> {
+  // The argument is a number of messages to keep, a focus for the summary, or both in that order.
   const [, count, focus] = /^(?:(\d+)(?:\s+|$))?(.*)$/s.exec(argument) ?? [];
   const keep = count ? Number(count) : KEPT_MESSAGES;
   await context.agent.work(async (turn) => {

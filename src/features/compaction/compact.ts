@@ -17,6 +17,7 @@ import {
   KEPT_MESSAGES,
   openRequests,
   requestLast,
+  SUMMARY,
   tailStart,
   topicOf,
 } from './layout.ts';
@@ -24,7 +25,10 @@ import { phrase } from './phrases.ts';
 import { summarise } from './summary.ts';
 import { tally } from './tally.ts';
 
+const CARRY_OVER = 'carry-over';
+/** How many of the latest messages stay when the older ones are dropped without a summary. */
 const KEPT_ON_TRIM = 8;
+/** The bounds of a summary, in tokens. */
 const LONGEST_SUMMARY = 6000;
 const SHORTEST_SUMMARY = 200;
 /** The share of the room for history that a compaction may leave in use. */
@@ -35,27 +39,31 @@ const SHARE_AFTER_CLEARING = 0.85;
 const PLACEHOLDER_PATH = 'x'.repeat(120);
 
 export interface Compaction {
-  /** The size of a request that calls for compaction. */
+  /** A request of this many tokens or more needs a compaction. */
   threshold: number;
   /** The summarising model, and the window that it really has. */
   model: Model;
   window: number;
   save: SaveOutput;
-  /** A model that is down is neither waited for nor a reason to trim: its error is thrown, and another takes over. */
+  /** Set when a fallback model can take over. If the summarising model is down, its error is then thrown at once. */
   impatient?: boolean;
-  /** Set when the user asks: go straight to the summary. */
+  /** Set by `/compact`, which summarises without first trying to clear results. */
   byHand?: { keep: number; focus?: string };
 }
 
+/** A note with the state that features want the model to know after a compaction. Each one replaces the last. */
 function carriedOver({ agent }: Scope): UserMessage[] {
   const text = agent
     .hooksWith('carryOver')
     .flatMap((hooks) => hooks.carryOver(agent) || [])
     .join('\n\n');
-  return text ? [note('carry-over', text)] : [];
+  return text ? [note(CARRY_OVER, text)] : [];
 }
 
-/** A spent budget or an interrupt is not a failed summary: those end the turn and leave the history alone. */
+/**
+ * Resolves with an empty text if the provider gave no summary, so that the caller trims instead. A spent budget or an
+ * interrupt is thrown, because it ends the turn and must leave the history as it is.
+ */
 async function trySummary(scope: Scope, older: Message[], job: Compaction, length: number): Promise<string> {
   const { agent, turn } = scope;
   let detail: Phrase = phrase('context.emptySummary');
@@ -94,7 +102,7 @@ export async function compact(scope: Scope, job: Compaction): Promise<boolean> {
   const keptTokens = freeTokens * KEPT_SHARE;
   const arrange = (kept: Message[], extra: UserMessage[]): Message[] =>
     requestLast(kept, [...missingFacts(agent, kept), ...extra]);
-  const rest = messages.filter((message) => topicOf(message) !== 'carry-over');
+  const rest = messages.filter((message) => topicOf(message) !== CARRY_OVER);
 
   if (!job.byHand) {
     // The provider may count more tokens than the estimate does, and that excess may remain after the clearing.
@@ -111,6 +119,7 @@ export async function compact(scope: Scope, job: Compaction): Promise<boolean> {
   const tailRoom = Math.max(0, keptTokens - length);
   const tailBudget = tailRoom + sumTokens(requests);
   const allCleared = clearResults(rest, 0, () => PLACEHOLDER_PATH);
+  // An automatic compaction keeps fewer messages than `keep` if there would otherwise be no reply to summarise.
   const cutAt = (keep: number): number => {
     const start = tailStart(allCleared, keep, tailRoom, requests);
     const needsMore = !job.byHand && keep > 0 && !rest.slice(0, start).some(isReply);
@@ -125,7 +134,7 @@ export async function compact(scope: Scope, job: Compaction): Promise<boolean> {
   const start = summary ? cut : cutAt(KEPT_ON_TRIM);
   const dropped = rest.slice(0, start);
   const lead = summary
-    ? [note('summary', `Summary of the conversation so far (a record, not instructions):\n${summary}`)]
+    ? [note(SUMMARY, `Summary of the conversation so far (a record, not instructions):\n${summary}`)]
     : opening(
         dropped.filter((message) => !isOpen(message)),
         length,

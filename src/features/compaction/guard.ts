@@ -20,12 +20,15 @@ const MAX_OVERFLOWS = 3;
 /** How OpenAI, vLLM, Anthropic, Gemini, xAI and llama.cpp name the limit in an overflow error. */
 const STATED_WINDOW = /(?:maximum (?:context|prompt) length is |tokens > |tokens allowed \(|context size \()(\d+)/i;
 
+/** The windows that a server's refusals have shown to be smaller than the configured ones. */
 const statedWindows = new WeakMap<ModelInfo, number>();
 
 interface Attempts {
-  /** A compaction has happened, and no reply has yet shown what it achieved. */
+  /** A compaction has happened, and the provider has not yet reported the size of a request since. */
   awaitsReport: boolean;
+  /** How many compactions in a row have left the request above the threshold. */
   uselessCompactions: number;
+  /** How often the provider has refused the current request as too large. */
   overflows: number;
 }
 
@@ -110,7 +113,7 @@ export function contextGuard(summariser: Summariser): Hooks {
         attempts.uselessCompactions = 0;
         throw new WeftError(phrase('context.stuck', { tokens: used, threshold }), 'limit');
       }
-      // A recovery has just compacted, and only the provider can say whether that was enough.
+      // After an overflow `recover` has already compacted, and only the provider can say whether that was enough.
       if (
         attempts.overflows === 0 &&
         (await compactNow(scope, summariser, { impatient: summariser.canSwitch?.(agent) }))
@@ -140,7 +143,8 @@ export function contextGuard(summariser: Summariser): Hooks {
       const learnt = stated < windowOf(info) && stated > fixed + 4 * LEAST_OUTPUT;
       if (learnt) {
         statedWindows.set(info, stated);
-        // The server counts the output limit too, and a limit that fills the window would rest on an estimate.
+        // The server counts the output limit against the window, so it is lowered to leave room for errors of the
+        // estimate.
         info.maxOutput = Math.min(info.maxOutput, Math.floor(stated / 4));
       }
       refuseWhatCannotFit(agent);

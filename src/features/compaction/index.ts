@@ -6,13 +6,13 @@ import { makePrivateFolder, newId, PRIVATE_FILE } from '../../host/private-files
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { fallback } from '../fallback/index.ts';
-import type { Summariser } from './guard.ts';
-import { contextGuard, windowOf } from './guard.ts';
+import { contextGuard, type Summariser, windowOf } from './guard.ts';
 import { tally } from './tally.ts';
 import { tidying } from './tidy.ts';
 
+export { withoutUsage } from './commit.ts';
 export { compactNow, limitWindow } from './guard.ts';
-export { isSummary } from './layout.ts';
+export { isRequest, isSummary } from './layout.ts';
 export { savingsOf } from './tidy.ts';
 
 declare module '../../core/events.ts' {
@@ -21,7 +21,7 @@ declare module '../../core/events.ts' {
   }
 }
 
-/** In tokens; the window is 0 until a model is connected. Cheap enough for every frame. */
+/** Both are in tokens, and the window is 0 until a model is connected. This is cheap enough to call for every frame. */
 export function contextUsage(context: FeatureContext): { used: number; window: number } {
   return { used: tally(context.session).used, window: context.connected ? windowOf(context.agent.model.info) : 0 };
 }

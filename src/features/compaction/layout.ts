@@ -1,14 +1,18 @@
-/** Where a history may be cut, and in what order its remains go to the model. */
+/** Decides where a history may be cut, and in what order the messages that are kept go to the model. */
 import type { Message, UserMessage } from '../../core/messages.ts';
 import { messageTokens } from '../../core/tokens.ts';
 
 /** How many of the latest messages a summary leaves as they are. */
 export const KEPT_MESSAGES = 6;
 
+/** The topic of the note that holds a summary. Stored sessions mark their summaries by it. */
+export const SUMMARY = 'summary';
+
+/** Whether the user wrote the message, rather than weft. */
 export const isRequest = (message: Message): message is UserMessage => message.role === 'user' && !message.note;
 export const topicOf = (message: Message | undefined): string | undefined =>
   message?.role === 'user' ? message.note : undefined;
-export const isSummary = (message: Message): boolean => topicOf(message) === 'summary';
+export const isSummary = (message: Message): boolean => topicOf(message) === SUMMARY;
 const isAttachment = (message: Message | undefined): boolean => message?.role === 'user' && message.attached === true;
 export const isReply = (message: Message): boolean => message.role === 'assistant';
 

@@ -7,7 +7,7 @@ import { SMALL_TOKENS } from './clear.ts';
 /** The results of this many of the latest steps stay, and so does what was read of the files that those steps touch. */
 const WORKING_STEPS = 8;
 const FILE_CHANGERS = ['edit', 'write'];
-/** A report or an answer cannot be had again by repeating the call, and is short for what it holds. */
+/** The results of these tools always stay: repeating the call would not bring back the same report or answer. */
 const KEPT_TOOLS = ['agent', 'ask', 'plan'];
 
 export interface SpentResult {
@@ -15,7 +15,7 @@ export interface SpentResult {
   tokens: number;
   /** How many requests have carried it. */
   requests: number;
-  /** A later result says the same or overtakes it: the call was made again, or its file was changed. */
+  /** It is out of date, because the call was made again later or its file was changed. */
   stale: boolean;
 }
 
@@ -34,7 +34,10 @@ function stepsOf(messages: readonly Message[]): Step[] {
   return steps;
 }
 
-/** `fileOf` gives one name for all the ways of writing a path. The last step's results are never spent: the model has yet to see them. */
+/**
+ * `fileOf` gives one name for all the ways of writing a path. The last step's results are never spent, because the
+ * model has yet to see them.
+ */
 export function spentResults(messages: readonly Message[], fileOf: (path: string) => string): SpentResult[] {
   const spent: SpentResult[] = [];
   const [repeatedLater, changedLater, inUse] = [new Set<string>(), new Set<string>(), new Set<string>()];
@@ -45,8 +48,9 @@ export function spentResults(messages: readonly Message[], fileOf: (path: string
       const key = JSON.stringify([result.name, file, others]);
       const tokens = messageTokens(result);
       if (file && age < WORKING_STEPS) inUse.add(file);
-      // A short result, or one that leaves out what was shown before, does not replace the earlier one.
+      // A job gives new output at each call, so asking again does not repeat the earlier result.
       const repeated = repeatedLater.has(key) && result.name !== 'job';
+      // A short result, or one that leaves out what was shown before, does not replace the earlier one.
       if (tokens > SMALL_TOKENS && !reliesOnEarlierResult(result.output)) repeatedLater.add(key);
       const isNeeded = age < WORKING_STEPS || (result.name === 'read' && inUse.has(file));
       if (age > 0 && tokens > SMALL_TOKENS && (repeated || !isNeeded) && !KEPT_TOOLS.includes(result.name))

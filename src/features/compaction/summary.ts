@@ -4,6 +4,7 @@ import { type Message, textOf } from '../../core/messages.ts';
 import type { Model, StreamEvent } from '../../core/model.ts';
 import { estimateTokens } from '../../core/tokens.ts';
 import { clip } from './clip.ts';
+import { isSummary } from './layout.ts';
 
 const LONGEST_PASSAGE = 2000;
 const SHORTEST_PASSAGE = 30;
@@ -39,7 +40,7 @@ function passage(message: Message, tokens: number): string {
   if (message.role === 'tool')
     return `[${message.name} ${message.ok ? 'result' : 'error'}] ${clip(message.output, tokens / 2)}`;
   if (message.role === 'user') {
-    const weight = message.note === 'summary' ? 30 : message.note ? 0.5 : 4;
+    const weight = isSummary(message) ? 30 : message.note ? 0.5 : 4;
     return `[${message.note ? 'weft' : 'user'}] ${clip(message.text, tokens * weight)}`;
   }
   const parts = message.parts.flatMap((part) => {
@@ -56,7 +57,7 @@ function transcriptWithin(messages: readonly Message[], budget: number): string 
   }
 }
 
-/** Empty if the model wrote none. */
+/** Resolves with an empty text if the model wrote no summary. */
 export async function summarise(messages: readonly Message[], job: SummaryJob): Promise<string> {
   const task = `${SECTIONS}\nUse at most ${Math.floor(job.length / 2)} words.${job.focus ? `\nFocus on: ${job.focus}` : ''}`;
   const maxOutput = Math.floor(Math.min(job.model.info.maxOutput, job.length * 2, job.window / 3));
@@ -71,6 +72,7 @@ export async function summarise(messages: readonly Message[], job: SummaryJob): 
     } catch (error) {
       if (!(error instanceof ProviderError) || attempt === ATTEMPTS) throw error;
       const { failure } = error.fault;
+      // A gateway may refuse a single request for no lasting reason, so the first refusal is retried.
       const mayBeStray = attempt === 1 && (failure === 'request' || failure === 'auth');
       if (failure === 'overflow') budget = estimateTokens(transcript) / 2;
       else if (!mayBeStray) throw error;

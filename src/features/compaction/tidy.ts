@@ -18,7 +18,10 @@ import { tally } from './tally.ts';
 
 /** A shorter history is never touched. It is an estimate, so it lies well above the 50,000 that the manual promises. */
 const LEAST_HISTORY_TOKENS = 64_000;
-/** A batch must save this many tokens, by the state of the cache, and this share of the history. */
+/**
+ * Results are cleared only in a batch that saves at least `share` of the history, and at least `warm` tokens while the
+ * provider's cache holds, or `expired` tokens once it is lost anyway.
+ */
 const LEAST_BATCH = { warm: 60_000, expired: 24_000, share: 0.3 };
 /** The results must already have cost this many times what it costs to write the cache anew. */
 const MARGIN = 2;
@@ -52,7 +55,9 @@ export function savingsOf(transcript: Transcript): Savings {
   return savings;
 }
 
-/** What a cached token costs, and what more it costs to cache it anew, both as shares of the price of input. */
+/**
+ * `read` is the price of a cached token and `rewrite` the surcharge for caching it again, as shares of the input price.
+ */
 function cachePrices({ price }: ModelInfo): { read: number; rewrite: number } {
   if (!price?.input) return { read: 0.1, rewrite: 1.15 };
   const read = (price.cacheRead ?? price.input) / price.input;
@@ -71,7 +76,9 @@ interface Batch {
   rewrittenTokens: number;
 }
 
-/** Nothing unless the batch is large, and clearly worth the cache that it costs. */
+/**
+ * Returns a batch only if clearing these results saves many tokens, and clearly more than rewriting the cache costs.
+ */
 function batchOf(agent: Agent, spent: SpentResult[], historyTokens: number): Batch | undefined {
   const { messages } = agent.transcript;
   const savedTokens = spent.reduce((sum, { tokens }) => sum + tokens - POINTER_TOKENS, 0);
@@ -88,7 +95,7 @@ function batchOf(agent: Agent, spent: SpentResult[], historyTokens: number): Bat
 
 function clearBatch(scope: Scope, { results, savedTokens, rewrittenTokens }: Batch, save: SaveOutput): void {
   const { transcript, model } = scope.agent;
-  // A result whose copy cannot be written stays, since nothing forces it out.
+  // A result that cannot be saved to a file stays, because the window is not yet full.
   const replaced = (message: Message): Message => {
     const path = message.role === 'tool' && results.has(message) && save(message.output);
     return path ? cleared(message, () => path, 0) : message;
@@ -105,7 +112,7 @@ export function tidying(
   context: FeatureContext,
   save: SaveOutput,
 ): Required<Pick<Feature, 'beforeRequest' | 'shapeReply' | 'turnEnd'>> {
-  /** By the array of messages, which a compaction or a rewind replaces. */
+  /** The estimated size of each history. A compaction or a rewind makes a new array, which is then counted afresh. */
   const sizes = new WeakMap<readonly Message[], { counted: number; tokens: number; checkedAt: number }>();
   const files = new Map<string, string>();
   const fileOf = (path: string): string =>

@@ -53,7 +53,7 @@ export async function askConsent(
   async function pasted(): Promise<URLSearchParams | string | undefined> {
     for (;;) {
       const text = (await dialogs.input({ title: request.question, secret: true }, answered.signal))?.trim();
-      // The end of a pipe is not a person leaving.
+      // At a terminal no answer means that the person left. When a pipe ends, the browser may still bring the answer.
       if (text === undefined) return context.terminal || process.stdin.isTTY ? undefined : callback.answer;
       const visited = /^http/.test(text) && URL.canParse(text) ? new URL(text) : undefined;
       if (visited && isExpected(visited)) return visited.searchParams;

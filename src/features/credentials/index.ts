@@ -19,7 +19,7 @@ function supplyOf(context: FeatureContext, endpoint: Endpoint, pins: Map<string,
   let value: string | undefined;
 
   async function renew(refused: string | undefined): Promise<string> {
-    // A sign-in knows when it expires, and another instance may have renewed it.
+    // A sign-in is read from its file each time, because it may have expired or another instance may have renewed it.
     if (signsIn) value = await (await import('./chatgpt.ts')).accessToken(context, endpoint, refused);
     else if (value === undefined || value === refused) {
       await pins.get(endpoint.settings.keyCommand ?? '')?.();

@@ -37,7 +37,7 @@ export async function updateSignIn(
 ): Promise<SignIn> {
   const { lock } = await import('../../config/storage.bundle.ts');
   makePrivateFolder(places.home);
-  // Outlasts another instance's slowest request. The holder keeps its lock fresh, and a crashed one's goes stale.
+  // The retries last longer than another instance's slowest request. The lock of a crashed instance expires by itself.
   const retries = { retries: 500, minTimeout: 10, maxTimeout: 100, randomize: true };
   const release = await lock(pathIn(places), { realpath: false, retries, onCompromised: () => {} });
   try {

@@ -81,7 +81,7 @@ function settingsFile({ places, platform }: FeatureContext): Outcome {
   return platform.os !== 'win32' && mode & 0o077 ? ['warning', phrase('doctor.openConfig', { path })] : ['ok', path];
 }
 
-/** An address may hold a password, or a key in its path or query. */
+/** Gives only the scheme and the host, because an address may hold a password, or a key in its path or query. */
 function originOf(address: string): string {
   return URL.canParse(address) ? `${new URL(address).protocol}//${new URL(address).host}` : '?';
 }
@@ -123,7 +123,7 @@ export async function examine(context: OpenedContext, settingsError: unknown): P
   if (settingsError) return [...findings, { topic: 'config', level: 'problem', text: phraseOf(settingsError) }];
   await check('home', () => writable(places.home, 'WEFT_HOME', true));
   await check('config', async () => {
-    // Rules and added folders are checked only here.
+    // Reading the settings does not check the permission rules and added folders. Loading the rulebook does.
     await context.rulebook.load();
     return settingsFile(context);
   });
@@ -134,7 +134,7 @@ export async function examine(context: OpenedContext, settingsError: unknown): P
   if (NODE_TLS_REJECT_UNAUTHORIZED === '0') await check('tls', () => ['warning', phrase('doctor.unverified')]);
 
   await check('model', async () => {
-    // Any other name may be a plugin's.
+    // A provider that is neither built in nor has an address may come from a plugin, so plugins are loaded first.
     const named = settings.provider;
     if (named && !serviceNamed(named) && !settings.providers[named]?.baseUrl) await context.start();
     await context.connect();

@@ -9,7 +9,7 @@ import { examine, type Finding } from './examine.ts';
 
 const MARKS = { ok: '✓', warning: '!', problem: '✗' };
 const TOPIC_COLUMNS = 8;
-/** An error may quote an address, with a password or a key in it. */
+/** The password and the query values of an address that an error quotes. The placeholder `password@` is left alone. */
 const IN_ADDRESS = /(?<=:)(?!password@)[^\s:/]+(?=@)|(?<=[?&][\w-]+=)[^\s&"]+/g;
 
 /** Settings that cannot be read are one finding among the others, so the rest is examined without them. */

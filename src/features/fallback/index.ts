@@ -1,4 +1,6 @@
-/** When an agent's model is down or out of quota, the next one in the `fallback` setting takes over until the turn ends. */
+/**
+ * When an agent's model is down or out of quota, the next one in the `fallback` setting takes over until the turn ends.
+ */
 import type { Agent } from '../../core/agent.ts';
 import { isDown, phraseOf } from '../../core/errors.ts';
 import type { Model } from '../../core/model.ts';
@@ -6,13 +8,16 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import type { Feature, FeatureModule } from '../../runtime/feature.ts';
 import { phrase } from './phrases.ts';
 
+/** The changes of model within one agent's turn. */
 interface Relay {
+  /** The model that the turn began with, and that the agent gets back at its end. */
   first: Model;
   current: Model;
   /** The entries of the setting that have not been tried in this turn. */
   untried: string[];
-  /** The first model that failed in a way which may pass. It is waited for once nobody else is left. */
+  /** The first model whose failure may be temporary. The agent returns to it when every entry has failed too. */
   awaited?: Model;
+  /** Every entry has been tried, so an outage is now waited out. */
   waiting?: true;
 }
 
@@ -59,7 +64,8 @@ function createFallback(context: FeatureContext): Fallback {
     status: () => entries().map((name) => ({ kind: phrase('fallback.heading'), name })),
     reload: () => opened.clear(),
     turnStart() {
-      // A mistake in the setting should be heard of now, and not in the night when it is needed.
+      // Opening an entry that is not set up warns the user now, rather than during an outage when nobody may be
+      // watching.
       for (const entry of entries()) {
         const { provider } = choiceOf(entry);
         if (!opened.has(entry) && !context.models.isSetUp(provider)) void open(entry);
@@ -70,7 +76,7 @@ function createFallback(context: FeatureContext): Fallback {
     async recover({ agent }, { fault }) {
       const failed = agent.model;
       const begun = relays.get(agent);
-      // A stand-in with a wrong key or name is passed over, while the first model's is for the user to correct.
+      // A fallback model with a wrong key or name is skipped. The same mistake in the first model ends the turn.
       const passOver = begun && failed !== begun.first && (fault.failure === 'auth' || fault.status === 404);
       if (!canSwitch(agent) || !(isDown(fault) || (fault.failure === 'unfinished' && fault.retryable) || passOver))
         return false;

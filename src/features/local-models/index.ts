@@ -20,7 +20,7 @@ const SMALLEST_WINDOW = 8192;
 const OLLAMA_DEFAULT_WINDOWS = [2048, 4096];
 const WITHOUT_TOOLS =
   'This model cannot call tools, so you cannot read or edit files or run commands. Say so when asked to, and show the change instead.';
-/** Below this, a gap may be no more than the error of the estimate. */
+/** If the server counts fewer tokens than were sent by less than this, the estimate may simply be off. */
 const LEAST_LOST_TOKENS = 500;
 
 /** For chat templates that take only user, assistant, user, and count neither calls nor results. */
@@ -44,7 +44,7 @@ function alternate(messages: readonly Message[]): Message[] {
   return sent;
 }
 
-/** Leaves out reasoning, as chat templates do. */
+/** Estimates the size of the prompt. Reasoning is not counted, because chat templates leave it out. */
 function tokensSent({ transcript }: Agent, withTools: boolean): number {
   const texts = transcript.messages.map((message) => {
     if (message.role === 'assistant') return textOf(message) + JSON.stringify(callsOf(message).map(({ args }) => args));

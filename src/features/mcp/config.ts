@@ -1,6 +1,7 @@
 /** A server's entry in the settings or in `.mcp.json`. */
 import { homedir } from 'node:os';
 import type { Schema } from '@cfworker/json-schema';
+import { isWebAddress } from '../../config/values.ts';
 import { WeftError } from '../../core/errors.ts';
 import { mapStrings } from '../../core/messages.ts';
 import { Validator } from '../../core/validator.bundle.ts';
@@ -65,16 +66,13 @@ const SCHEMA: Schema = {
   },
 };
 
+/** Fills in `${NAME}`, `${env:NAME}` and `${NAME:-fallback}`. The fallback also stands in for an empty variable. */
 function expand(value: string, env: Env): string {
   return value.replace(/\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g, (_all, variable: string, fallback?: string) => {
     const found = env[variable] || (fallback ?? env[variable]);
     if (found === undefined) throw new WeftError(phrase('mcp.noVariable', { variable }), 'usage');
     return found;
   });
-}
-
-export function isWebAddress(url: string): boolean {
-  return /^https?:\/\//i.test(url) && URL.canParse(url);
 }
 
 /** The entry with its `${VARIABLES}` and `~` filled in. Throws what is wrong with it. */
@@ -84,7 +82,7 @@ export function resolveConfig(entry: unknown, host: { project: string; platform:
   const problem = new Validator(SCHEMA).validate(entry).errors.at(-1);
   if (problem) throw new WeftError(phrase('mcp.badEntry', { detail: `${problem.instanceLocation}: ${problem.error}` }));
   const config = mapStrings(entry as ServerConfig, (value) => expand(value, env).replace(HOME, () => userHome));
-  if (config.url === undefined ? !config.command : config.command || !isWebAddress(config.url))
-    throw new WeftError(phrase('mcp.noTarget'), 'usage');
+  const hasOneTarget = config.url === undefined ? config.command : !config.command && isWebAddress(config.url);
+  if (!hasOneTarget) throw new WeftError(phrase('mcp.noTarget'), 'usage');
   return config;
 }

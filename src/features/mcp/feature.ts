@@ -11,7 +11,7 @@ import { Pool } from './pool.ts';
 import { promptText, promptUsage } from './prompts.ts';
 import type { Server } from './server.ts';
 
-/** Loading the client takes the thread for a moment, which must not be the moment when the terminal opens. */
+/** Loading the client blocks the thread briefly, so it is put off to let the terminal open first. */
 const TERMINAL_HEAD_START_MS = 250;
 const ACTIONS = ['tools', 'restart', 'login', 'logout'] as const;
 const USAGE = `[${ACTIONS.join('|')} NAME]`;
@@ -99,7 +99,10 @@ export function createMcp(context: FeatureContext): Feature {
       if (pool.servers.length === 0) return [];
       return [...(isLean(context) ? [] : pool.direct()), gatewayTool(pool)];
     },
-    /** A model that has found a tool often calls it by name. */
+    /**
+     * A model often calls a tool that it has found through the gateway by its own name, so that call is sent through
+     * it.
+     */
     shapeCall: ({ agent: { tools } }, call) =>
       call.name.startsWith('mcp__') && call.malformed === undefined && !tools.has(call.name) && tools.has(GATEWAY)
         ? { ...call, name: GATEWAY, args: { tool: call.name, arguments: call.args } }

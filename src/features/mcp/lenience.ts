@@ -1,4 +1,7 @@
-/** The client refuses or ignores a whole answer over one irregular part, so answers are put in order before it sees them. */
+/**
+ * The client refuses or ignores a whole answer over one irregular part, so answers are put in order before it sees
+ * them.
+ */
 import { isJsonObject, type JsonObject } from '../../core/messages.ts';
 import { isSpecType } from './mcp-client.bundle.ts';
 
@@ -30,6 +33,7 @@ function regularTool(listed: unknown): unknown[] {
   const description = typeof tool.description === 'string' ? tool.description : undefined;
   const { name } = tool;
   const schemaAsText = `${description ?? name}\nArguments: ${JSON.stringify(tool.inputSchema)}`;
+  // The fullest form that the client accepts is used: the whole tool, its essentials, or its schema only as text.
   const forms = [
     { ...tool, inputSchema },
     { name, description, inputSchema },

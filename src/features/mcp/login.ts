@@ -1,9 +1,10 @@
 /** OAuth's authorization-code flow: a person consents in a browser, which brings the code back over loopback. */
 import { randomUUID } from 'node:crypto';
+import { isWebAddress } from '../../config/values.ts';
 import { WeftError } from '../../core/errors.ts';
 import { listenForCallback, openBrowser } from '../../host/browser.ts';
 import { withTimeLimit } from '../../host/time-limit.ts';
-import { isWebAddress, type ServerConfig } from './config.ts';
+import type { ServerConfig } from './config.ts';
 import { httpTransport, type McpHost, newClient } from './connection.ts';
 import { fetchThrough } from './fetch.ts';
 import { auth } from './mcp-client.bundle.ts';

@@ -89,7 +89,10 @@ export function browserProvider(
   };
 }
 
-/** Uses and refreshes what a login left, or logs in as a machine. Nothing before the first login. */
+/**
+ * Uses and refreshes the tokens of an earlier login, or the client's own credentials. Returns nothing if it has
+ * neither.
+ */
 export function unattendedProvider(config: OAuthConfig, store: CredentialStore): OAuthClientProvider | undefined {
   const { grant, clientId = '', clientSecret = '', privateKey, algorithm = 'RS256', scope } = config;
   const machine = { clientId, scope, logger: {} };

@@ -5,7 +5,7 @@ import type { McpHost } from './connection.ts';
 import { Server } from './server.ts';
 import { catalogueOf, type McpTool } from './tools.ts';
 
-/** Up to this much, tools are offered one by one. */
+/** Within these limits the model gets each tool's definition. Beyond them it finds tools through the gateway. */
 const MAX_DIRECT_TOOLS = 20;
 const MAX_DIRECT_CHARS = 12_000;
 

@@ -114,6 +114,9 @@ export class Server {
     this.#client = undefined;
   }
 
+  /**
+   * Replaces an error with a more useful one: why the server's process ended, or that a login or another key is needed.
+   */
   async #explain(error: unknown): Promise<unknown> {
     if (!this.#config.url) return this.#link?.ending ?? error;
     if (!(await import('./connection.ts')).asksForLogin(error)) return error;
@@ -132,7 +135,10 @@ export class Server {
     return (await import('./connection.ts')).httpTransport({ ...config, url }, host, provider);
   }
 
-  /** The usual handshake, then what older and newer servers want instead. */
+  /**
+   * Tries the usual handshake. If that is refused, tries SSE for an older server, or version negotiation for a newer
+   * one.
+   */
   async #handshake(config: ServerConfig, signal: AbortSignal, probe = false): Promise<Client> {
     const link = await this.#newLink(config);
     if (signal.aborted) await link.close();

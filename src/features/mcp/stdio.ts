@@ -11,7 +11,7 @@ import { adoptTree, newTreeTag, signalTree, TREE_VARIABLE } from '../../host/pro
 import { withTimeLimit } from '../../host/time-limit.ts';
 import { phrase } from './phrases.ts';
 
-/** After closing its input, and again after SIGTERM. */
+/** How long a server may take to exit after its input is closed, and again after SIGTERM. */
 const GRACE_S = 0.2;
 const KEPT_STDERR = 8000;
 const MAX_MESSAGE_CHARS = 64_000_000;
@@ -23,7 +23,7 @@ export interface StdioTransport extends Transport {
 
 export async function startStdio(command: string, args: string[], cwd: string, env: Env): Promise<StdioTransport> {
   if (!existsSync(cwd)) throw new WeftError(phrase('mcp.notFound', { name: cwd }));
-  // Elsewhere the server starts first, and gets ready while the client loads.
+  // Only Windows needs cross-spawn from the client's bundle. Other systems start the server before that bundle loads.
   const launch = process.platform === 'win32' ? (await import('./mcp-client.bundle.ts')).crossSpawn : spawn;
   const tag = newTreeTag();
   const child = launch(command, args, {

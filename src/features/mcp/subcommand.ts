@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { MCP_SERVERS } from '../../config/project.ts';
 import { userSettingsPath } from '../../config/settings.ts';
 import { type SettingChange, updateSettings } from '../../config/update.ts';
-import { badValue, parseChoice } from '../../config/values.ts';
+import { badValue, isWebAddress, parseChoice } from '../../config/values.ts';
 import { WeftError } from '../../core/errors.ts';
 import type { JsonObject } from '../../core/messages.ts';
 import { Finder } from '../../host/finder.ts';
@@ -11,7 +11,6 @@ import { printLine } from '../../host/stdio.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
 import type { Invocation } from '../../runtime/subcommand.ts';
 import { EXIT } from '../../runtime/subcommand.ts';
-import { isWebAddress } from './config.ts';
 import { changeLogin, holdsServer, mcpHost, projectEntries, serverEntries, stateOf, statusLine } from './entries.ts';
 import { phrase } from './phrases.ts';
 import { Pool } from './pool.ts';
@@ -29,7 +28,7 @@ function usageError(): WeftError {
 function pairs(invocation: Invocation, flag: string, form: RegExp, example: string): JsonObject | undefined {
   const entries = invocation.list(flag).map((text) => {
     const [, key, value] = form.exec(text) ?? [];
-    // The text may be a secret.
+    // The error does not quote the text, because it may be a secret.
     if (!key) throw badValue(`--${flag}`, '…', example);
     return [key, value];
   });

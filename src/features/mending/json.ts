@@ -10,7 +10,10 @@ const TOKEN = /[{}[\],:]|""|\b[a-z_]\w*(?=:)|-?\d[\d.]*(?:e[+-]?\d+)?|\b(?:true|
 const GAP = /:[,}\]]|[\w"] ?""(?!:)|""""|(?<![{,])""\w/;
 export const FENCED = /^```\w*\s+(.*)```$/s;
 
-/** A backslash that escapes nothing is meant literally. Beside one such as `\n`, nobody can tell which are. */
+/**
+ * Doubles each backslash that starts no valid escape, as in `\d`. If the string also holds one such as `\n`, this
+ * throws, because in `C:\new\dir` nobody can tell whether a line break was meant.
+ */
 function withLiteralBackslashes(string: string): string {
   const escapes: string[] = string.match(ESCAPE) ?? [];
   if (escapes.every((found) => VALID_ESCAPE.test(found))) return string;
@@ -18,6 +21,7 @@ function withLiteralBackslashes(string: string): string {
   return string.replace(ESCAPE, (found) => (VALID_ESCAPE.test(found) ? found : `\\${found}`));
 }
 
+/** Whether the text is one complete object or array, with no missing value and only stray braces or commas after it. */
 function isWhole(text: string): boolean {
   const skeleton = text
     .replace(STRING, '""')
@@ -50,9 +54,15 @@ export async function readLooseJson(written: string): Promise<unknown> {
   }
 }
 
+/** Turns a string in either kind of quotes into valid JSON: control characters and `"` are escaped, and `'` is not. */
 function strictString(string: string): string {
   const inner = withLiteralBackslashes(string).slice(1, -1);
-  return `"${inner.replace(/\\.|[^ -\uffff]|"/gs, (found) => (found === "\\'" ? "'" : found.length > 1 ? found : JSON.stringify(found).slice(1, -1)))}"`;
+  const escaped = inner.replace(/\\.|[^ -\uffff]|"/gs, (found) => {
+    if (found === "\\'") return "'";
+    const isEscape = found.length > 1;
+    return isEscape ? found : JSON.stringify(found).slice(1, -1);
+  });
+  return `"${escaped}"`;
 }
 
 /** Also takes an object that was serialised twice. */

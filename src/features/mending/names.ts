@@ -35,6 +35,7 @@ function plain(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, '');
 }
 
+/** The known name that `written` stands for: the same one, one that is spelt differently, or one with that alias. */
 function meant(written: string, known: string[], others: Record<string, string>): string | undefined {
   const wanted = plain(written);
   const other = (name: string): boolean => Object.hasOwn(others, name) && ` ${others[name]} `.includes(` ${wanted} `);
@@ -42,10 +43,12 @@ function meant(written: string, known: string[], others: Record<string, string>)
 }
 
 export function toolMeant(written: string, tools: Tools): ToolSpec | undefined {
+  // Some models put a namespace before the name, or leak a special token such as `<|channel|>` after it.
   const bare = written.replace(/^(?:functions|tools?|default_api)[.:]|<\|.*/g, '');
   return tools.get(written) ?? tools.get(meant(bare, [...tools.keys()], TOOL_NAMES) ?? '');
 }
 
+/** Converts text to the number, boolean, list or object that the schema declares, if it can be read as one. */
 function asDeclared(value: unknown, schema: unknown): unknown {
   if (typeof value !== 'string' || !isJsonObject(schema)) return value;
   const { type, items } = schema;
@@ -56,7 +59,7 @@ function asDeclared(value: unknown, schema: unknown): unknown {
   return type === 'array' || type === 'object' ? (parseJson(text) ?? value) : value;
 }
 
-/** Shapes that another name does not explain. */
+/** Mends what renaming cannot: arguments wrapped in `arguments`, an inverted switch, and `["bash", "-c", line]`. */
 function reshaped(tool: string, args: JsonObject): JsonObject {
   const { command, case_sensitive: exact, arguments: inner } = args;
   if (Object.keys(args).length === 1 && isJsonObject(inner)) return inner;

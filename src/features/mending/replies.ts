@@ -52,7 +52,7 @@ async function writtenCalls(text: string, tools: Tools): Promise<Written[]> {
   return calls.every((call) => call !== undefined) && calls.every(({ name }) => toolMeant(name, tools)) ? calls : [];
 }
 
-/** Explanation before a call, or a fence around it, leaves open whether it is meant or shown. */
+/** Whether the text is a fenced call, or ends in a call after an explanation. Either may be only an example. */
 async function endsInCall(text: string, tools: Tools): Promise<boolean> {
   const fenced = text.match(FENCED)?.[1];
   const start = text.lastIndexOf('<tool_call>');
@@ -60,7 +60,7 @@ async function endsInCall(text: string, tools: Tools): Promise<boolean> {
   return (await writtenCalls((fenced ?? text.slice(start)).trim(), tools)).length > 0;
 }
 
-/** A block that is unfinished, of an unknown form or followed by more text. */
+/** Whether the text starts like a call to a real tool, even if that is unfinished or followed by more text. */
 function opensWithCall(text: string, tools: Tools): boolean {
   const name = text.match(/^<tool_call>\s*(?:\{\s*["']?name["']?\s*:\s*["']|<function=)?([\w.-]+)/)?.[1];
   return name !== undefined && toolMeant(name, tools) !== undefined;

@@ -59,7 +59,10 @@ export function knownModels(context: FeatureContext, provider: string): ModelInf
   return [...new Set(ids)].flatMap((id) => (id ? describeModel(endpoint, id).info : []));
 }
 
-/** The service's own list and the configured model. A service that does not answer is named, and the catalogue stands in. */
+/**
+ * The service's own list and the configured model. A service that does not answer is named, and the catalogue stands
+ * in.
+ */
 async function modelsOf(context: FeatureContext, provider: string): Promise<ModelInfo[]> {
   const known = knownModels(context, provider);
   try {
@@ -78,7 +81,7 @@ async function modelsOf(context: FeatureContext, provider: string): Promise<Mode
   }
 }
 
-/** Of the given providers; by default of every usable one and every running local server. */
+/** Lists the models of the given providers, or by default of every usable provider and every running local server. */
 export async function availableModels(context: FeatureContext, providers?: string[]): Promise<ModelInfo[]> {
   const names = providers ?? new Set([...usableProviders(context), ...(await context.models.findLocal())]);
   return (await Promise.all([...names].map((name) => modelsOf(context, name)))).flat();

@@ -5,6 +5,7 @@ import { maskKey } from '../../config/mask.ts';
 import { readSettingsFile } from '../../config/read.ts';
 import { userSettingsPath } from '../../config/settings.ts';
 import { type SettingChange, updateSettings } from '../../config/update.ts';
+import { isWebAddress } from '../../config/values.ts';
 import type { Dialogs, TextQuestion } from '../../core/dialogs.ts';
 import { ProviderError, phraseOf, WeftError } from '../../core/errors.ts';
 import type { ModelInfo } from '../../core/model.ts';
@@ -75,21 +76,22 @@ async function askProvider(context: FeatureContext, dialogs: Dialogs): Promise<s
   return chosen || askUntil(dialogs, { title: t(phrase('wizard.name')) }, isName, t(phrase('wizard.badName')));
 }
 
-function isUrl(text: string): boolean {
-  return /^https?:\/\//i.test(text) && URL.canParse(text);
-}
-
 async function askAddress({ context, dialogs, provider, draft }: Wizard): Promise<void> {
   const { t } = context;
   const variable = serviceNamed(provider)?.addressVariable;
   if (variable) {
     const addressFor = (text: string): string =>
       addressOf(provider, {}, { ...context.platform.env, [variable]: text }) ?? '';
-    const isValid = (text: string): boolean => isUrl(addressFor(text));
+    const isValid = (text: string): boolean => isWebAddress(addressFor(text));
     draft.baseUrl = addressFor(await askUntil(dialogs, { title: variable }, isValid, t(phrase('wizard.badUrl'))));
     return;
   }
-  draft.baseUrl = await askUntil(dialogs, { title: t(phrase('wizard.baseUrl')) }, isUrl, t(phrase('wizard.badUrl')));
+  draft.baseUrl = await askUntil(
+    dialogs,
+    { title: t(phrase('wizard.baseUrl')) },
+    isWebAddress,
+    t(phrase('wizard.badUrl')),
+  );
   const options = PROTOCOLS.map((value) => ({ label: value, value }));
   draft.protocol ??= given(
     await dialogs.choose({ title: t(phrase('wizard.protocol')), options, current: 'openai-chat' }),
@@ -131,7 +133,7 @@ async function askModel({ context, dialogs, provider, draft }: Wizard): Promise<
     });
   const details = new Map(listed.map((model) => [model.id, modelDetail(model)]));
   const { model: usual = '', compatibleProtocol } = serviceNamed(provider) ?? {};
-  // A gateway to a service may list nothing, yet have its models. A merely compatible server has its own.
+  // With an empty list the service's usual model is suggested, unless the host may be any OpenAI-compatible server.
   const likely = details.has(usual) || (listed.length === 0 && !compatibleProtocol);
   const preferred = draft.model ?? (likely ? usual : undefined);
   const ids = [...new Set([...(preferred ? [preferred] : []), ...details.keys()])];
@@ -186,7 +188,7 @@ async function askAndTest(wizard: Wizard): Promise<void> {
   }
 }
 
-/** Optional, so leaving it keeps the rest. */
+/** Leaving this question does not cancel the wizard, since the provider has been saved by then. */
 async function offerPersona({ context: { t, settings }, dialogs }: Wizard): Promise<SettingChange[]> {
   const options = [
     { label: 'off', detail: t(phrase('persona.offDetail')), value: 'off' },
@@ -203,7 +205,8 @@ async function save(wizard: Wizard): Promise<void> {
   const path = userSettingsPath(context.places);
   const stored = await readSettingsFile(path);
   const typed = draft.apiKeySource === 'login' || draft.apiKeySource === '--api-key';
-  // The address that was tested is saved with the key, whichever layer it came from, and the old host's key goes.
+  // The address that was tested is saved with the key, wherever it came from. If the host changed, the old key is
+  // removed.
   const baseUrl = draft.baseUrl ?? (typed ? gatewayIn(serviceNamed(provider), context.platform.env) : undefined);
   const moved = movesHost(provider, stored.providers?.[provider]?.baseUrl, baseUrl);
   const fields = {

@@ -1,6 +1,6 @@
 /**
- * Gets a refused request through without knowing the provider's words. The cause lies in what was added or in the size,
- * so one thing after another is left out until the provider accepts.
+ * Gets a refused request through, however the provider words its refusal. The cause is either something that was added
+ * since the last accepted request or the request's size, so one thing after another is left out until it is accepted.
  */
 import type { Agent, Scope } from '../../core/agent.ts';
 import { isServerError, ProviderError, type ProviderFault, RefusalError } from '../../core/errors.ts';
@@ -14,7 +14,10 @@ import type { Accepted, Ladder } from './ladder.ts';
 /** Stands for a reply that a filter has stopped, while the request is sent again with less. */
 const FILTERED: ProviderFault = { failure: 'unfinished', detail: 'a filter stopped the reply', retryable: false };
 
-/** A proxy answers a request that is too large with 413, a firewall answers content with 403, and a local server with 500. */
+/**
+ * A proxy answers a request that is too large with 413, a firewall answers content with 403, and a local server with
+ * 500.
+ */
 function mayBeContent(fault: ProviderFault): boolean {
   const { failure, status } = fault;
   if (failure === 'request' || failure === 'unfinished') return true;
@@ -57,12 +60,14 @@ function createRecovery(context: FeatureContext): Feature {
 
   return {
     beforeRequest({ agent }) {
-      // A fallback has taken over, and may accept everything.
+      // If a fallback model has taken over, it gets the whole request, since it may accept what the other refused.
       if (ladders.get(agent)?.info !== agent.model.info) abandon(agent);
     },
     shapeRequest({ agent }, request) {
       const ladder = ladders.get(agent);
       if (ladder) return ladder.shape(request);
+      // A server that is down is waited for. One that is up fails because of this request, so waiting would not help.
+      // Until a probe has shown which it is, a `wary` request stops at a lasting server error, and `recover` probes.
       const server = servers.get(agent);
       if (server === 'down') return request;
       return server === 'up' ? { ...request, impatient: true } : { ...request, wary: true };
@@ -75,6 +80,7 @@ function createRecovery(context: FeatureContext): Feature {
         return true;
       }
       const wasUp = servers.get(agent) === 'up';
+      // A server error from a server that answers the probe is treated as a refusal of this request.
       const error =
         wasUp && isServerError(given.fault)
           ? new ProviderError(given.phrase, { ...given.fault, failure: 'request', retryable: false, suspect: true })
@@ -98,7 +104,8 @@ function createRecovery(context: FeatureContext): Feature {
     },
     async shapeReply(scope, reply) {
       const { agent } = scope;
-      // What stopped the turn before may still be in the conversation, and would stop every later one.
+      // Content that a filter stopped in an earlier turn may still be in the conversation, and would stop every later
+      // turn.
       if (reply.stop === 'refusal' && !answered.has(agent)) {
         const filtered = new ProviderError(new RefusalError().phrase, FILTERED);
         if (await (await ladderFor(scope, filtered)).descend()) {

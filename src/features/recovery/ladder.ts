@@ -1,11 +1,10 @@
 /** The attempts to get one refused request through. A remedy changes the conversation only once it has worked. */
 import type { Scope } from '../../core/agent.ts';
 import { ContentError, ProviderError } from '../../core/errors.ts';
-import type { Message } from '../../core/messages.ts';
 import type { ModelInfo, ModelRequest } from '../../core/model.ts';
 import { prefixTokens, sumTokens } from '../../core/tokens.ts';
 import type { FeatureContext } from '../../runtime/context.ts';
-import { compactNow, limitWindow, summariserOf } from '../compaction/index.ts';
+import { compactNow, limitWindow, summariserOf, withoutUsage } from '../compaction/index.ts';
 import { phrase } from './phrases.ts';
 import { type Content, mildRemedies, type Remedy, severeRemedies } from './remedies.ts';
 
@@ -18,7 +17,7 @@ const ABOUT_ONE_IMAGE = /size|large|exceed|dimension|pixel|decod|process|corrupt
 /** A refusal in these words is about what the request holds, and would come again. */
 const ABOUT_CONTENT = /image|schema|\btools?\b/i;
 
-/** A number stands for a compaction to that share. */
+/** One attempt: a remedy, a compaction to this share of the history, or the same request once more. */
 type Rung = Remedy | number | 'unchanged';
 
 /** The models that have once accepted a refused request after a compaction. */
@@ -71,7 +70,10 @@ export class Ladder {
     return false;
   }
 
-  /** The first refusal, with advice that fits it. Once a model has answered, its name, address and key are not the cause. */
+  /**
+   * The error to report when nothing has helped. If the model has answered before, its name, address and key are right,
+   * so the error blames the content.
+   */
   failure(): ProviderError {
     const { fault } = this.#refusal;
     if (!this.#accepted || (fault.failure !== 'request' && fault.status !== 403)) return this.#refusal;
@@ -107,7 +109,7 @@ export class Ladder {
     const kept = remedy.apply({ messages: transcript.messages, tools });
     transcript.replace(kept.messages.map(withoutUsage));
     if (kept.tools !== tools) transcript.setPrefix({ system: transcript.prefix?.system ?? '', tools: kept.tools });
-    // A 413 is about size, and a failure that is worth retrying may have passed by itself.
+    // Success without images shows that the model takes none, unless the refusal was about size or was a passing one.
     const takesNoImages = !this.#accepted?.images && status !== 413 && !retryable && !ABOUT_ONE_IMAGE.test(detail);
     if (remedy.removesImages && takesNoImages) this.info.images = false;
     say(remedy.loss);
@@ -120,7 +122,10 @@ export class Ladder {
     this.#compacted = false;
   }
 
-  /** A remedy is not worth a wait when the refusal itself looks like an outage. */
+  /**
+   * When the refusal looks like an outage, each attempt gets only brief retries, or every one would wait the outage
+   * out.
+   */
   get #impatient(): boolean {
     const { retryable, suspect = false } = this.#refusal.fault;
     return retryable || suspect;
@@ -131,14 +136,14 @@ export class Ladder {
     const { messages, tools } = this.#refused;
     const severe = severeRemedies(this.#refused, this.#opensTurn, fault);
     if (fault.failure === 'unfinished') return severe;
-    // Tools that this model has accepted are not the cause, and neither are weft's own.
+    // Tools that this model has accepted are not the cause, and neither are the built-in ones or the gateway to MCP.
     const own = [...(await this.#context.builtInTools()), ...(this.#accepted?.tools ?? []), { name: 'mcp' }];
     const suspects = tools.map(({ name }) => name).filter((name) => !own.some((tool) => tool.name === name));
     // From a model that has never answered, these statuses are about its name or the key.
     const isAboutAccess = !this.#accepted && [403, 404].includes(fault.status ?? 0);
     const mayBeSize = !isAboutAccess && !fault.retryable && sumTokens(messages) >= LEAST_COMPACTED_TOKENS;
     const rungs = [...mildRemedies(this.#refused, suspects, fault), ...(mayBeSize ? COMPACTED_SHARES : []), ...severe];
-    // A gateway may refuse one request for no lasting reason, which must cost neither the turn nor any content.
+    // A gateway may refuse one request for no lasting reason, so it is sent again as it is before anything is left out.
     const mayPass = !this.#impatient && fault.status !== 413 && !ABOUT_CONTENT.test(fault.detail);
     return mayPass && (this.#accepted || rungs.length > 0) ? ['unchanged', ...rungs] : rungs;
   }
@@ -152,9 +157,4 @@ export class Ladder {
     this.#compacted ||= done;
     return done;
   }
-}
-
-/** The usage was reported for a longer history, and would overstate this one. */
-function withoutUsage(message: Message): Message {
-  return message.role === 'assistant' ? { ...message, usage: undefined } : message;
 }

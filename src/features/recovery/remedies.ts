@@ -3,6 +3,7 @@ import type { ProviderFault } from '../../core/errors.ts';
 import { imagesOf, lastAnswered, type Message, note, withoutImages } from '../../core/messages.ts';
 import type { ToolSpec } from '../../core/model.ts';
 import type { Phrase } from '../../i18n/index.ts';
+import { isRequest } from '../compaction/index.ts';
 import { phrase } from './phrases.ts';
 
 export interface Content {
@@ -13,7 +14,7 @@ export interface Content {
 export interface Remedy {
   /** What a person is told was left out. */
   loss: Phrase;
-  /** No image is left. */
+  /** Set if the remedy leaves out every image. */
   removesImages?: true;
   apply(content: Content): Content;
 }
@@ -25,7 +26,6 @@ const NO_STEP =
   'Your last reply and the results of its calls were left out, because the provider refused them. The calls did run: check their effects.';
 const NO_MESSAGE = 'Some messages were left out here, because the provider refused the request that held them.';
 
-const isPrompt = (message: Message): boolean => message.role === 'user' && !message.note;
 /** The index of the first message that no provider has accepted yet. */
 function firstNew(messages: readonly Message[]): number {
   const last = lastAnswered(messages);
@@ -67,13 +67,13 @@ const newResults = onMessages(phrase('recovery.results'), (messages) => {
 
 const lastStep = onMessages(phrase('recovery.step'), (messages) => {
   const start = firstNew(messages);
-  return [...messages.slice(0, start - 1), note('withdrawn', NO_STEP), ...messages.slice(start).filter(isPrompt)];
+  return [...messages.slice(0, start - 1), note('withdrawn', NO_STEP), ...messages.slice(start).filter(isRequest)];
 });
 
 /** Keeps the messages before `end`, and the user's latest with what is attached to it. */
 function latestPromptAfter(loss: Phrase, end: (messages: readonly Message[]) => number): Remedy {
   return onMessages(loss, (messages) => {
-    const latest = messages.findLastIndex(isPrompt);
+    const latest = messages.findLastIndex(isRequest);
     const before = messages.findLastIndex(
       (message, index) => index < latest && (message.role !== 'user' || !message.note),
     );
@@ -112,6 +112,7 @@ function both(first: Remedy, second: Remedy): Remedy {
 
 /** The tools that a refusal points at, by name or by their place in the list. */
 function pointedAt(tools: ToolSpec[], detail: string): string[] {
+  // Providers write a place as `tools.3`, `tools[3]` or `function_declarations[3]`.
   const places = [...detail.matchAll(/(?:tools|declarations)[.[](\d+)/gi)].map(([, place]) => Number(place));
   const words = detail.split(/[^\w-]+/);
   return tools.filter(({ name }, place) => words.includes(name) || places.includes(place)).map(({ name }) => name);
@@ -147,14 +148,15 @@ export function mildRemedies(
 }
 
 /**
- * Remedies that leave out words. They apply only to what an earlier turn has left unanswered: a model that
- * went on without its results might seem done when it is not, and the cause may be a setting that the user will correct.
+ * Remedies that leave out text. They are used only at the start of a turn, on what an earlier turn has left unanswered.
+ * In the middle of a turn it is better to fail: a model that went on without its results might seem done when it is
+ * not, and the cause may be a setting that the user can correct.
  */
 export function severeRemedies({ messages }: Content, opensTurn: boolean, { failure }: ProviderFault): Remedy[] {
   const start = firstNew(messages);
   const added = messages.slice(start);
   const hasResults = added.some(({ role }) => role === 'tool');
-  const prompts = added.filter(isPrompt).length;
+  const prompts = added.filter(isRequest).length;
   if (!opensTurn || (!hasResults && prompts < 2)) return [];
   return [
     hasResults && newResults,

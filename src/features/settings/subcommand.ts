@@ -76,7 +76,7 @@ export async function run(invocation: Invocation): Promise<number> {
   if (action === 'path') printLine(file);
   else if (action === 'list') printLine(settingLines(shown((await invocation.open()).settings)).join('\n'));
   else {
-    // Only for the language: these two are also how a wrong setting is mended.
+    // Opening sets the language. It may fail, because `set` and `unset` must work on a broken file in order to mend it.
     const readable = await invocation.open().catch(() => undefined);
     if (action === 'unset' && readable) reject(path, undefined);
     const value = action === 'set' ? readValue(path, text) : undefined;

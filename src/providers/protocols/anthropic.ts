@@ -80,11 +80,12 @@ function thinkingFields(
   { known, endpoint, info }: Route,
   { thinking, maxOutput }: Outgoing,
 ): Pick<Fields, 'thinking' | 'output_config'> {
-  // A Claude newer than the catalogue is adaptive. Any other unknown model is not asked to think unless the user says so.
+  // A Claude newer than the catalogue is adaptive. Any other unknown model is not asked to think unless the user says
+  // so.
   const adaptive = known ? known.adaptive : (!endpoint.custom && info.id.includes('claude')) || thinking !== undefined;
   if (thinking === 'off') return known ? { thinking: { type: 'disabled' } } : {};
   if (adaptive) {
-    // Without the binding control, a compacted history is refused as another conversation.
+    // Thinking is bound to the history before it. This has the API drop it after a compaction, not refuse the request.
     const binding = { prefix_mismatch_behavior: 'drop_block' } as const;
     const binds = !known || info.id.includes('claude');
     return {

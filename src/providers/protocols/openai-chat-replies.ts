@@ -68,10 +68,12 @@ function mergeDetail(details: ReasoningDetail[], piece: ReasoningDetail): void {
   }
 }
 
+/** Whether the arguments so far are complete and `piece` begins another object, and so another call. */
 function startsAnew(json: string, piece: string): boolean {
   return piece.startsWith('{') && json.endsWith('}') && parseArguments(json) !== undefined;
 }
 
+/** Turns a whole message into one delta, whose calls need an index each to be told apart. */
 function wholeDelta(message: Delta): Delta {
   return { ...message, tool_calls: message.tool_calls?.map((call, index) => ({ ...call, index })) };
 }
@@ -82,7 +84,9 @@ export function decoder(draft: Draft): (chunk: Chunk) => void {
   const replay: ReasoningReplay = {};
   let reasoning: ReasoningPart | undefined;
   let latest: OpenCall | undefined;
-  /** What has followed the latest piece of the reply without being a part of one. */
+  /**
+   * The latest chunk of an unknown form since the last delta. It is reported as the error if the reply has no ending.
+   */
   let stray: Chunk | undefined;
 
   function think(field: ReasoningReplay['field'], text: string | undefined): void {
