@@ -35,6 +35,13 @@ const LIST_ITEM =
 /** Front matter and comments, which a reader of the spec does not see. */
 const UNSEEN = /^---\n[\w-]+:.*?\n---\n|(?<=^|\n) {0,3}<!--.*?(-->|$)/gs;
 const SHELL_FENCE = /^(|sh|bash|zsh|shell|console|powershell|pwsh|cmd|bat)$/i;
+const PROMPT = /^\s*\$ /;
+/** A line of a script that goes on in the next one, or that has a comment, which would swallow whatever is joined to it. */
+const REACHES_PAST_LINE = /(\\|&&|\||\b(do|then)|\{)$|\s#/;
+/** Among lines joined by `&&`, a `||` or `;` would hide an earlier failure, and a final `&` is a syntax error. */
+const BREAKS_CHAIN = /\|\||;|&$/;
+const QUOTED = /'[^']*'|"[^"]*"/g;
+/** Text that ends in a label such as "Check:". */
 const LABELLED =
   /(^|[\s(（。，、*_])(check|verify|verification|test|检查|验证|確認|検証|チェック|verificar|verificação|teste)[*_]*\s*[:：][*_\s]*$/i;
 const MUST_PASS =
@@ -86,12 +93,25 @@ function commandsIn(text: string, isCriterion: boolean, isProgram: (word: string
   });
 }
 
+/** In a block that shows a terminal, only the lines after a `$ ` and their continuations are commands. */
+function withoutOutput(lines: string[]): string[] {
+  if (!lines.some((line) => PROMPT.test(line))) return lines;
+  return lines
+    .filter((line, index) => PROMPT.test(line) || lines[index - 1]?.endsWith('\\'))
+    .map((line) => line.replace(PROMPT, ''));
+}
+
 /** A block is one script, so that `cd` and continued lines keep their meaning; it fails with any of its lines. */
-function scriptOf(lines: string[]): string {
-  const prompted = lines.filter((line) => line.startsWith('$ ')).map((line) => line.slice(2));
-  const commands = (prompted.length > 0 ? prompted : lines).filter((line) => line && !line.startsWith('#'));
-  const compound = commands.some((line) => /(\\|&&|\||\b(do|then)|\{)$|<<|\s#/.test(line));
-  return compound ? ['set -e', ...commands].join('\n') : commands.join(' && ');
+function scriptOf(block: string[]): string {
+  const lines = withoutOutput(block);
+  const commands = lines.map((line) => line.trim()).filter((line) => line && !line.startsWith('#'));
+  // In a here-document, indentation, blank lines and `#` lines are part of the text.
+  if (commands.some((line) => line.includes('<<'))) return ['set -e', ...lines].join('\n');
+  if (commands.some((line) => REACHES_PAST_LINE.test(line))) return ['set -e', ...commands].join('\n');
+  const breaksChain = (line: string): boolean => BREAKS_CHAIN.test(line.replace(QUOTED, ''));
+  if (commands.length < 2 || !commands.some(breaksChain)) return commands.join(' && ');
+  // `set -e` goes on after a failure on the left of `&&`, so such a line ends the script itself.
+  return ['set -e', ...commands.map((line) => (/&&.*[^;&]$/.test(line) ? `${line} || exit` : line))].join('\n');
 }
 
 export function parseSpec(markdown: string, isProgram: (word: string) => boolean): Spec {
@@ -102,7 +122,7 @@ export function parseSpec(markdown: string, isProgram: (word: string) => boolean
   let sectionDepth = 0;
   /** The item that further lines belong to; one made from a heading has minus its level as `indent`, and takes all that is under it. */
   let open: { item: Item; indent: number } | undefined;
-  let fence: { mark: string; isShell: boolean; lines: string[] } | undefined;
+  let fence: { mark: string; isShell: boolean; indent: number; lines: string[] } | undefined;
 
   const add = (text: string, indent: number, tick?: string): Item => {
     const item: Item = { text: text.trim(), commands: [], done: tick?.toLowerCase() === 'x' };
@@ -115,7 +135,8 @@ export function parseSpec(markdown: string, isProgram: (word: string) => boolean
   for (const [index, line] of lines.entries()) {
     const text = line.trim();
     if (fence) {
-      if (!text.startsWith(fence.mark)) fence.lines.push(text);
+      if (!text.startsWith(fence.mark))
+        fence.lines.push(line.slice(Math.min(fence.indent, line.search(/\S|$/))).trimEnd());
       else {
         const script = fence.isShell && scriptOf(fence.lines);
         if (script && (section === 'criteria' || LABELLED.test(open?.item.text ?? '')))
@@ -129,7 +150,7 @@ export function parseSpec(markdown: string, isProgram: (word: string) => boolean
     const [, hashes, title = ''] = /^(#{1,6})\s*(.+)$/.exec(line) ?? [];
     const [, indent = '', tick, itemText] = LIST_ITEM.exec(line) ?? [];
     const label = !itemText && line === line.trimStart() && /^[^:：]{1,40}[:：]?\**$/.test(text) && sectionNamed(text);
-    if (mark) fence = { mark, isShell: SHELL_FENCE.test(language), lines: [] };
+    if (mark) fence = { mark, isShell: SHELL_FENCE.test(language), indent: line.search(/\S/), lines: [] };
     else if (hashes && !(open && open.indent < -1 && hashes.length > -open.indent && !sectionNamed(title))) {
       const named = sectionNamed(title);
       // A first-level "Plan" or "Tasks" is usually the title of the whole.

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { judgePassed, saysBlocked } from '../../../src/features/loop/prompts.ts';
@@ -95,4 +96,19 @@ test('only a clear verdict passes', () => {
 test('a reply is blocked only if it says so of itself', () => {
   expect(['BLOCKED no key', "I'm blocked", 'Tried.\n**Blocked:** no key'].every(saysBlocked)).toBe(true);
   expect(['Done.\n- Blocked users get a 403', 'Blocked words are hidden'].some(saysBlocked)).toBe(false);
+});
+
+test.each([
+  ['false\nrm -f missing || true', false],
+  ['false\necho one; echo two', false],
+  ['false && true\necho one; echo two', false],
+  ['true &\nwait', true],
+  ['true;\ntrue', true],
+  ['$ test 1 \\\n  -eq 2\nsome output', false],
+  ["grep -q '^  indented' <<END\n  indented\nEND", true],
+  ["grep -q '^#kept' <<END\n#kept\nEND", true],
+])('a block passes only if each of its commands does: %j', (block, passes) => {
+  const indented = `\`\`\`sh\n${block}\n\`\`\``.replace(/^/gm, '  ');
+  const [script] = parse(`## Acceptance\n- It works\n${indented}`).criteria.flatMap(({ commands }) => commands);
+  expect(spawnSync('sh', ['-c', script!]).status === 0).toBe(passes);
 });
