@@ -115,9 +115,15 @@ export function adoptEnvironments(from: string, to: string, entries: Entry[]): v
   }
 }
 
-/** Replaces a folder's path in a text, but not the start of a longer name. */
+/** Text that a path would continue, such as `src`, `..`, `~` or `$(pwd)`. A short option such as `-I` is not. */
+const ENDS_IN_PATH = /[\w.~)}]$(?<!(^|\s)-[A-Za-z])/;
+const CONTINUES_NAME = /^([\w-]|\.\w)/;
+
+/** Replaces a folder's path in a text. With `/app` as the folder, `src/app` and `/apple` are other paths, and stay. */
 export function movePaths(text: string, from: string, to: string): string {
-  return text.replaceAll(from, (found, at: number) =>
-    /^([\w-]|\.\w)/.test(text.slice(at + from.length, at + from.length + 2)) ? found : to,
-  );
+  return text.replaceAll(from, (found, at: number) => {
+    const end = at + from.length;
+    const [before, after] = [text.slice(Math.max(0, at - 3), at), text.slice(end, end + 2)];
+    return ENDS_IN_PATH.test(before) || CONTINUES_NAME.test(after) ? found : to;
+  });
 }
