@@ -67,12 +67,16 @@ export async function inWorktree(invocation: Invocation, run: () => Promise<numb
   const say = (message: Phrase): void => printError(translate(message, invocation.lang));
   const continues = invocation.has('continue') || invocation.has('resume');
   const name = invocation.text('worktree') ?? (continues ? latestName(places) : undefined);
-  // These were given for the folder that weft is about to leave.
+  // Relative paths on the command line were given for the folder that weft is about to leave, so they become absolute.
   const overrides = invocation.overrides();
   const addDirs = overrides.addDirs?.map((folder) => locate(places, folder).named);
   const { text } = invocation;
-  const schema = text('output-schema');
-  invocation.text = (flag) => (flag === 'output-schema' && schema ? locate(places, schema).named : text(flag));
+  invocation.text = (flag) => {
+    const value = text(flag);
+    // The schema may be a file or JSON text, and only a file has a path to keep.
+    const schemaFile = flag === 'output-schema' && value && locate(places, value).named;
+    return schemaFile && existsSync(schemaFile) ? schemaFile : value;
+  };
   invocation.overrides = () => ({ ...overrides, addDirs });
   if (process.env.WEFT_HOME) process.env.WEFT_HOME = places.home;
 

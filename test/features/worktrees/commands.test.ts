@@ -220,3 +220,9 @@ test('in a terminal, an apply that is answered with no changes nothing', async (
   await terminal.answer('\r');
   expect([await terminal.exited, project.read('a')]).toEqual([4, 'old\n']);
 });
+
+test('-w takes a schema that is given as JSON text', async () => {
+  const [project, scripted] = [repository({ a: 'a\n' }), await model([{ text: '7' }])];
+  const run = await project.run(['-w', '-p', 'count', '--output-schema', '{"type":"integer"}', ...scripted.flags()]);
+  expect([run.code, run.stdout]).toEqual([0, '7\n']);
+});
