@@ -21,6 +21,8 @@ const TOPIC = 'instructions';
 const RULES = 'path-rules';
 /** Of the files that one command names, and of those that it has changed, this many count as touched. */
 const MAX_COMMAND_FILES = 200;
+/** A word in which a dot or a slash follows a name. */
+const LOOKS_LIKE_PATH = /[\p{L}\p{M}\p{N}_][./]/u;
 const HEADING = "The user's instruction files, which you must follow. Where they differ, the later wins.";
 /** An agent's own folder is read as part of the folder that holds it. */
 const NOT_THE_USERS = /[\\/](node_modules|\.git|\.claude)([\\/]|$)/i;
@@ -109,7 +111,7 @@ function createInstructions(context: FeatureContext): Feature {
   function pathsOf(effect: Effect): string[] {
     if (effect.kind === 'read' || effect.kind === 'write') return [effect.path];
     if (effect.kind !== 'command') return [];
-    const words = splitWords(effect.command.replace(/[;|&<>]/g, ' ')).filter((word) => /\w[./]/.test(word));
+    const words = splitWords(effect.command.replace(/[;|&<>]/g, ' ')).filter((word) => LOOKS_LIKE_PATH.test(word));
     return words
       .slice(0, MAX_COMMAND_FILES)
       .map((word) => resolve(places.cwd, word))

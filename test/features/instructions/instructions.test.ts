@@ -196,3 +196,8 @@ test('a reload reads the files again', async () => {
   await app.send('two');
   expect(scripted.requests[1]?.raw.match(/M_[A-Z]+/g)).toEqual(['M_NEW']);
 });
+
+test('a command may name a path in any script', async () => {
+  const files = { '文档/AGENTS.md': 'M_SUB', '文档/说明.md': 'text' };
+  expect(await lastMarks(files, [call('shell', { command: 'wc 文档/说明.md' })])).toEqual(['SUB']);
+});
