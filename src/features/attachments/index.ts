@@ -16,6 +16,9 @@ import { phrase } from './phrases.ts';
 const MENTION = /(?<![\w@./-])@(?:"([^"\n]+)"|([^\s"，。、；：！？（）「」]+))/g;
 /** Lines after a path, as in `#L10-L20`, `#10` or `:10-20`. */
 const LINES = /^(.+?)(?:#L?|:(?=\d+-\d))(\d+)(?:-L?(\d+))?/;
+const FINAL_PUNCTUATION = /[.,;:!?)\]']{1,20}$/;
+/** A file's extension, and the words that follow it without a space, as they do in Chinese and Japanese. */
+const EXTENSION_AND_REST = /(\.\w+)[^\w./-].*$/;
 /** Longer text is mostly pasted material, whose `@` signs are not the user's own. They write before or after it. */
 const MAX_PROMPT_CHARS = 20_000;
 const OWN_WORDS_CHARS = 1000;
@@ -40,7 +43,7 @@ function resolve(places: Places, written: string): Mention | undefined {
     const [first, last] = [Math.min(Number(from), Number(to)), Math.max(Number(from), Number(to))];
     return { label, tool: 'read', args: { path: file, offset: first, limit: last - first + 1 } };
   }
-  for (const path of [written, written.replace(/[.,;:!?)\]']+$/, ''), written.replace(/(?<=\.\w+)[^\w./-].*$/, '')]) {
+  for (const path of [written, written.replace(FINAL_PUNCTUATION, ''), written.replace(EXTENSION_AND_REST, '$1')]) {
     const tool = path && kindOf(places, path);
     // The offset asks for a long file's text rather than its outline.
     if (tool) return { label: path, tool, args: { path, ...(tool === 'read' && { offset: 1 }) } };

@@ -48,3 +48,7 @@ test('a file that a rule denies is not attached, and the user is told', async ()
   expect(scripted.requests[0]?.raw).not.toMatch(/LOGGER|The user attached/);
   expect(JSON.stringify(events)).toContain('app.notAttached');
 });
+
+test.each(['A', '!'])('a very long word of %s after an @ does not hold up the prompt', async (character) => {
+  expect((await attached(`see @src/log.ts and @${character.repeat(300_000)}x`)).text).toContain('LOGGER');
+});
