@@ -40,11 +40,13 @@ export function addUsage(a: Usage, b: Usage): Usage {
   return { input: sum('input'), cacheRead: sum('cacheRead'), cacheWrite: sum('cacheWrite'), output: sum('output') };
 }
 
+/** A sum is unknown as soon as one of its parts is. */
+export function addCost(a: number | undefined, b: number | undefined): number | undefined {
+  return a === undefined || b === undefined ? undefined : a + b;
+}
+
 export function addSpending(a: Spending, b: Spending): Spending {
-  return {
-    usage: addUsage(a.usage, b.usage),
-    cost: a.cost === undefined || b.cost === undefined ? undefined : a.cost + b.cost,
-  };
+  return { usage: addUsage(a.usage, b.usage), cost: addCost(a.cost, b.cost) };
 }
 
 /** For a server that reports no usage, which would otherwise look free and never reach a budget. */

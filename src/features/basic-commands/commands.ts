@@ -44,7 +44,8 @@ async function reload(context: FeatureContext): Promise<void> {
   await context.reloadSettings();
   await askTrust(context);
   await context.reload();
-  // A model that was switched to stays, with any new key or address, unless the settings now name another.
+  // The model in use is kept, even one chosen with `/model`, and reconnected with any new key or address. It changes
+  // only if the settings now name another model.
   const info = configuredModel(context) === before ? context.connected?.main.info : undefined;
   await context.connect(info && { provider: info.provider, model: info.id, window: info.window });
   context.notify(phrase('slash.reloaded'));

@@ -25,7 +25,7 @@ export interface InstructionFile {
 }
 
 /** A rule that waits until one of its paths is touched. */
-export interface PathRule extends PathScope {
+interface PathRule extends PathScope {
   source: string;
   files: InstructionFile[];
 }
@@ -38,7 +38,10 @@ export interface FolderInstructions {
 class FolderReader {
   readonly #context: FeatureContext;
   readonly #folder: string;
-  /** As many characters as the window has tokens: between a quarter and a third of it, for most text. */
+  /**
+   * The most characters of one file. It equals the window's tokens, so most text fills a quarter to a third of the
+   * window.
+   */
   readonly #limit: number;
   #filesLeft = MAX_FILES;
 
@@ -92,7 +95,10 @@ class FolderReader {
     });
   }
 
-  /** The user's own files may lead anywhere. Any other arrived with a download, and must not pull in what is private. */
+  /**
+   * Where a link or an import leads. The user's own files may lead anywhere but to a secret. Any other file may come
+   * from a stranger, and must not bring private files into the prompt.
+   */
   #reach(target: string): 'within' | 'outside' | 'protected' {
     const { places, isHidden } = this.#context;
     if (this.#folder === places.home) return isSecretFile(target) ? 'protected' : 'within';

@@ -24,7 +24,10 @@ const MAX_COMMAND_FILES = 200;
 /** A word in which a dot or a slash follows a name. */
 const LOOKS_LIKE_PATH = /[\p{L}\p{M}\p{N}_][./]/u;
 const HEADING = "The user's instruction files, which you must follow. Where they differ, the later wins.";
-/** An agent's own folder is read as part of the folder that holds it. */
+/**
+ * Folders whose instruction files are not loaded as a subfolder's. Those in `.claude` are loaded with the folder that
+ * holds it.
+ */
 const NOT_THE_USERS = /[\\/](node_modules|\.git|\.claude)([\\/]|$)/i;
 
 /** A rule for certain paths that a conversation has been sent. */
@@ -33,7 +36,7 @@ interface ArrivedRule {
   source: string;
 }
 
-/** Of identical files the nearest stays, so that it keeps its say over those between. */
+/** Of identical files only the last and nearest is kept, so that it still overrides the files between them. */
 function distinct(files: InstructionFile[]): InstructionFile[] {
   return files.filter((file) => files.findLast(({ text }) => text === file.text) === file);
 }
@@ -94,7 +97,7 @@ function createInstructions(context: FeatureContext): Feature {
         folder !== places.home &&
         !NOT_THE_USERS.test(folder.slice(project.length)),
     );
-    // With a separator at its end, the path of a file does not exist.
+    // The path itself counts only if it is a folder. With a separator appended, the path of a file does not exist.
     return above.filter((folder) => folder !== path || existsSync(folder + sep)).reverse();
   }
 
@@ -184,7 +187,8 @@ function createInstructions(context: FeatureContext): Feature {
           return twin.path === file.path ? `${file.path} applies.` : `${file.path} is the same as ${twin.path}.`;
         });
         earlier.push(...files);
-        // Masked as the transcript will mask it, or the fact would never be recognised as told.
+        // The transcript stores the fact masked. Unless it is masked here too, the two would differ and it would be
+        // sent at every step.
         facts[`${TOPIC}:${key}`] = mask(`Instructions for work ${scope}:\n${lines.join('\n') || 'none any more.'}`);
       };
       for (const folder of folders) tell(folder, `under ${folder}`, filesOf([folder]));

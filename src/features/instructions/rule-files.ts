@@ -2,7 +2,9 @@
 import { globSource } from '../../host/globs.ts';
 import { fieldList, fieldSwitch, fieldText, parseMarkdown } from '../../host/markdown-files.ts';
 
-/** Each wildcard multiplies the worst time that a match can take. */
+/**
+ * Each wildcard multiplies the worst time that a match can take, so a rule with more is not matched and always applies.
+ */
 const MAX_WILDCARDS = 6;
 
 export interface PathScope {
@@ -34,7 +36,10 @@ function scopeOf(patterns: string[]): PathScope {
   return { patterns, matches: (path) => wanted.test(path) && !excepted.test(path) };
 }
 
-/** A field that starts with `*` is not valid YAML, so it arrives as written. */
+/**
+ * Drops a YAML comment. A field that starts with `*` is not valid YAML, so it arrives as plain text with its comment
+ * still in it.
+ */
 const withoutComments = (field: unknown): unknown => (typeof field === 'string' ? field.replace(/ # .*/g, '') : field);
 
 export async function readRule(text: string): Promise<Rule> {

@@ -5,6 +5,7 @@ import { parseCount } from '../../config/values.ts';
 import type { Turn } from '../../core/agent.ts';
 import { phraseOf, WeftError } from '../../core/errors.ts';
 import type { TurnResult } from '../../core/events.ts';
+import { addCost } from '../../core/ledger.ts';
 import { mapStrings, note } from '../../core/messages.ts';
 import { displayPath } from '../../host/paths.ts';
 import type { Phrase } from '../../i18n/index.ts';
@@ -25,6 +26,8 @@ const REDRAW_MS = 1000;
 
 type Choice = ReturnType<typeof modelChoice> | undefined;
 
+type HostFor = (inCopy: FeatureContext, turn: Turn) => LoopHost;
+
 interface Entrant extends Attempt {
   place: Workplace;
   /** The mission as the user gave it, with the project's own paths. */
@@ -35,7 +38,7 @@ interface Entrant extends Attempt {
   status?: TurnResult['status'];
 }
 
-/** One for each attempt. The models take turns. */
+/** The model for each attempt. With more attempts than models, the list of models is repeated. */
 async function chooseModels(context: FeatureContext, { attempts, models }: LoopRequest): Promise<Choice[]> {
   const choices = (models?.split(/[\s,，、]+/) ?? []).filter(Boolean).map((written) => modelChoice(context, written));
   if (models !== undefined && choices.length === 0)
@@ -48,7 +51,10 @@ async function chooseModels(context: FeatureContext, { attempts, models }: LoopR
   return Array.from({ length: count }, (_, index) => choices[index % choices.length]);
 }
 
-/** `recorded` are the changes that undo saw, which include files that git ignores. */
+/**
+ * Updates the attempt's diff, changed files and suspect files. `recorded` are the changes that undo saw, which include
+ * files that git ignores.
+ */
 async function measure(context: FeatureContext, entrant: Entrant, recorded: string[]): Promise<void> {
   const { cwd, project } = context.places;
   const { paths, ...diff } = await (await loadWorktrees()).countChanges(context, entrant.place.copy);
@@ -58,11 +64,7 @@ async function measure(context: FeatureContext, entrant: Entrant, recorded: stri
   entrant.suspect = suspectChanges(context.places, entrant.place.copy.files, entrant.asked, all);
 }
 
-async function play(
-  context: FeatureContext,
-  entrant: Entrant,
-  hostFor: (inCopy: FeatureContext, turn: Turn) => LoopHost,
-): Promise<void> {
+async function play(context: FeatureContext, entrant: Entrant, hostFor: HostFor): Promise<void> {
   const { number, worktree, loop, choice } = entrant;
   const inCopy = await entrant.place.open({ id: worktree, name: worktree });
   let measured = Promise.resolve();
@@ -73,7 +75,8 @@ async function play(
       if (event.type === 'notice') tell(event.phrase, event.level);
       else if (event.type === 'tool_result' && event.refused && event.brief) tell(event.brief, 'warning');
       else if (event.type === 'activity' && event.phrase && !context.terminal) tell(event.phrase);
-      // The live table shows the diff after each round. The final count reports any failure.
+      // The live table shows the diff after each round. A failure here is ignored, since the final measurement would
+      // report it.
       else if (event.type === 'turn_end' && context.terminal)
         measured = measured.then(() => measure(context, entrant, [])).catch(() => {});
     });
@@ -94,7 +97,7 @@ async function race(
   context: FeatureContext,
   entrants: Entrant[],
   stop: AbortController,
-  hostFor: Parameters<typeof play>[2],
+  hostFor: HostFor,
 ): Promise<Entrant | undefined> {
   const passed: Entrant[] = [];
   const draw = (rows = liveTable(entrants, context.t)): void => context.emit({ type: 'live', key: 'attempts', rows });
@@ -102,8 +105,7 @@ async function race(
   const unsubscribe = context.subscribe((event) => {
     if (event.type !== 'usage') return;
     const entrant = entrants.find(({ worktree }) => event.agent.startsWith(`${worktree}/`));
-    if (entrant)
-      entrant.cost = entrant.cost === undefined || event.cost === undefined ? undefined : entrant.cost + event.cost;
+    if (entrant) entrant.cost = addCost(entrant.cost, event.cost);
   });
   draw();
   await Promise.all(
@@ -154,7 +156,7 @@ export async function runAttempts(
   turn: Turn,
   mission: Mission,
   request: LoopRequest,
-  hostFor: Parameters<typeof play>[2],
+  hostFor: HostFor,
 ): Promise<LoopOutcome> {
   if (context.mode === 'plan') throw new WeftError(phrase('loop.inPlanMode'), 'usage');
   const choices = await chooseModels(context, request);

@@ -1,6 +1,7 @@
 /** What a loop says to the model and to its judge. */
 import type { Loop, Mission } from './state.ts';
 
+/** After this many rounds in a row that failed alike or changed no file, the model is told to try another approach. */
 const NEW_APPROACH_AT = 2;
 
 function task({ goal, spec }: Mission): string {
@@ -28,7 +29,10 @@ export function roundOrders({ mission, progress: { failure, rounds } }: Loop, st
     .join('\n');
 }
 
-/** A line such as "Blocked users now get a 403" is no such statement. */
+/**
+ * Whether the model says that it is blocked: the reply begins with BLOCKED, or a line with "I'm blocked", "Blocked:" or
+ * "Blocked by". A line such as "Blocked users now get a 403" does not count.
+ */
 export function saysBlocked(reply: string): boolean {
   return (
     /^\W{0,9}BLOCKED\b/.test(reply) ||

@@ -27,7 +27,10 @@ interface Round extends TurnResult {
 
 export interface LoopHost extends Scope {
   round(prompt: UserMessage): Promise<Round>;
-  /** Resolves with nothing if the gate or a person refused the command. The user's `own` is never asked about. */
+  /**
+   * Runs a check, and resolves with nothing if the gate or a person refused it. `own` marks the command that the user
+   * typed after `--until`, which needs no approval.
+   */
   check(command: string, own: boolean): Promise<{ ok: boolean; text: string } | undefined>;
   judge(task: string): Promise<TurnResult>;
   isPlanning(): boolean;
@@ -49,7 +52,7 @@ class Stop extends Error {
 }
 
 function stopUnlessFinished({ status, error, limit }: TurnResult): void {
-  // Going in circles fails the round, and the next one may do better.
+  // A round that was stopped for repeating its calls has only failed, and the next one may do better.
   if (status !== 'done' && status !== 'denied' && limit !== 'repetition') throw new Stop(status, error, 'round');
 }
 
@@ -90,7 +93,7 @@ function gist(agent: Agent, output: string): string {
     .replace(/\b\d{1,9}(\.\d{1,9})? ?m?s\b|\d\d:\d\d:\d\d|duration\w{0,9}:? [\d.]+/gi, '');
 }
 
-/** Returns whether it is time to give up. */
+/** Notes a failed round in `progress`, and returns whether it is time to give up. */
 function recordFailure(agent: Agent, progress: Progress, text: string, changedFiles: boolean): boolean {
   const last = progress.failure;
   const repeats = last && gist(agent, last.text) === gist(agent, text) ? last.repeats + 1 : 1;
@@ -99,7 +102,10 @@ function recordFailure(agent: Agent, progress: Progress, text: string, changedFi
   return idle >= MAX_IDLE || repeats >= MAX_REPEATS;
 }
 
-/** Settles the step at hand, then the goal if no step is left. Returns whether the loop is blocked. */
+/**
+ * Checks the current step after a round, and then the whole goal if no step is open. Returns whether the loop is
+ * blocked.
+ */
 async function assess(host: LoopHost, loop: Loop, index: number, round: Round): Promise<boolean> {
   const { mission, progress } = loop;
   const step = mission.steps[index];

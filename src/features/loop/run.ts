@@ -101,7 +101,10 @@ async function runCheck(
   return ran ? { ok, text } : undefined;
 }
 
-/** With `beside`, other loops run the same check at the same time, so in `auto` mode it gets this one's own loopback. */
+/**
+ * `beside` means that other attempts run the same check at the same time. In `auto` mode the check then runs in this
+ * copy's sandbox, which has its own loopback, so that their servers do not compete for a port.
+ */
 function loopHost(context: FeatureContext, turn: Turn, beside = false): LoopHost {
   const scope = { agent: context.agent, turn };
   return {

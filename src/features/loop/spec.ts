@@ -14,6 +14,7 @@ export interface Spec {
 
 type Section = 'goal' | 'steps' | 'constraints' | 'criteria' | 'other';
 
+/** The headings of each section in English, Chinese, Japanese and Portuguese, in lower case and without accents. */
 const HEADINGS: [Section, RegExp][] = [
   [
     'criteria',
@@ -29,7 +30,11 @@ const HEADINGS: [Section, RegExp][] = [
   ],
   ['goal', /^(goals?|objectives?|目[标標的]|ゴール|objetivos?|metas?)$/],
 ];
+/** A heading that is itself a step, such as "Step 2: …" or "第二步". */
 const STEP_HEADING = /^(?:(?:step|passo|etapa|步[骤驟]|ステップ|手順)\s*[\d０-９一二三四五六七八九十]|第.{1,3}步)/i;
+/**
+ * A bulleted or numbered line. It captures the indentation, the content of a `[ ]` box if there is one, and the text.
+ */
 const LIST_ITEM =
   /^(\s*)(?:[-*+]\s+|[・•①-⑳]\s*|[(（]?[\d０-９]+(?:[.)]\s+|\.(?=\p{L})|[、．）]\s*))(?:\[([ xX]?)\]\s*)?(\S.*)$/u;
 /** Front matter and comments, which a reader of the spec does not see. */
@@ -44,14 +49,19 @@ const QUOTED = /'[^']*'|"[^"]*"/g;
 /** Text that ends in a label such as "Check:". */
 const LABELLED =
   /(^|[\s(（。，、*_])(check|verify|verification|test|检查|验证|確認|検証|チェック|verificar|verificação|teste)[*_]*\s*[:：][*_\s]*$/i;
+/** Words that say a command succeeds, such as "passes", "without errors" or "exits with 0". */
 const MUST_PASS =
   /\b(pass(es|a|am|ar)?|succeeds?|successful(ly)?|green|clean(ly)?|sucesso|(no|without|sem) err[a-z]+)\b|(exits?|returns?|status|code|c[oó]digo|sai|retorna|退出|返回|終了)\D{0,20}(0\b|zero)|通[过過るり]|成功|パス|无(报错|错误)|エラーなし/i;
+/** Words that say the opposite, such as "must not", "fails" or "exits with 2". */
 const NEGATED = /\b(not|never|n[aã]o|fails?|falha)\b|n't|失[败敗]|不|ない|(exits?|code|status)\D{0,20}[1-9]/i;
 const CLAUSE_END = /[,;，、。；且]| (?:and|e) /;
 /** How many pieces of code and prose to either side of a command are read for its verdict. */
 const REACH = 21;
 
-/** Whether the prose around a command says that it passes: from its own clause on, or else before it. */
+/**
+ * Whether the prose around a command says that it passes. The first clause with a verdict decides: the command's own,
+ * then the later ones, then the earlier ones from the nearest back.
+ */
 function isSaidToPass(before: string, after: string): boolean {
   const earlier = before.split(CLAUSE_END);
   const clauses = [...`${earlier.pop()} ${after}`.split(CLAUSE_END), ...earlier.reverse()];
@@ -86,7 +96,8 @@ function commandsIn(text: string, isCriterion: boolean, isProgram: (word: string
   return pieces.filter((code, index) => {
     if (index % 2 === 0 || index === pieces.length - 1) return false;
     if (LABELLED.test(pieces[index - 1] ?? '')) return true;
-    // A first word in capitals starts a request or a query, such as `GET /health`.
+    // A command is a word with arguments, a path such as `./check.sh`, or an installed program. A first word in
+    // capitals starts a request or a query instead, such as `GET /health`.
     const runnable = /^(?![A-Z]+ )[\w./\\=:[!-]+ +[^\s=]/.test(code) || /^\.[/\\]\S+$/.test(code) || isProgram(code);
     const [before, after] = [prose(Math.max(0, index - REACH), index), prose(index + 1, index + REACH)];
     return isCriterion && runnable && (alone || isSaidToPass(before, after));
@@ -120,7 +131,10 @@ export function parseSpec(markdown: string, isProgram: (word: string) => boolean
   const tasks: Item[] = [];
   let section: Section = 'other';
   let sectionDepth = 0;
-  /** The item that further lines belong to; one made from a heading has minus its level as `indent`, and takes all that is under it. */
+  /**
+   * The item that further lines belong to. If a heading made it, `indent` is minus the heading's level, so that every
+   * line under the heading counts as indented.
+   */
   let open: { item: Item; indent: number } | undefined;
   let fence: { mark: string; isShell: boolean; indent: number; lines: string[] } | undefined;
 
@@ -145,13 +159,17 @@ export function parseSpec(markdown: string, isProgram: (word: string) => boolean
       }
       continue;
     }
+    // A rule, the underline of a heading, or the divider of a table.
     if (/^[-=*_|: ]{3,}$/.test(text)) continue;
     const [, mark, language = ''] = /^(`{3,}|~{3,})\s*([^`\s]*)$/.exec(text) ?? [];
     const [, hashes, title = ''] = /^(#{1,6})\s*(.+)$/.exec(line) ?? [];
     const [, indent = '', tick, itemText] = LIST_ITEM.exec(line) ?? [];
+    // A short line such as "Steps:" or "**Acceptance**" starts a section as a heading does.
     const label = !itemText && line === line.trimStart() && /^[^:：]{1,40}[:：]?\**$/.test(text) && sectionNamed(text);
+    // A deeper heading under a step that is itself a heading belongs to that step's text, unless it names a section.
+    const isInStep = hashes && open && open.indent < -1 && hashes.length > -open.indent && !sectionNamed(title);
     if (mark) fence = { mark, isShell: SHELL_FENCE.test(language), indent: line.search(/\S/), lines: [] };
-    else if (hashes && !(open && open.indent < -1 && hashes.length > -open.indent && !sectionNamed(title))) {
+    else if (hashes && !isInStep) {
       const named = sectionNamed(title);
       // A first-level "Plan" or "Tasks" is usually the title of the whole.
       const nested = sectionDepth > (section === 'criteria' ? 0 : 1) && hashes.length > sectionDepth;

@@ -27,7 +27,9 @@ export interface Progress {
   /** When the loop began. The undo records know what has changed since, also in a round that was killed. */
   started: number;
   passed: boolean;
-  /** It stopped for a reason of its own, or the conversation has moved on. */
+  /**
+   * The loop ended by a limit, a block or an error, or another turn has followed it. An interrupt does not set this.
+   */
   halted?: boolean;
 }
 

@@ -10,6 +10,9 @@ import { readGitFile } from '../../host/git.ts';
 import type { Places } from '../../host/paths.ts';
 import { checksOf, type Mission } from './state.ts';
 
+/**
+ * A file in a test folder, or one named like a test (`a.test.ts`, `test_a.py`, `ATest.java`) or its expected output.
+ */
 const TEST_FILE =
   /(^|\/)(tests?|specs?|__tests__|__snapshots__|e2e|testdata|fixtures)\/|(^|[/._-])(tests?|spec)[._-][^/]*$|[a-z](Tests?|Spec)\.\w+$|(^|\/)conftest\.py$|\.(t|bats|feature|snap|golden)$/;
 const TASK_FILE = /^(gnumakefile|makefile|justfile)$/i;
@@ -36,6 +39,7 @@ function isNamed(path: string, commands: string[]): boolean {
   );
 }
 
+/** Whether the file is the spec, or configures a program that one of the commands runs. */
 function setsRules(path: string, mission: Mission, commands = checksOf(mission)): boolean {
   const name = posix.basename(path);
   const configures = (command: string): boolean =>
@@ -43,17 +47,23 @@ function setsRules(path: string, mission: Mission, commands = checksOf(mission))
   return path === mission.spec?.path || commands.some(configures);
 }
 
-/** For a warning, which had better name too much. */
+/**
+ * The changed files that belong to the tests or the check. This only feeds a warning, so it errs towards naming too
+ * many.
+ */
 export function doubtfulChanges(mission: Mission, changed: string[]): string[] {
   return changed.filter((path) => TEST_FILE.test(path) || setsRules(path, mission) || isNamed(path, checksOf(mission)));
 }
 
-/** The checks, and the lines of the package scripts that they lead to; and as `recipes`, those of tasks and shell scripts. */
+/**
+ * Follows the checks to the command lines that they run. `scripts` are the checks and the package scripts that they
+ * call; `recipes` are the lines of the Makefile tasks and shell scripts that they call.
+ */
 function withTasks({ project, cwd }: Places, checks: string[]): { scripts: string[]; recipes: string[] } {
   const [scripts, all] = [new Set(checks), new Set(checks)];
   for (const command of all) {
     for (const [path, text = ''] of findRunFiles(project, cwd, [command])) {
-      // What is no file stands for a script in package.json, and its content is that script's line.
+      // A path that does not exist stands for a script in package.json, and its text is that script's command line.
       if (!existsSync(path)) for (const set of [scripts, all]) set.add(text);
       else if (/\.(ba)?sh$/.test(path)) for (const line of text.match(/^[ \t]*[^\s#].*/gm) ?? []) all.add(line.trim());
       else if (TASK_FILE.test(basename(path)))
@@ -78,8 +88,9 @@ function changesInlineTests(before: string, after: string): boolean {
 }
 
 /**
- * For the choice of a winner, so an honest attempt must not count: a new test is none of these, nor is a file that the
- * check only examines. `places` are those of the unchanged project, and `copy` is the attempt's folder.
+ * The changed files that may have made the check pass without the work. This decides the winner, so an honest attempt
+ * must have none: neither a new test nor a file that the check only examines counts. `places` are those of the
+ * unchanged project, and `copy` is the attempt's folder.
  */
 export function suspectChanges(places: Places, copy: string, mission: Mission, changed: string[]): string[] {
   const { project, cwd } = places;
@@ -88,12 +99,13 @@ export function suspectChanges(places: Places, copy: string, mission: Mission, c
   const run = findRunFiles(project, cwd, commands);
   return changed.filter((path) => {
     const full = resolve(cwd, path);
-    // The folders above the project say nothing about a file, and those above the working folder do.
+    // The path is matched from the project's root: a `tests` folder above the project must not count, but one between
+    // the root and the working folder must.
     const inProject = relative(project, full).replaceAll(sep, '/');
     const texts = (): [string, string] => [readGitFile(full, MAX_BYTES), readGitFile(join(copy, inProject), MAX_BYTES)];
     if (setsRules(path, mission, commands))
       return basename(full) !== 'package.json' || !changesOnlyDependencies(...texts());
-    // A script's imports are the code that it tests.
+    // Not every file that the check runs is part of it, since a test script also imports the code under test.
     const isScript = run.has(full) && (isNamed(path, scripts) || CHECK_SCRIPT.test(inProject));
     const isExpected = EXPECTED_OUTPUT.test(inProject) && isNamed(path, commands);
     if (TEST_FILE.test(inProject) || isScript || isExpected) return existsSync(full);

@@ -10,7 +10,10 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { shortPath } from '../../runtime/extensions.ts';
 import { phrase } from './phrases.ts';
 
-/** Commas and spaces may stand within brackets. One that is never closed takes the rest of the text. */
+/**
+ * Text in brackets, where commas and spaces do not end a rule. A bracket that is never closed takes the rest of the
+ * text.
+ */
 const BRACKETS = String.raw`\((?:[^()]|\([^()]*\))*(?:\)|.*)`;
 const ITEM = new RegExp(String.raw`(?:${BRACKETS}|[^,\n])+`, 'gs');
 const WORD = new RegExp(String.raw`(?:\s*${BRACKETS}|\S)+`, 'gs');
@@ -38,7 +41,9 @@ export async function hasLostTrust({ places, settings, overrides }: FeatureConte
   return withheld?.parts.includes(part) ?? false;
 }
 
-/** Says what the field allows, and what of it weft cannot express. */
+/**
+ * The rules of an `allowed-tools` field. It tells the user what they allow, and which of them weft cannot translate.
+ */
 export function allowedTools(
   context: FeatureContext,
   path: string,

@@ -42,7 +42,10 @@ export function summaryOf(fields: JsonObject, body: string): string {
   );
 }
 
-/** Says in one line what all the headers, by name, ask for in vain. */
+/**
+ * Reports in one line the header fields that weft ignores. `headers` are keyed by the name of their command, skill or
+ * sub-agent.
+ */
 export function mentionUnusedFields(
   { unused }: FeatureContext,
   headers: Map<string, JsonObject>,

@@ -3,10 +3,16 @@ import { mapProse } from '../../host/markdown-files.ts';
 import { quote } from '../../policy/rules.ts';
 import { splitWords } from '../../runtime/extensions.ts';
 
-/** `$5.00` and `$100` are prices. */
+/**
+ * Matches `$ARGUMENTS[1]`, `$1`, `${1:-fallback}`, `${name}`, `$name` and `$@`, each with the backslash that may escape
+ * it. `$5.00` and `$100` are prices, and do not match.
+ */
 const PLACEHOLDER =
   /(\\?)\$(?:ARGUMENTS\[(\d+)\]|(\d)(?![.,]?\d)|\{(\d):-([^}\n]{0,500})\}|\{(\w+)\}|(@|[A-Za-z_]\w*))/g;
-/** `` !`command` ``, unless it is quoted as it is here, or a fenced block that opens with `!`. */
+/**
+ * A command to run: `!` and the command in backticks, or a fenced block that opens with `!`. An example that is itself
+ * quoted in double backticks does not match.
+ */
 const INLINE_COMMAND = /(?<![^\s(*"])!`([^`\n]{1,4000})`(?! ``)|^```![ \t]*\n(.{1,4000}?)\n```/gms;
 /** Code that stands in prose without backticks: a program in quotes and braces, or an attribute. */
 const BARE_CODE = /('[^'\n]{0,200}\{[^'\n]{0,500}'|=["']\$\d["'])/;
@@ -16,6 +22,7 @@ const QUOTED_PROGRAM = /(\b(?:[gm]?awk|perl)\b[^'\n]{0,80}'[^']{0,2000}'|'\{[^'\
 /** A block that defines a function or reads its own arguments is a script, and its `$1` is its own too. */
 const SCRIPT = /^\s*(#!\/|function\s+[\w-]+\s*\{|shift\b)|\w\(\)\s*\{|\b(dirname|basename) "?\$0|\$#|\blocal \w+=/m;
 
+/** In the prose of Claude Code's files, a lone `$4` to `$9` is taken for a price. */
 const LOWEST_PRICE = 4;
 
 export interface Template {
@@ -84,7 +91,8 @@ export function fillTemplate(
 
   const numbers = new Set<number>();
   let countsOutsideCode = false;
-  // A file that takes its argument whole, and counts words nowhere else, means no placeholder by a number in a block.
+  // If a file uses `$ARGUMENTS` and has no numbered placeholder outside code, a `$1` in a code block belongs to that
+  // code.
   const takesWhole = /\$ARGUMENTS(?!\[)/.test(body);
   const isProgram = (block: string): boolean => SCRIPT.test(block) || (takesWhole && !countsOutsideCode);
   const survey = (text: string, place: Place): string => {
@@ -99,7 +107,10 @@ export function fillTemplate(
   if (body.includes('$ARGUMENTS[0]')) numbers.add(first);
   const followsOthers = (number: number): boolean =>
     Array.from({ length: number - first }, (_, at) => at + first).every((lower) => numbers.has(lower));
-  /** A number belongs to the code unless all before it are used too. In prose, a lone high number is a price. */
+  /**
+   * In code, a number is a placeholder only if the file takes arguments and uses all lower numbers too. In prose, a
+   * lone high number is a price.
+   */
   function isPlaceholder(number: number, place: Place): boolean {
     if (place === 'code') return Boolean(takesArguments || countsOutsideCode) && followsOthers(number);
     if (place === 'prose' && first === 0) return number < LOWEST_PRICE || followsOthers(number);

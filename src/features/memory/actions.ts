@@ -42,7 +42,7 @@ async function loadMasked(context: FeatureContext): Promise<Memory[]> {
   return memories;
 }
 
-/** Characters, for `MEMORY.md` and again for each recall. */
+/** How many characters `MEMORY.md` may take in a request. The memories recalled for a prompt may take as many again. */
 function budget(context: FeatureContext): number {
   return Math.min(4000, Math.floor(context.agent.model.info.window / 8));
 }

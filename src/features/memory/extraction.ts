@@ -42,6 +42,7 @@ export async function extractMemories(
     .flatMap(({ text, type, scope: named, replaces }): NewMemory[] => {
       if (typeof text !== 'string' || !text.trim() || text.length > MAX_MEMORY_CHARS) return [];
       const scope = named === 'global' ? 'global' : 'project';
+      // Only a saved memory that applies wherever the new one would can make it redundant, or be replaced by it.
       const reaching = saved.filter((memory) => scope === 'project' || memory.scope === 'global');
       const gist = essence(text);
       if (reaching.some((memory) => essence(memory.text) === gist)) return [];

@@ -27,10 +27,13 @@ export interface MemoryHost {
 const FORMAT_VERSION = 1;
 const HEADER = /^\s*---[ \t]*\n(\s*(?:[\w-]+:|#).*?\n)?---[ \t]*(?:\n|$)/s;
 const TYPE = /^([ \t]*type:[ \t]*["']?)(\w*)/im;
-/** Of a longer file only the start is read. */
+/** The buffer that each memory is read into. Of a longer file only the start is read. */
 const scratch = Buffer.allocUnsafe(16_384);
 
-/** A repository arrives with a download, so its links must not lead to what is private. */
+/**
+ * A repository may come from anyone, so a link among its memories must not lead outside the project, into `.git`, or to
+ * a file that the model may not read.
+ */
 export function isSafe({ places, isHidden }: MemoryHost, scope: MemoryScope, path: string): boolean {
   if (scope !== 'repo') return true;
   const real = realPath(path);
@@ -54,7 +57,7 @@ export function filesOf(host: MemoryHost, scope: MemoryScope, names: RegExp): { 
     .map(({ name }) => ({ name, path: folder + sep + name }));
 }
 
-/** Reads two plain fields by pattern: a YAML parser would take most of the time that thousands of files may. */
+/** Reads the header's `type` and `description` by pattern, because a YAML parser is too slow for thousands of files. */
 function parse(content: string): Pick<Memory, 'type' | 'text'> {
   const header = HEADER.exec(content);
   const fields = header?.[1] ?? '';
@@ -63,7 +66,7 @@ function parse(content: string): Pick<Memory, 'type' | 'text'> {
   return { type: TYPES.find((known) => known === type) ?? 'project', text };
 }
 
-/** The file that takes the place of `before`, with the header fields that a person gave it. */
+/** The content of a memory's file. If it replaces the content `before`, the other fields of that header are kept. */
 export function format({ type, text }: Memory, before = ''): string {
   const fields = HEADER.exec(before)?.[1] ?? `version: ${FORMAT_VERSION}\n`;
   return `---\n${TYPE.test(fields) ? fields.replace(TYPE, `$1${type}`) : `type: ${type}\n${fields}`}---\n\n${text}\n`;

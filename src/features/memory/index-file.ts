@@ -12,7 +12,10 @@ const MAX_BYTES = 8_000_000;
 const indexPath = (host: MemoryHost, scope: MemoryScope): string | undefined =>
   filesOf(host, scope, /^memory\.md$/i)[0]?.path;
 
-/** What people wrote, nearest first. weft's own links are left out, as recall brings those. */
+/**
+ * The text that people wrote in the `MEMORY.md` files, nearest scope first. The links that weft added are left out,
+ * since the memories themselves are recalled.
+ */
 export async function loadIndexNotes(host: MemoryHost): Promise<string> {
   const paths = SCOPES.flatMap((scope) => indexPath(host, scope) ?? []);
   const texts = await Promise.all(paths.map((path) => readText(path, MAX_BYTES)));
@@ -22,7 +25,10 @@ export async function loadIndexNotes(host: MemoryHost): Promise<string> {
     .join('\n\n');
 }
 
-/** A line that says more than the link keeps its words. */
+/**
+ * Removes the link from a line. A line that held only the link is removed; any other keeps its words, with the link's
+ * text.
+ */
 function unlink(line: string, target: string): string {
   const end = line.indexOf(target);
   const start = line.lastIndexOf('[', end);

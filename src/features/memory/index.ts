@@ -108,7 +108,7 @@ function learning(context: FeatureContext): Feature {
         words.length < SHORTEST_LESSON_CHARS
       )
         return;
-      // Nobody asked for this request, so its failure is nothing to report.
+      // The user did not ask for this request, so its failure is not reported.
       background = background.then(async () => (await load()).learnFrom(context, words, stop.signal)).catch(() => {});
     },
     async close() {

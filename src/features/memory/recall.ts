@@ -6,7 +6,7 @@ import type { Memory } from './files.ts';
 
 const MAX_CANDIDATES = 60;
 const MAX_CHOSEN = 8;
-/** The best word matches go whatever the model chooses. */
+/** This many of the best word matches are sent even if the model does not choose them. */
 const SURE_MATCHES = 2;
 const SUMMARY_CHARS = 160;
 const REQUEST_CHARS = 2000;
@@ -33,7 +33,7 @@ export function withinBudget(memories: Memory[], chars: number): Memory[] {
   });
 }
 
-/** Nothing if the model fails, is slow or does not answer with a list. */
+/** The candidates that the model finds relevant. Nothing if it fails, is slow or does not answer with a list. */
 async function chooseByMeaning(
   model: Model,
   candidates: Memory[],
@@ -54,7 +54,7 @@ async function chooseByMeaning(
   return list ? (list.match(/\d+/g) ?? []).flatMap((number) => candidates[Number(number) - 1] ?? []) : undefined;
 }
 
-/** A memory that would crowd out the others, or never fit, goes as its start and its path. */
+/** Cuts a long memory to its start and its path, so that it does not use up the whole budget. */
 function shortened(memory: Memory, chars: number): Memory {
   const { text, path } = memory;
   return text.length <= chars
@@ -75,7 +75,7 @@ export async function recall(
       some.map((memory) => shortened(memory, budget / 2)),
       budget,
     );
-  // No line is shorter than ten characters, so thousands need not be measured.
+  // A memory's line has at least ten characters, so this many cannot all fit and need not be measured.
   const whole = memories.length * 10 > budget ? [] : fitting(memories);
   if (whole.length === memories.length) return whole;
   const matches = searchMemories(memories, request);

@@ -47,7 +47,7 @@ function rulesOf(context: FeatureContext, file: ClaudeSettings, list: keyof Clau
   return rules;
 }
 
-/** Also names whatever in the files is not used. */
+/** The rules of all of Claude Code's settings files. It also reports whatever in those files weft does not use. */
 export function claudeRules(context: FeatureContext): ClaudeRules {
   const { settings, places, unused } = context;
   for (const file of settings.claude) {
@@ -60,7 +60,8 @@ export function claudeRules(context: FeatureContext): ClaudeRules {
     else if (otherKeys.length > 0 && !isUsers(context, file)) unused.mention(notUsed(otherKeys));
   }
   const gather = (list: keyof ClaudeRules): Rule[] => settings.claude.flatMap((file) => rulesOf(context, file, list));
-  // The rulebook does the same for every deny rule.
+  // In a copy of the project, an ask rule must cover both the copy and the original. The rulebook sees to that for deny
+  // rules.
   const ask = gather('ask').flatMap((rule) => onBothSides(places, rule));
   return { deny: gather('deny'), ask, allow: gather('allow') };
 }
@@ -83,7 +84,9 @@ async function applyAskRules(context: FeatureContext, ask: Rule[], prepared: Pre
   return withEffect(prepared, { kind: 'consent', reason: phrase('others.askRule', { rule }), always: true });
 }
 
-/** What the rules may call the sub-agent that a call starts, by weft's name for it and by Claude Code's. */
+/**
+ * One effect for each name under which a rule may refer to the sub-agent that a call starts: weft's, and Claude Code's.
+ */
 function agentEffects({ name, args }: ToolCall): (Effect & { kind: 'opaque' })[] {
   if (name !== 'agent' || args.apply) return [];
   return namesOfSubagent(String(args.name ?? '')).map((one) => ({
@@ -99,7 +102,8 @@ export async function applyRules(
   { ask, deny }: ClaudeRules,
   prepared: Prepared,
 ): Promise<Prepared> {
-  // Hooks would take such an effect for the tool's name, so only a call that will not run gets one.
+  // The gate refuses a call with this effect. Other calls do not get one, because the user's hooks would take the
+  // effect's name for the tool's.
   const denied = agentEffects(prepared.call).find(({ name }) => deny.some((rule) => namesTool(rule, name)));
   if (denied) return withEffect(prepared, denied);
   return ask.length > 0 ? applyAskRules(context, ask, prepared) : prepared;

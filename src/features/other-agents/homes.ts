@@ -21,5 +21,5 @@ export function homesOf({
   };
 }
 
-/** Its presence means that the import has been offered. */
+/** The file whose presence means that the import has been offered. */
 export const offerRecord = ({ places }: Pick<Surroundings, 'places'>): string => join(places.home, 'import.json');

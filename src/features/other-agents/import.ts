@@ -25,6 +25,9 @@ interface Offer {
 
 const destination = ({ places }: FeatureContext, name: string): string => join(places.home, 'rules', name);
 
+/** Two entries with the same target are the same server. */
+const targetOf = (entry: unknown): string => JSON.stringify(entry, ['command', 'args', 'url']);
+
 function describe({ places, t }: FeatureContext, finding: Finding): string {
   const path = shortPath(places, finding.source);
   if (finding.kind === 'instructions') return t(phrase('import.instructions', { path }));
@@ -50,13 +53,11 @@ async function findOffer(context: FeatureContext): Promise<Offer> {
         finding[list].some((rule) => !permissions[list]?.includes(rule)),
       );
     const { name, entry, source } = finding;
-    if (!servers.has(name)) return servers.set(name, entry);
-    if (
-      JSON.stringify(servers.get(name), ['command', 'args', 'url']) !==
-      JSON.stringify(entry, ['command', 'args', 'url'])
-    )
+    const isNew = !servers.has(name);
+    if (isNew) servers.set(name, entry);
+    else if (targetOf(servers.get(name)) !== targetOf(entry))
       remarks.push(phrase('import.nameTaken', { name, path: shortPath(context.places, source) }));
-    return false;
+    return isNew;
   });
   const intro = findings.length > 0 ? [context.t(phrase('import.intro'))] : [];
   const lines = [...intro, ...findings.map((finding) => describe(context, finding)), ...remarks.map(context.t)];
@@ -76,7 +77,10 @@ async function copyOne(context: FeatureContext, finding: Finding): Promise<void>
   await updateSettings(path, changes);
 }
 
-/** One that cannot be copied is named, and the others go on. Returns whether all were copied. */
+/**
+ * Copies the findings. One that cannot be copied is reported, and does not stop the others. Returns whether all were
+ * copied.
+ */
 async function copy(context: FeatureContext, findings: Finding[]): Promise<boolean> {
   let count = 0;
   for (const finding of findings) {
@@ -135,7 +139,7 @@ function recordOffer(context: FeatureContext): void {
   attempt(() => replacePrivateFile(offerRecord(context), '{ "version": 1 }\n'));
 }
 
-/** The offer of the first run. */
+/** Offers the import once, the first time that weft starts in a terminal. */
 export async function offerImport(context: FeatureContext, dialogs: Dialogs): Promise<void> {
   const { findings, text } = await findOffer(context);
   if (findings.length > 0) {

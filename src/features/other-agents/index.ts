@@ -19,7 +19,10 @@ const NOT_READ =
 const READ_IN_ROOT_ALONE = ['.claude/agents', '.claude/commands', '.claude/skills', '.mcp.json', '.cursor/mcp.json'];
 const NO_RULES: ClaudeRules = { allow: [], ask: [], deny: [] };
 
-/** Codex's settings are read only for their servers, and then they are one of the project's parts. */
+/**
+ * The files of other agents in the project that weft does not read. Codex's settings are left out if they name MCP
+ * servers, since weft reads those and lists the file among the parts that need trust.
+ */
 function filesNotRead({ places: { project, cwd, userHome }, settings }: FeatureContext): string[] {
   const find = new Finder();
   const paths = [
@@ -56,23 +59,20 @@ function createOtherAgents(context: FeatureContext): Feature {
       await load();
     },
     reload: load,
+    // Only ask rules, and rules that name a sub-agent, need work here. The rulebook applies all others.
     vetCall: ({ typedByUser }, prepared) =>
       typedByUser || (prepared.call.name === 'agent' ? rules === NO_RULES : rules.ask.length === 0)
         ? prepared
         : import('./claude.ts').then(({ applyRules }) => applyRules(context, rules, prepared)),
     status: () =>
       context.settings.claude.flatMap(({ path, deny, ask, grants }): Loaded[] =>
-        Object.entries({ deny, ask, allow: grants?.allow ?? [] })
-          .map(
-            ([list, written]) =>
-              [
-                list,
-                written.filter((one) => rules[list as keyof ClaudeRules].some(({ text }) => text === one)),
-              ] as const,
-          )
-          .flatMap(([list, used]) =>
-            used.length > 0 ? { kind: phrase('others.status'), name: list, source: path, detail: used.join(', ') } : [],
-          ),
+        (['deny', 'ask', 'allow'] as const).flatMap((list) => {
+          const written = { deny, ask, allow: grants?.allow ?? [] }[list];
+          const used = written.filter((one) => rules[list].some(({ text }) => text === one));
+          return used.length > 0
+            ? { kind: phrase('others.status'), name: list, source: path, detail: used.join(', ') }
+            : [];
+        }),
       ),
   };
 }

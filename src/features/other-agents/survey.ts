@@ -58,7 +58,7 @@ class Survey {
     this.#context = context;
   }
 
-  /** A file that cannot be read is named, and costs nothing else. */
+  /** Passes the file's text to `use`. A file that cannot be read is reported, and the survey goes on. */
   async file(path: string, use: (text: string, source: string) => unknown): Promise<void> {
     const source = this.find.one(dirname(path), basename(path));
     try {
@@ -109,14 +109,13 @@ class Survey {
   }
 
   rules(source: string, written: WrittenRules, translate: (rule: string, restricts: boolean) => string[]): void {
-    const lost: string[] = [];
-    const translated = (list: keyof WrittenRules): string[] =>
+    const lost = (written.ask ?? []).map((rule) => `ask ${rule}`);
+    const translated = (list: 'allow' | 'deny'): string[] =>
       (written[list] ?? []).flatMap((rule) => {
-        const rules = list === 'ask' ? [] : translate(rule, list === 'deny').filter((one) => parseRule(one));
+        const rules = translate(rule, list === 'deny').filter((one) => parseRule(one));
         if (rules.length === 0) lost.push(`${list} ${rule}`);
         return rules;
       });
-    translated('ask');
     // weft's settings have no ask rules, so an allow rule that one of them narrows would allow too much.
     const program = (rule: string): string => rule.replace(/ .*/s, '');
     const asked = (written.ask ?? []).flatMap((rule) => translate(rule, true)).map(program);
@@ -153,7 +152,7 @@ async function claudeCode(survey: Survey, home: string, state: string, project: 
   await survey.file(join(home, 'settings.json'), async (_text, source) => {
     const { deny, grants: { allow, ...others } = {}, otherKeys, problem } = await readClaudeSettings(source);
     if (problem) throw new WeftError(problem);
-    // Its ask rules are read in place.
+    // Its ask rules are not copied, because weft applies them straight from this file.
     survey.rules(source, { allow, deny }, (rule, restricts) => translateRule(rule, restricts, home));
     survey.notCopied(source, [...Object.keys(others), ...otherKeys]);
   });

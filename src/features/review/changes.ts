@@ -38,7 +38,10 @@ export interface Changes {
 
 type Git = (args: string[], tolerated?: number[]) => Promise<Buffer>;
 
-/** For a branch, the commit at which this one left it. Before the first commit, the empty tree. */
+/**
+ * The commit to compare with. Without a `base` it is HEAD, or the empty tree before the first commit. With one it is
+ * the commit at which HEAD's branch left `base`.
+ */
 async function startingPoint(git: Git, base: string): Promise<string> {
   const answer = async (...args: string[]): Promise<string> => (await git(args, [1])).toString().trim();
   const commit = (name: string): Promise<string> =>
@@ -63,7 +66,10 @@ function unquoted(name: string): string {
     );
 }
 
-/** `names` end with the file's present one. Unless it was renamed, a patch's first line holds that name twice. */
+/**
+ * Reads a patch's header. `names` holds the file's name, or the old and the new one after a rename. Without a rename
+ * the first line is `a/NAME b/NAME`, so its second half is the name, even if that has spaces.
+ */
 function headerOf(patch: string): { names: string[]; state: string } {
   const header = patch.split(/\n(?:@@|---) /, 1)[0] ?? '';
   const [first = ''] = header.split('\n', 1);
@@ -73,7 +79,7 @@ function headerOf(patch: string): { names: string[]; state: string } {
   return { names: [unquoted(first.slice((first.length + 1) / 2)).slice('b/'.length)], state };
 }
 
-/** Nothing for a patch of a file that is not text. */
+/** A patch's lines, each new or unchanged one with its number in the new file. Nothing if the file is not text. */
 async function numbered(patch: Buffer): Promise<string[] | undefined> {
   const start = patch.indexOf('\n@@ ');
   if (start < 0) return patch.includes('\nBinary files ') ? undefined : [];

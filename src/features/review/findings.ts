@@ -15,6 +15,7 @@ export const ANSWER_FORM = `Answer with one line for each finding, and nothing e
 SEVERITY FILE:LINE what is wrong, and when it shows
 SEVERITY is high (wrong results, lost data, a security hole), medium or low. LINE is the number in the new file. If you find nothing, answer NO FINDINGS.`;
 
+/** The words that models use for each severity. */
 const WORDS = {
   high: 'high|critical|blocker|major|error|p0|p1|高|严重|重大|alta|crítica',
   medium: 'medium|moderate|warning|p2|中|média',
@@ -27,7 +28,11 @@ const SEVERITY = String.raw`(?:severity\W{1,4})?(?<word>${Object.values(WORDS).j
 const LINE = String.raw`(?:[:：]L?|#L|\x60?,? \(?lines? )(?<line>\d+)(?:[-–:]L?\d+)?`;
 const FILE = String.raw`(?<file>[^\s*\x60(]{1,300}?)`;
 const MESSAGE = String.raw`(?:[\s*\x60\])]*[\s:：,，|—–-]+(?<message>.*?)[ |]{0,3}|[*\x60\])]*)$`;
-/** The orders in which models put the parts. A finding without a severity has that of the heading above it. */
+/**
+ * The orders in which models put the parts, tried in turn: "high a.ts:3 message", "high message (a.ts:3)", a file name
+ * with spaces, a file without a line, "a.ts:3 [high] message", and "a.ts:3 message". The last takes its severity from
+ * the heading above it.
+ */
 const FORMS = [
   `${SEVERITY}${GAP}${FILE}${LINE}${MESSAGE}`,
   String.raw`${SEVERITY}[\s*\]):|—–-]{1,8}(?<message>(?:(?!:\d).){1,300}?)\** (?:\(|(?:[—–-]|in|at) )\x60?${FILE}${LINE}\x60?\)?\W?$`,

@@ -10,11 +10,14 @@ import { ANSWER_FORM, type Finding, inOrder, readAnswer, SEVERITIES } from './fi
 import { splitChanges } from './parts.ts';
 import { phrase } from './phrases.ts';
 
-/** A part takes about a quarter of the window, and less of a large one, since attention fades before room does. */
+/**
+ * A part has at most as many characters as the window has tokens, which fills about a quarter of it. This limit applies
+ * to large windows, since a model overlooks more in a long text.
+ */
 const MAX_PART_CHARS = 80_000;
 const MAX_PARTS = 200;
 
-/** Scripts get the further fields in the `result` event. */
+/** The fields that it adds to a turn's result also appear in the `result` event, for scripts. */
 interface Review extends TurnResult {
   findings: Finding[];
   /** Changed files that no reviewer saw, or saw only in part. */

@@ -34,7 +34,7 @@ function createScripting(context: FeatureContext): Feature {
       const appended = appendSystemPrompt && context.mask(appendSystemPrompt);
       // A resumed conversation keeps its system prompt, and so gets the text as a message.
       if (appended && prefix && !prefix.system.includes(appended)) facts['appended-prompt'] = appended;
-      // As a message, so that it reaches no sub-agent through the system prompt.
+      // The schema is sent as a message, because sub-agents inherit the system prompt and must not follow it.
       if (outputSchema && prefix && !parent)
         facts['output-schema'] = context.mask(
           `Your final reply must be only one JSON value that fits this JSON Schema: ${JSON.stringify(outputSchema)}`,

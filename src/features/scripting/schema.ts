@@ -14,7 +14,7 @@ const INNER: Schema = { $ref: '#' };
 const oneOrList = (item: Schema): Schema => ({ if: { type: 'array' }, else: item, items: item });
 const each = (keys: string[], form: Schema): Record<string, Schema> =>
   Object.fromEntries(keys.map((key) => [key, form]));
-/** The forms of the common keywords, which the validator takes for granted. */
+/** The form that each common keyword's value must have. The validator does not check a schema, so this does. */
 const KEYWORDS: Record<string, Schema> = {
   type: oneOrList(TYPE),
   items: oneOrList(INNER),

@@ -38,7 +38,10 @@ export function rememberSetup(context: FeatureContext): void {
   if (JSON.stringify(setup) !== JSON.stringify(session.state('setup'))) session.setState('setup', setup);
 }
 
-/** Logs the results that a request would otherwise have to make up for the calls that a kill cut short. */
+/**
+ * If weft was killed during a reply's calls, some have no result. This logs a result for each, so that later requests
+ * need not make one up.
+ */
 function closeOpenCalls(session: Session): void {
   const step = session.messages.slice(session.messages.findLastIndex(({ role }) => role === 'assistant'));
   const [reply] = step;
@@ -47,6 +50,7 @@ function closeOpenCalls(session: Session): void {
     if (message.role === 'tool' && !step.includes(message)) session.append(message);
 }
 
+/** Returns to the session's model, unless a flag or the environment asks for another. */
 async function reconnect(
   context: FeatureContext,
   { provider, model, host }: Setup,
@@ -87,7 +91,8 @@ export async function openSession(context: FeatureContext, id?: string): Promise
   const setup = session.state<Setup>('setup');
   if (setup) {
     const { overrides } = context;
-    // The flag speaks for the session that weft was started with, not for one that is picked later.
+    // `--mode` applies to the session that weft was started with, not to one that is picked later. Otherwise the stored
+    // mode is restored only if it is stricter than the current one.
     const modeChosen = overrides.mode && !context.session.started;
     if (!modeChosen && MODES.includes(setup.mode) && MODES.indexOf(setup.mode) < MODES.indexOf(context.mode))
       context.setMode(setup.mode);

@@ -15,7 +15,7 @@ export interface SkillInUse {
 
 const inUse = ({ transcript }: Agent): SkillInUse[] => transcript.state<SkillInUse[]>(STATE) ?? [];
 
-/** The latest skills keep their text as far as there is room, and the others only their place. */
+/** The latest skills keep their text as far as there is room. The others keep only their name and path. */
 function fitted(skills: SkillInUse[], window: number): SkillInUse[] {
   let room = Math.min(MAX_CHARS, window * SHARE_OF_WINDOW * 4);
   return skills

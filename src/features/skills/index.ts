@@ -25,7 +25,8 @@ function createSkills(context: FeatureContext): Feature {
     const folders = extensionFolders(context, 'skills');
     const found = await loadSkills(context, folders);
     byRealPath = new Map(found.map((skill) => [realPath(skill.path), skill]));
-    // A skill that is a link may lie anywhere, but a project's link opens nothing outside the project.
+    // The model may read the user's own skills wherever their links lead. A project's link must not give access to
+    // anything outside the project.
     const own = (folder: string): boolean => !belongsToProject(context.places, folder);
     const roots = folders.filter(own).map((folder) => realPath(folder));
     const linked = found
@@ -42,7 +43,8 @@ function createSkills(context: FeatureContext): Feature {
     reload() {
       known = undefined;
     },
-    // A resumed conversation asks for no prompt, but still reads its skills.
+    // A resumed conversation does not call `prompt`, but the skills must still be loaded so that the model may read
+    // their files.
     turnStart: async () => void (await allSkills()),
     async prompt() {
       const budget = Math.min(MAX_LIST_CHARS, (context.connected?.main.info.window ?? Infinity) * SHARE_OF_WINDOW * 4);

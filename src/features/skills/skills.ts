@@ -27,7 +27,7 @@ export interface Skill {
   grant: Grant | undefined;
 }
 
-/** The path that a file outside any skill needs in order to be one, if it seems to be meant as one. */
+/** For a stray file that seems to be meant as a skill: the path that it must have to be one. */
 function meantAs(path: string, depth: number): string | undefined {
   const name = basename(path).toLowerCase();
   if (depth > 1) return gistOf(name) === 'skill.md' ? join(dirname(path), 'SKILL.md') : undefined;
@@ -111,7 +111,10 @@ export function skillsPrompt(skills: Skill[], folders: string[], cwd: string, bu
   ].join('\n');
 }
 
-/** What a model that reads the file itself must know to follow it. The text stays as it is, so that it can be edited. */
+/**
+ * A note for a model that reads a skill's file, explaining its placeholders. They are not filled in, so that the model
+ * can still edit the file.
+ */
 export function readingAid({ path }: Skill, text: string): string {
   const aids = [
     /\$\{?CLAUDE_SKILL_DIR/.test(text) && `CLAUDE_SKILL_DIR stands for ${dirname(path)}; write that path out.`,

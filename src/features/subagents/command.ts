@@ -6,17 +6,16 @@ import type { FeatureContext } from '../../runtime/context.ts';
 import { LogReader } from '../../session/reader.ts';
 import type { Definition } from './definitions.ts';
 import { phrase } from './phrases.ts';
-import { rowOf } from './rows.ts';
+import { firstLine, rowOf } from './rows.ts';
 import type { Member, Team } from './team.ts';
 
 const LINE_CHARS = 160;
 
 /** All that was said, with one line for each call and each result. */
 function linesOf(message: Message): string[] {
-  const brief = (text: string): string => text.trim().slice(0, LINE_CHARS).split('\n', 1)[0]?.toWellFormed() ?? '';
-  if (message.role === 'tool') return [`    ${brief(message.output)}`];
+  if (message.role === 'tool') return [`    ${firstLine(message.output, LINE_CHARS)}`];
   if (message.role === 'user') return message.note ? [] : [`> ${message.text}`];
-  const calls = callsOf(message).map(({ name, args }) => `· ${name} ${brief(JSON.stringify(args))}`);
+  const calls = callsOf(message).map(({ name, args }) => `· ${name} ${firstLine(JSON.stringify(args), LINE_CHARS)}`);
   return [textOf(message).trim(), ...calls].filter(Boolean);
 }
 
@@ -41,6 +40,7 @@ export async function agentsCommand(
   definitions: Definition[],
   argument: string,
 ): Promise<void> {
+  // The verb is optional: `2` reads that sub-agent, `2 stop` stops it, and `2 TEXT` steers it.
   const [, verb, which = '', text = ''] = /^(?:(read|steer|stop)(?:\s+|$))?(\S*)\s*(.*)$/s.exec(argument.trim()) ?? [];
   if (!verb && (!which || which === 'list')) return list(context, team, definitions);
   if (verb === 'stop' && which === 'all') return team.stopAll();

@@ -21,7 +21,7 @@ export interface Summary {
 
 export function newConversation({ places, session, mask }: FeatureContext): Session {
   const projectData = subagentData(places.projectData, session.id);
-  // Without a stored parent, nobody could find this one again.
+  // If the parent's session is not stored, nobody could find this conversation again, so it is not stored either.
   return new Session({ ...places, projectData }, mask, { unsaved: session.unsaved || !session.started });
 }
 
@@ -29,7 +29,9 @@ export function saveSummary(conversation: Session, summary: Summary): void {
   conversation.setState(STATE_KEY, { ...summary, task: summary.task.slice(0, 200) });
 }
 
-/** The sub-agents of this conversation's earlier runs. One that never ended was stopped with its weft. */
+/**
+ * The sub-agents of this conversation's earlier runs. One that was still at work when weft exited counts as stopped.
+ */
 export function storedSubagents({ places, session }: FeatureContext): { summary: Summary; path: string }[] {
   return [...storedSessions(subagentData(places.projectData, session.id))].flatMap(({ path }) => {
     const summary = LogReader.read(path, (log) => log.project().state.get(STATE_KEY) as Summary | undefined);

@@ -14,6 +14,7 @@ const MAX_DESCRIPTION_CHARS = 400;
 /** The header fields that weft reads, and those that change nothing about a sub-agent's work. */
 const KNOWN_FIELD =
   /^(name|description|tools|allowed-tools|disallowed(Tools|-tools)|model|permissionMode|background|isolation|color|version|author)$/;
+/** A sub-agent whose file names only these tools is read-only. */
 const READERS = ['read', 'list', 'glob', 'grep', 'web_fetch', 'web_search', 'todo', 'ask', 'NotebookRead'];
 
 export interface Definition {
@@ -31,7 +32,7 @@ export interface Definition {
   source?: string;
 }
 
-export const BUILT_IN: Definition[] = [
+const BUILT_IN: Definition[] = [
   {
     name: 'explorer',
     description: 'Searches the project on the fast model, read-only.',
@@ -49,7 +50,10 @@ export const BUILT_IN: Definition[] = [
   },
 ];
 
-/** A list, or names parted by commas or spaces. What follows a name in brackets is not a limit that weft keeps. */
+/**
+ * Reads a YAML list, or names separated by commas or spaces. A pattern in brackets, as in `Bash(git:*)`, is dropped,
+ * since weft limits a sub-agent only by tool. Nothing means that there is no limit.
+ */
 function toolNames(value: unknown): string[] | undefined {
   if (value === undefined || value === null || value === '') return undefined;
   const written = [value]
@@ -72,7 +76,7 @@ export function namesTool(names: string[], tool: string): boolean {
   );
 }
 
-/** People also write the field under the name that it has in a skill. */
+/** `allowed-tools` is the field's name in a skill, and people use it for sub-agents too. */
 const toolsField = (fields: JsonObject): unknown => fields.tools ?? fields['allowed-tools'];
 
 function define(path: string, fields: JsonObject, body: string): Definition {

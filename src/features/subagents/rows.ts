@@ -6,17 +6,20 @@ import type { Member } from './team.ts';
 const MAX_LIVE_ROWS = 9;
 const SUBJECT_CHARS = 80;
 
+export function firstLine(text: string, maxChars: number): string {
+  return text.trim().slice(0, maxChars).split('\n', 1)[0]?.toWellFormed() ?? '';
+}
+
 /** Such as `2 explorer · working · step 3 · $0.0120 · Find the parser · grep parse`. */
 export function rowOf({ summary: { number, name, state, steps, cost, task }, active }: Member, t: Translator): string {
-  const brief = (text: string): string => text.trim().slice(0, SUBJECT_CHARS).split('\n', 1)[0]?.toWellFormed() ?? '';
   const figures =
     steps > 0 ? [t(phrase('agent.step', { step: steps })), cost === undefined ? '' : formatCost(cost)] : [];
   const cells = [
     `${number} ${name}`,
     t(phrase(`agent.state.${state}`)),
     ...figures,
-    brief(task),
-    brief(active?.doing ?? ''),
+    firstLine(task, SUBJECT_CHARS),
+    firstLine(active?.doing ?? '', SUBJECT_CHARS),
   ];
   return cells.filter(Boolean).join(' · ');
 }

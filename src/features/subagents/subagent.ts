@@ -42,7 +42,10 @@ function mayUse({ tools, withheld = [] }: Partial<Definition> = {}, name: string
   return !tools || namesTool(tools, name) || (name === MCP_GATEWAY && tools.some((one) => one.startsWith('mcp__')));
 }
 
-/** A model may call a tool that it was not offered, also by way of another tool. */
+/**
+ * Refuses the tools that the sub-agent may not use. A model can call a tool that it was not offered, directly or
+ * through the MCP gateway.
+ */
 function toolLimits(definition: Definition | undefined): Hooks {
   function check(name: string): void {
     if (!mayUse(definition, name))
@@ -81,7 +84,10 @@ function readOnlyGate(parent: Gate, sandbox: Sandbox): Gate {
   };
 }
 
-/** Claude Code's words for a size of model mean the nearest that this provider has. */
+/**
+ * The model that a definition asks for. Claude Code's `haiku`, `sonnet` and `opus` mean the nearest model of the
+ * current provider.
+ */
 async function chooseModel(
   context: FeatureContext,
   { model: written = 'inherit', source = '' }: Partial<Definition> = {},
@@ -101,7 +107,10 @@ async function chooseModel(
   return !model || id.includes(word) ? 'main' : (await context.models.open({ provider, model })).main;
 }
 
-/** A misspelt name would otherwise take a tool away, or leave it, without a word. An MCP server may still be starting. */
+/**
+ * Reports the tool names that match no tool, since a misspelling would silently take a tool away or leave it available.
+ * MCP tools are not checked, because their server may still be starting.
+ */
 function mentionUnknownTools({ places, unused }: FeatureContext, offered: string[], definition?: Definition): void {
   const { source, tools = [], withheld = [] } = definition ?? {};
   const unknown = [...tools, ...withheld].filter(

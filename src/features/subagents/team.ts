@@ -1,10 +1,11 @@
-/** All the sub-agents of one weft: their queue, their state, and the way that their answers take. */
+/** Queues and runs the sub-agents of one weft, tracks their state, and delivers their answers. */
 
 import pLimit from 'p-limit';
 import { untilAborted } from '../../core/abort.ts';
 import { type Agent, countingWith, type Scope, type Turn } from '../../core/agent.ts';
 import { attempt, phraseOf } from '../../core/errors.ts';
 import type { Emit, TurnResult } from '../../core/events.ts';
+import { addCost } from '../../core/ledger.ts';
 import { runTurn } from '../../core/loop.ts';
 import { note } from '../../core/messages.ts';
 import type { ToolOutput } from '../../core/tool.ts';
@@ -23,7 +24,7 @@ export interface Member {
   summary: Summary;
   /** Its stored conversation. */
   path: string;
-  /** Until it has ended. */
+  /** Present until the sub-agent has ended. */
   active?: Active;
 }
 
@@ -31,9 +32,9 @@ interface Active {
   assignment: Assignment;
   conversation: Session;
   stop: AbortController;
-  /** Once it has left the queue. */
+  /** Present once the sub-agent has left the queue. */
   agent?: Agent;
-  /** What the user said to it before that. */
+  /** The messages that the user sent to it while it was queued. */
   early: string[];
   /** Its latest call, in a line. */
   doing: string;
@@ -72,7 +73,7 @@ export class Team {
       if (event.type !== 'usage') return;
       const summary = this.running.find(({ active }) => event.agent.split('/')[0] === active?.conversation.id)?.summary;
       if (!summary) return;
-      summary.cost = summary.cost === undefined || event.cost === undefined ? undefined : summary.cost + event.cost;
+      summary.cost = addCost(summary.cost, event.cost);
       this.#draw();
     });
   }
@@ -129,7 +130,7 @@ export class Team {
     else early.push(text);
   }
 
-  /** Gives those that the parent waits for a live row too, until none is left. */
+  /** Usually only background sub-agents have a live row. This gives all of them one, until none is running. */
   showAll(): void {
     this.#showsAll = true;
     this.#draw();
@@ -157,7 +158,10 @@ export class Team {
     return members;
   }
 
-  /** A task that is stopped while it waits ends at once. One that has begun is left to wind down. */
+  /**
+   * Runs the task when there is room. On an abort, a task that still waits is rejected at once, and one that has begun
+   * is awaited, so that it can clean up.
+   */
   async #queued<T>(signal: AbortSignal, task: () => Promise<T>): Promise<T> {
     let begun: Promise<T> | undefined;
     const ended = this.#limit(() => {
@@ -186,7 +190,10 @@ export class Team {
     return runIsolated(this.#context, { id: conversation.id, name, ...assignment }, within.signal, runIn);
   }
 
-  /** People still see every change, refusal and notice; the sub-agent's own words stay out of the parent's stream. */
+  /**
+   * The listener for a sub-agent's events. It passes on file changes, refusals and notices, which the user must see,
+   * and keeps the sub-agent's own text out of the parent's stream.
+   */
   #relay(name: string, summary: Summary, active: Active, emit: Emit): Emit {
     const { progress, isolated } = active.assignment;
     const tools = new Map<string, string>();
@@ -216,14 +223,22 @@ export class Team {
     };
   }
 
-  /** `asked` is false once the user has left the conversation that the answer belongs to. */
-  #deliver({ number, name, state }: Summary, { isolated }: Assignment, result: TurnResult, asked: boolean): void {
+  /**
+   * Reports the end of a background sub-agent. Its answer goes to the model only if the user is still in the
+   * conversation that started it, and is otherwise just shown.
+   */
+  #deliver(
+    { number, name, state }: Summary,
+    { isolated }: Assignment,
+    result: TurnResult,
+    isSameSession: boolean,
+  ): void {
     const context = this.#context;
     const ended = phrase('agent.ended', { name, number, state: phrase(`agent.state.${state}`) });
     context.notify(ended, state === 'failed' ? 'warning' : 'info');
     if (result.error) context.notify(result.error, 'warning');
     const words = isolated ? withoutOutcome(result.text) : result.text;
-    if (!asked) return void (words && context.show(words));
+    if (!isSameSession) return void (words && context.show(words));
     if (context.terminal && words) context.show(startOf(context.mask(words)));
     const answer = context.agent.fit(answerOf(result).text).replaceAll('</weft>', '<\\/weft>');
     const message = note(

@@ -20,7 +20,7 @@ export function parseAction([word = 'list', ...names]: string[]): {
   return { action, names };
 }
 
-/** Without a name: the copy that weft runs in, or the only one. */
+/** The copy of the given name. Without a name it is the copy that weft runs in, or else the project's only copy. */
 export function chooseCopy({ places }: FeatureContext, given: string | undefined): Copy {
   const all = listCopies(places).map(({ name }) => name);
   const name = given ?? ownName(places) ?? (all.length === 1 ? all[0] : undefined);
@@ -41,7 +41,9 @@ export async function appliedMessage({ t }: FeatureContext, merge: Merge): Promi
   return [...outcome, ...(left ? [phrase('worktree.left', { work: left })] : [])].map(t).join('\n');
 }
 
-/** `confirm` is asked only if the copy holds work. Resolves with whether it was removed. */
+/**
+ * Removes a copy that nobody uses. If it holds work, `confirm` must agree first. Resolves with whether it was removed.
+ */
 export async function removeAsked(
   context: FeatureContext,
   copy: Copy,
@@ -55,6 +57,7 @@ export async function removeAsked(
   refuseIfUsed();
   const work = (await unappliedWork(context, copy)).map(context.t).join('; ');
   if (work && !(await confirm(phrase('worktree.removeAnyway', { name, work })))) return false;
+  // Another weft may have entered the copy while the person was asked.
   refuseIfUsed();
   await removeCopy(context.places, copy);
   return true;

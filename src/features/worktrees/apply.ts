@@ -1,4 +1,6 @@
-/** Brings a copy's changes into its project: through the gate, past a person's review, and as one turn of undo. */
+/**
+ * Writes a copy's changes to its project. The gate judges them, a person may review them, and one undo takes them back.
+ */
 
 import { join } from 'node:path';
 import { requestApproval } from '../../core/approval.ts';
@@ -60,7 +62,7 @@ async function inProject<T>(
   }
 }
 
-/** One item for each file, or nothing if the mode and the rules allow them all. */
+/** The files to show for approval, one item each. The list is empty if the mode and the rules allow them all. */
 async function reviewItems(
   project: FeatureContext,
   { snapshots, changes }: Merge,
@@ -83,8 +85,9 @@ async function reviewItems(
 }
 
 /**
- * Resolves with false if the person declines. Without `review` the user has asked for the merge already, and only a deny
- * rule or plan mode stops it.
+ * Writes the merge to the project. With `review`, the signal that cancels the question, a person is asked where the
+ * mode requires it, and false means that they declined. Without it the user has asked for the merge already, and only a
+ * deny rule or plan mode stops it.
  */
 export function applyMerge(context: FeatureContext, merge: Merge, review?: AbortSignal): Promise<boolean> {
   const { copy } = merge.snapshots;
@@ -109,8 +112,8 @@ export function applyMerge(context: FeatureContext, merge: Merge, review?: Abort
 }
 
 /**
- * The same as a call of the model's, which the gate judges and undo records with the rest of its turn. The copy is then
- * cleaned up.
+ * Applies a copy at the model's request. As with any other call, the gate judges the action, and undo records it with
+ * the rest of the turn. The copy is then removed, unless it still holds work.
  */
 export async function applyAction(context: FeatureContext, name: string): Promise<Action> {
   const copy = findCopy(context.places, name);

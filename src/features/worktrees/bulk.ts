@@ -10,7 +10,7 @@ import type { Entry } from './folders.ts';
 import { foldersOf, parentOf, toText } from './raw-paths.ts';
 
 const PROCESSES = 4;
-/** Fewer entries are not worth a process. */
+/** Starting a process for fewer entries than this takes longer than copying them one by one. */
 const SMALLEST_BATCH = 200;
 const MAX_ARGUMENTS = 200;
 
@@ -33,11 +33,12 @@ function planBatches(entries: Entry[], omitted: string[]): Batch[] {
   // `cp` would keep a folder read-only, and the copy could then not be removed.
   const readOnly = folders.flatMap(({ path, mode }) => (mode & 0o200 ? [] : `${path}/`));
   const large = [...sizes].flatMap(([path, size]) => (size > share ? path : []));
-  const opened = new Set(['', ...large, ...[...omitted, ...readOnly].flatMap(foldersOf)]);
+  // These folders cannot be copied whole, so the batches are made of their subfolders.
+  const divided = new Set(['', ...large, ...[...omitted, ...readOnly].flatMap(foldersOf)]);
   const batches: Batch[] = [];
   for (const { path } of folders) {
     const parent = parentOf(path);
-    if (opened.has(path) || !opened.has(parent)) continue;
+    if (divided.has(path) || !divided.has(parent)) continue;
     let batch = batches.at(-1);
     if (batch?.parent !== parent || batch.size >= share || batch.folders.length >= MAX_ARGUMENTS) {
       batch = { parent, folders: [], size: 0 };
@@ -50,8 +51,8 @@ function planBatches(entries: Entry[], omitted: string[]): Batch[] {
 }
 
 /**
- * Resolves with the folders that are copied. `omitted` are the paths that exist but must not
- * be copied. A batch that fails is taken back, so that copying it file by file can name what is wrong.
+ * Resolves with the folders that it has copied. `omitted` are the paths that exist but must not be copied. If `cp`
+ * fails, its batch is deleted again, so that the caller copies it file by file and can name the file at fault.
  */
 export async function copyInBulk(
   platform: Platform,

@@ -1,6 +1,7 @@
 /**
  * The copies of a project, as stored. Each has a folder `worktrees/NAME/` in the project's data, with its record, its
- * files and its snapshots. The folder comes first and goes last, so a copy is listed however weft ends.
+ * files and its snapshots. That folder is created first and deleted last, so even a copy that a crash left unfinished
+ * is listed.
  */
 
 import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
@@ -33,7 +34,7 @@ export interface Host {
 }
 
 /** Trees in the copy's snapshots, at a moment when both sides were merged. */
-export interface Merged {
+interface Merged {
   /** What both sides have had in common since. */
   base: string;
   /** The side that was written, and its content before and after. */
@@ -56,7 +57,10 @@ interface CopyRecord {
   refs?: string;
   /** The folders in it that are submodules or other repositories. */
   repositories?: string[];
-  /** The project's history is all in its `COPY_HISTORY` folder, so its repository need not read the project's. */
+  /**
+   * True if the copy's `COPY_HISTORY` folder holds all of the project's history, so that git need not read the
+   * project's.
+   */
   linked?: boolean;
   merges: Merged[];
   /** The conflicting files, once the project's changes have been brought into the copy. */
@@ -79,7 +83,7 @@ const remove = (path: string): Promise<void> => rm(path, { recursive: true, forc
 const originOf = (places: Places): Places => places.origin ?? places;
 export const copiesFolder = (places: Places): string => join(originOf(places).projectData, 'worktrees');
 
-export function checkName(name: string): string {
+function checkName(name: string): string {
   if (!NAME.test(name)) throw new WeftError(phrase('worktree.badName', { name }), 'usage');
   return name;
 }
@@ -119,7 +123,7 @@ export function isComplete({ record, files }: Copy): boolean {
   return record.base !== undefined && existsSync(files);
 }
 
-/** Throws unless the copy exists. One whose project has moved is tied to the new place. */
+/** Throws unless the copy exists. If the project has moved since the copy was made, the copy's record is updated. */
 export function findCopy(places: Places, name: string): Copy {
   const copy = copyNamed(places, name);
   if (!existsSync(copy.folder)) throw new WeftError(phrase('worktree.unknown', { name }), 'usage');
@@ -193,9 +197,13 @@ export function latestName(places: Places): string | undefined {
   return readGitFile(join(copiesFolder(places), '.latest')) || undefined;
 }
 
-/** Its conversations stay. Its undo records go, since a later copy of the same name must not take them for its own. */
+/**
+ * Deletes a copy. Its conversations are kept, but its undo records are deleted, since a later copy of the same name
+ * would take them for its own.
+ */
 export async function removeCopy(places: Places, copy: Copy): Promise<void> {
-  // Otherwise a copy that was removed halfway would seem to have deleted those files, and could be applied.
+  // The copy is first marked as incomplete. If the removal stopped halfway, the missing files would otherwise look like
+  // deletions that could be applied to the project.
   updateRecord(copy, { base: undefined });
   const data = usualState(places.home, copy.files);
   await remove(existsSync(join(data, 'sessions')) ? join(data, 'undo') : data);

@@ -30,20 +30,24 @@ import { toRaw, toText } from './raw-paths.ts';
 import { createSnapshotFolder, innerRepository, Snapshots } from './snapshots.ts';
 import { carryTrust } from './trust.ts';
 
-/** The first with `git merge-tree --write-tree`. */
+/** The first version of git that has `git merge-tree --write-tree`. */
 const OLDEST_GIT = 2.38;
+/** The exit code of `git config --unset-all`. */
+const KEY_NOT_SET = 5;
 const SPARE_BYTES = 100_000_000;
 /** A small file takes up a whole block. */
 const BYTES_PER_ENTRY = 2048;
-/** What a copy's repository does without: the project's other worktrees, caches, and the locks of running commands. */
+/**
+ * The parts of `.git` that are not copied: the project's other worktrees, caches, and the locks of running commands.
+ */
 const NOT_NEEDED = /^(worktrees|lfs|fsmonitor.*|gitdir|commondir|locked)$|\.lock$/;
-/** What each worktree of a repository has for itself. */
+/** The parts of `.git` that each git worktree has for itself, and that must not be taken from the shared folder. */
 const PER_WORKTREE = /^(HEAD|\w+_HEAD|MERGE_\w+|index|config\.worktree|rebase-\w+|sequencer|modules|logs\/HEAD)$/;
 
 /** What there is to copy. One survey serves any number of copies. */
 export interface Survey {
   files: Entry[];
-  /** The raw paths in the project that a copy does without. */
+  /** The raw paths in the project that are not copied. */
   omitted: string[];
   repository: { folder: string; entries: Entry[] }[];
 }
@@ -84,7 +88,8 @@ async function listFiles(
 export async function surveyProject(host: Host, count = 1, signal?: AbortSignal): Promise<Survey> {
   const [own, { files, omitted }] = await Promise.all([checkGit(host), listFiles(host, signal)]);
   const common = commonFolder(own);
-  // The objects of a copy are only those that were made in it, and must outlive it in a copy of that copy.
+  // A project's objects are linked later, not copied. If the project is itself a copy, its `objects` folder holds only
+  // the commits made in it; that folder is copied, since the first copy may be removed before the second.
   const skips = (path: string): boolean => NOT_NEEDED.test(path) || (path === 'objects' && !host.places.origin);
   const repository = [{ folder: own, entries: await listFolder(own, skips) }];
   if (common !== own)
@@ -112,7 +117,7 @@ async function forgetWorkTree({ platform, places }: Host, repository: string): P
     for (const key of ['core.worktree', 'core.bare'])
       await runGit(platform, ['config', '--file', file, '--unset-all', key], {
         cwd: places.home,
-        tolerated: [5],
+        tolerated: [KEY_NOT_SET],
       });
   }
 }
@@ -131,7 +136,9 @@ async function takeBase(snapshots: Snapshots): Promise<string> {
   return base;
 }
 
-/** Hold the name first. `unreadable` are the files that the copy lacks. */
+/**
+ * Call `holdCopy` first, so that no other weft removes the unfinished copy. `unreadable` are the files that it lacks.
+ */
 export async function createCopy(
   host: Host,
   name: string,
@@ -164,7 +171,7 @@ export async function createCopy(
     const snapshots = new Snapshots(host, copy);
     const created = Date.now();
     const [base, refs] = await Promise.all([takeBase(snapshots), snapshots.refs()]);
-    // A copy that was given no trust still works, and says what it does without.
+    // If this fails, the copy still works, and weft reports there which of the project's settings it does not trust.
     await carryTrust(host, copy).catch(() => {});
     updateRecord(copy, { base, refs, created });
     return { copy, unreadable };

@@ -16,11 +16,15 @@ const REGENERATED =
 
 const UNTRACKED = ['ls-files', '-z', '--others', '--exclude-standard'];
 
-/** A folder counts only if it was moved there, since a file that came and went also changes its times. */
+/**
+ * A folder counts only if it was moved there, which changes `changed` but not `modified`. A temporary file that was
+ * made and deleted in it changes both, and is no work.
+ */
 function isWrittenSince({ kind, modified, changed }: Entry, time: number): boolean {
   return changed > time && (kind !== 'folder' || modified <= time);
 }
 
+/** The files and folders that git ignores, and that were written after the copy was made. */
 async function ignoredWrites({ snapshots, trees }: Merge): Promise<string[]> {
   const { files, record } = snapshots.copy;
   const [answer, merged] = await Promise.all([

@@ -1,4 +1,7 @@
-/** A link must lead to the matching place on each side: one into the project leads into the copy, and the other way round. */
+/**
+ * Adjusts symbolic links. A link into the project must lead into the copy while it is in the copy, and into the project
+ * again when it is applied.
+ */
 
 import { readlinkSync, statSync, symlinkSync, unlinkSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
@@ -29,7 +32,10 @@ function targetInCopy({ project, files }: Copy, path: string, written: string): 
   return inside ? toRaw(join(files, relative(project, inside))) : isAbsolute(target) ? written : toRaw(named);
 }
 
-/** Call it for the paths that have just come from the project. Those that are not links are passed over. */
+/**
+ * Gives the links among `paths`, which have just come from the project, the targets that they need in the copy. Returns
+ * all of the copy's redirected links.
+ */
 export function redirectLinks(copy: Copy, paths: string[]): Redirected {
   const redirected = paths.flatMap((path) => {
     const written = readLink(copy.files, path);
@@ -43,7 +49,7 @@ export function redirectLinks(copy: Copy, paths: string[]): Redirected {
   return { ...copy.record.links, ...Object.fromEntries(redirected) };
 }
 
-/** What the copy's link would say in the project, if that is something else. */
+/** The target that a link in the copy must have in the project, or nothing if its target can stay as it is. */
 export function targetInProject({ project, files, record }: Copy, path: string): string | undefined {
   const written = readLink(files, path);
   if (!written || !isAbsolute(written)) return undefined;

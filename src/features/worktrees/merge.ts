@@ -16,18 +16,21 @@ export interface Merge {
   snapshots: Snapshots;
   /** Trees: what both sides began with, each side now, and the result, with markers where they conflict. */
   trees: Record<'base' | Side | 'merged', string>;
-  /** Paths for people. With any, the merge must not be written to the project. */
+  /** The conflicting paths, as text. If there are any, the merge must not be written to the project. */
   conflicts: string[];
   /** What the project would get. */
   changes: Change[];
 }
 
-/** What both sides had in common at their last merge that still stands. One that was undone since does not count. */
+/**
+ * The base for the next merge: that of the latest merge which the user has not undone since, or else the `first` tree.
+ */
 async function commonBase(snapshots: Snapshots, first: string, now: Record<Side, string>): Promise<string> {
   for (const { base, side, before, after } of snapshots.copy.record.merges.toReversed()) {
     const differing = new Set((await snapshots.changes(before, now[side])).map(({ path }) => path));
     const written = await snapshots.changes(before, after);
-    // A conflict may be resolved by going back to the copy's version, so there only a return of all files counts.
+    // A merge into the project counts as undone once any of its files is as it was before. A merge into the copy counts
+    // as undone only when all are, since restoring one file is also a way to resolve its conflict.
     const stands = ({ path }: Change): boolean => differing.has(path);
     if (side === 'project' ? written.every(stands) : written.length === 0 || written.some(stands)) return base;
   }
@@ -65,6 +68,8 @@ async function mergeTrees(
   // After a conflict an empty field ends the list of files, and git's messages follow, each with its paths.
   const [merged = '', ...rest] = fieldsOf(answer);
   const files = rest.slice(0, rest.indexOf('')).map((path) => path.replace(/~(project|copy)-\w{7}$/, ''));
+  // Some conflicts, such as those over a renamed folder, list no file. The path in git's first message then stands for
+  // them.
   const conflicts = files.length > 0 || rest.length === 0 ? [...new Set(files)] : [rest[2] ?? '.'];
   return { merged, conflicts };
 }

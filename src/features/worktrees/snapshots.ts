@@ -16,6 +16,7 @@ import { type Entry, kindOf, listFolder } from './folders.ts';
 import { targetInProject } from './links.ts';
 import { bytesOf, foldersOf, statRaw, toRaw, toText } from './raw-paths.ts';
 
+/** Git attributes that turn off every conversion of a file's bytes. */
 const AS_THEY_ARE = '* -text -eol -ident -filter -working-tree-encoding\n';
 const MAX_SHOWN_BYTES = 4_000_000;
 const AUTHOR = '[user]\nname = weft\nemail = weft@localhost\n';
@@ -37,7 +38,7 @@ export function createSnapshotFolder({ folder, project }: Copy): void {
   const store = join(folder, SNAPSHOTS);
   const settings = readGitFile(join(commonFolder(gitFolder(project) ?? project), 'config'), 10_000_000);
   const format = /objectformat\s*=\s*sha256/i.test(settings) ? '[extensions]\nobjectformat = sha256\n' : '';
-  // These three say what the file system can do.
+  // These three settings of the project say what its file system can do, so the snapshots need them too.
   const abilities = settings.match(/^\s*(filemode|symlinks|precomposeunicode)\s*=\s*(true|false)\s*$/gim) ?? [];
   for (const name of ['refs', 'info']) mkdirSync(join(store, name), { recursive: true });
   writeFileSync(join(store, 'HEAD'), 'ref: refs/heads/none\n');
@@ -47,8 +48,9 @@ export function createSnapshotFolder({ folder, project }: Copy): void {
 }
 
 /**
- * Where a copy has the repository of a folder in the project, from the copy's root. Nothing for a git worktree, or for a
- * repository that lies elsewhere: git would act on the original from there, so a copy does without such a folder.
+ * For a folder of the project that has a repository of its own: the path of that repository in a copy, relative to the
+ * copy's root. Nothing for a git worktree, or for a repository outside the project. Such a folder is not copied,
+ * because git commands in it would act on the original.
  */
 export function innerRepository(project: string, folder: string): string | undefined {
   const [outer, own] = [gitFolder(project), gitFolder(resolve(project, folder))].map((one) => one && realPath(one));
@@ -87,7 +89,10 @@ export class Snapshots {
     return runGit(this.#host.platform, args, { ...options, cwd, env });
   }
 
-  /** Asks the folder's own repository, with a command that reads no file's content. */
+  /**
+   * Runs git on the folder's own repository, whose settings apply. Use only commands that read no file's content, so
+   * that no filter runs.
+   */
   ask(folder: string, args: string[], tolerated?: number[], input?: string): Promise<Buffer> {
     const env = { GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder };
     return runGit(this.#host.platform, args, { cwd: folder, env, tolerated, input });
@@ -145,7 +150,7 @@ export class Snapshots {
     return blobs;
   }
 
-  /** The blobs as people see them in a review, by id. One that is not text stands for itself by its size and id. */
+  /** The blobs as people see them in a review, by id. One that is large or not text is shown as its size and id. */
   async texts(ids: string[]): Promise<Map<string, string>> {
     const texts = new Map<string, string>();
     for (const [id, bytes] of await this.blobs(ids)) {
@@ -179,7 +184,10 @@ export class Snapshots {
     });
   }
 
-  /** Lends the side's index, which spares git from reading unchanged files again. Several wefts may do so at once. */
+  /**
+   * Runs `use` with a temporary copy of the side's index, and keeps that copy afterwards. The index spares git from
+   * reading unchanged files again, and the copy lets several processes do this at once.
+   */
   async withIndex<T>(side: Side, use: (git: Snapshots['git']) => Promise<T>): Promise<T> {
     const [kept, lent] = [join(this.#store, `${side}.index`), join(this.#store, `${newId()}.index`)];
     const stats = statSync(kept, { throwIfNoEntry: false });
@@ -210,13 +218,14 @@ export class Snapshots {
     return entries;
   }
 
-  /** The files of submodules and other inner repositories count as the project's own. */
+  /** The raw paths that git tracks or would add. The files of submodules and other inner repositories are included. */
   async #listed(root: string, folder = root): Promise<string[]> {
     const answer = await this.ask(folder, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
     const { home } = this.#host.places;
     const paths: string[] = [];
     for (const path of fieldsOf(answer, 'latin1').map((one) => one.replace(/\/$/, ''))) {
       const full = join(folder, toText(path));
+      // weft's own folder may lie in the project, and is no part of a snapshot.
       if (full.startsWith(home) && isInside(folder, home) && isInside(home, full)) continue;
       if (!existsSync(join(full, '.git')) || !statRaw(toRaw(full))?.isDirectory()) paths.push(path);
       else if (innerRepository(root, full))
@@ -226,7 +235,10 @@ export class Snapshots {
   }
 }
 
-/** Those of the paths that are files or links, and for the `known` ones also whatever is in their way. */
+/**
+ * Those of the paths that are files or links. For a `known` path, whatever now stands in its way is added: a file where
+ * one of its folders was, or the content of a folder where the file was.
+ */
 async function filesAt(
   folder: string,
   listed: string[],

@@ -52,7 +52,10 @@ export async function unmergeable(merge: Merge): Promise<Phrase[]> {
   ];
 }
 
-/** All that would be lost with the copy. One that cannot be examined may hold anything. */
+/**
+ * All that would be lost with the copy. A copy that cannot be examined is reported as such, so that it is never taken
+ * for empty.
+ */
 export async function unappliedWork(host: Host, copy: Copy): Promise<Phrase[]> {
   if (!isComplete(copy) && !copy.unknown) return [];
   try {
@@ -68,7 +71,10 @@ export async function unappliedWork(host: Host, copy: Copy): Promise<Phrase[]> {
   }
 }
 
-/** For the one who holds the copy. Resolves with the work for which it is kept. */
+/**
+ * Removes the copy unless it holds work or someone else uses it. The caller must hold it. Resolves with the work that
+ * it holds.
+ */
 export async function removeIfEmpty(host: Host, { name }: Copy): Promise<Phrase[]> {
   const copy = findCopy(host.places, name);
   const work = await unappliedWork(host, copy);

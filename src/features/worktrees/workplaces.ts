@@ -30,7 +30,7 @@ export async function startIn(
   }
 }
 
-/** Makes all the copies or none. Several are numbered after one name. */
+/** Makes `count` copies, or none if one fails. Several share one name and are numbered, such as `attempt-k3f9-2`. */
 export async function makeWorkplaces(
   context: FeatureContext,
   stem: string,

@@ -14,8 +14,8 @@ import type { Change, Side, Snapshots } from './snapshots.ts';
 type Earlier = Map<string, Stats | undefined>;
 
 /**
- * Git replaces a file, and knows no mode but whether it is executable. A private file must stay private, and a new one
- * is no more open to others than it is in `source`.
+ * Git writes a changed file anew, and records nothing of its mode but whether it is executable. So a changed file gets
+ * its earlier mode back, and a new file gives group and others no more access than it does in `source`.
  */
 function restoreModes(root: string, source: string, earlier: Earlier): void {
   for (const [path, before] of earlier) {
@@ -25,14 +25,16 @@ function restoreModes(root: string, source: string, earlier: Earlier): void {
     if (after && opened && !after.isSymbolicLink())
       chmodSync(bytesOf(`${root}/${path}`), after.mode & 0o7777 & ~opened);
     if (!before?.isFile() || !after?.isFile() || after.ctimeMs === before.ctimeMs) continue;
+    // A file that has just become executable may be run by whoever may read it.
     const executable = after.mode & 0o100 ? before.mode & 0o111 || (before.mode & 0o444) >> 2 : 0;
     chmodSync(bytesOf(`${root}/${path}`), (before.mode & 0o7666) | executable);
   }
 }
 
 /**
- * Git goes on past a file that it cannot write, as on a full disk. This removes what it wrote, which frees the space for
- * the earlier files. A file that holds anything but the merged bytes, or the start of them, is someone else's and stays.
+ * Restores the folder after a failed write. Git carries on after a file that it cannot write, as on a full disk, so
+ * this first removes what git wrote, which frees space, and then restores the earlier files. A file that holds anything
+ * but the merged bytes, or the start of them, was written by someone else and stays.
  */
 async function takeBack(
   snapshots: Snapshots,

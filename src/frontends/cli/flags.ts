@@ -52,7 +52,11 @@ const DASHED_TEXT = /^(?!--?([a-z][\w-]*(=.*)?)?$)(?=-)/is;
 /** Hides that dash from the parser. No argument can hold this character. */
 const ESCAPE = '\0';
 
-/** Leniently, only to find the subcommand and the language; then strictly, with the subcommand's own flags. */
+/**
+ * The command line is parsed twice. With `lenient` nothing is refused, which serves to find the subcommand and the
+ * language. The second time `extra` holds the subcommand's own flags, and an unknown flag or a missing value is an
+ * error.
+ */
 export function parseCommandLine(args: string[], extra: FlagSpecs | 'lenient'): CommandLine {
   const options: FlagSpecs = { ...FLAGS, ...(extra !== 'lenient' && extra) };
   const {

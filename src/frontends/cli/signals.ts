@@ -6,7 +6,7 @@ import { phrase } from './phrases.ts';
 const WIND_DOWN_MS = 2000;
 
 let windDown: (() => void) | undefined;
-let lastWords = (): void => {};
+let beforeLeaving = (): void => {};
 let ending = false;
 let hungUp = false;
 
@@ -17,7 +17,7 @@ export function onTermination(stop: () => void): void {
 
 /** Leaving through `process.exit` runs the exit handlers, which end child processes and restore the terminal. */
 function leave(): never {
-  lastWords();
+  beforeLeaving();
   process.exit(EXIT.interrupted);
 }
 
@@ -39,8 +39,9 @@ function hangUp(): void {
   if (!ending) terminate();
 }
 
-export function handleSignals(beforeLeaving: () => void): void {
-  lastWords = beforeLeaving;
+/** `callback` runs just before a signal makes the process exit. */
+export function handleSignals(callback: () => void): void {
+  beforeLeaving = callback;
   process.on('SIGINT', terminate).on('SIGTERM', terminate).on('SIGHUP', hangUp);
 }
 

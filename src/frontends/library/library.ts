@@ -58,7 +58,7 @@ async function interruptible<T>(app: App, signal: AbortSignal | undefined, task:
   return task().finally(() => signal?.removeEventListener('abort', interrupt));
 }
 
-/** Resolves with what a person would have seen of it, apart from its calls. */
+/** Runs a slash command, and resolves with the text that a person would have seen, without the tool calls. */
 async function runCommand(app: App, line: string): Promise<string> {
   const shown: string[] = [];
   const unsubscribe = app.subscribe((event) => {
