@@ -1,12 +1,12 @@
 import { chmodSync, readdirSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { workspace } from './support/index.ts';
+import { untouchedWorkspace } from './support/index.ts';
 
 test.each([
   [0o600, true],
   [0o666, false],
 ])('a code cache with mode %o is used only if nobody else could have written it', async (mode, used) => {
-  const project = workspace();
+  const project = untouchedWorkspace();
   await project.run(['--version']);
   const folder = `${project.home}/cache/code`;
   const path = `${folder}/${readdirSync(folder).find((name) => name.endsWith('main.cjs.bin'))}`;

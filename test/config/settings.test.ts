@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { parse } from 'jsonc-parser';
@@ -78,7 +78,6 @@ test.each([
 ])('a write keeps %s, line endings and a link', async (encoding, bom) => {
   const text = `${bom}{\r\n\t// これは日本語の設定ファイルです\r\n\t"mode": "ask"\r\n}\r\n`;
   const project = workspace({ '~/dotfiles/weft.json': iconv.encode(text, encoding) });
-  mkdirSync(project.home);
   symlinkSync(project.path('~/dotfiles/weft.json'), project.path(CONFIG));
 
   await updateSettings(project.path(CONFIG), [[['userName'], '表😀']]);
