@@ -19,7 +19,8 @@ export function untouchedWorkspace(files?: Files) {
 /** Removed when the test ends. All of these share one code cache, which halves the work of each start. */
 export function workspace(files?: Files) {
   const created = untouchedWorkspace(files);
-  for (const folder of [SHARED_CODE_CACHE, `${created.home}/cache`]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const folder of [SHARED_CODE_CACHE, `${created.home}/cache`])
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
   symlinkSync(SHARED_CODE_CACHE, `${created.home}/cache/code`);
   return created;
 }
