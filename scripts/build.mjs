@@ -1,6 +1,6 @@
 // Builds dist/: the launcher, the main bundle, the library, and one lazy bundle per `*.bundle.ts`.
 import { createHash } from 'node:crypto';
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -51,7 +51,7 @@ const { metafile } = await build({
   entryPoints,
   metafile: true,
   // The image decoders work out the address of their WebAssembly, even though they are handed its bytes.
-  define: { 'import.meta.url': '"file:///"' },
+  define: { 'import.meta.url': '"file:///"', 'import.meta.dirname': '__dirname' },
   logOverride: { 'assign-to-define': 'silent' },
   // Run as a script, a bundle yields its function, so the launcher need not copy it into a wrapper.
   banner: { js: `(f=>this!==globalThis?f(${SCOPE}):f)(function(${SCOPE}){` },
@@ -81,5 +81,6 @@ writeFileSync('dist/index.js', "import library from './index.cjs';\nexport const
 const types = `${readFileSync('src/frontends/library/types.ts', 'utf8')}\nexport declare const createAgent: CreateAgent;\n`;
 for (const name of ['index.d.ts', 'index.d.cts']) writeFileSync(join('dist', name), types);
 writeFileSync('dist/import.cjs', 'module.exports = (url) => import(url);\n');
+cpSync('src/providers/catalogue', 'dist/catalogue', { recursive: true });
 const packed = await Promise.all([packGrammars(), packPdfReader()]);
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices([...Object.keys(metafile.inputs), ...packed.flat()]));

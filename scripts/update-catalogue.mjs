@@ -1,11 +1,11 @@
-// Rewrites src/providers/catalogue.json from the model list that @earendil-works/pi-ai (MIT) publishes.
+// Rewrites src/providers/catalogue/ from the model list that @earendil-works/pi-ai (MIT) publishes.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const PROVIDERS = ['anthropic', 'openai', 'google', 'deepseek', 'openrouter', 'groq', 'together', 'mistral', 'xai'];
-/** Sections by weft's name, with pi's. The whole file is read at every start, so a host of many models keeps only these. */
+/** Services by weft's name, with pi's. Of a host of many models, only those that match its pattern are kept. */
 const FURTHER = {
   moonshot: ['moonshotai'],
   zai: ['zai'],
@@ -54,7 +54,7 @@ const tarball = execFileSync('npm', ['pack', '--silent', '@earendil-works/pi-ai@
 execFileSync('tar', ['xzf', tarball], { cwd: folder });
 
 const sources = { ...Object.fromEntries(PROVIDERS.map((name) => [name, [name]])), ...FURTHER };
-const sections = Object.entries(sources).map(([provider, [source, wanted = /./]]) => {
+for (const [provider, [source, wanted = /./]] of Object.entries(sources)) {
   const byApi = JSON.parse(readFileSync(join(folder, `package/dist/providers/data/${source}.json`), 'utf8'));
   const models = Object.values(byApi)
     .flatMap(Object.values)
@@ -62,9 +62,8 @@ const sections = Object.entries(sources).map(([provider, [source, wanted = /./]]
   const rows = models.map((model) => {
     const entry = row(model);
     if (model.id.endsWith(':free')) entry.price = { input: 0, output: 0 };
-    return `    ${JSON.stringify(model.id)}: ${JSON.stringify(entry)}`;
+    return `  ${JSON.stringify(model.id)}: ${JSON.stringify(entry)}`;
   });
-  return `  "${provider}": {\n${rows.join(',\n')}\n  }`;
-});
-writeFileSync(new URL('../src/providers/catalogue.json', import.meta.url), `{\n${sections.join(',\n')}\n}\n`);
+  writeFileSync(new URL(`../src/providers/catalogue/${provider}.json`, import.meta.url), `{\n${rows.join(',\n')}\n}\n`);
+}
 rmSync(folder, { recursive: true });

@@ -1,5 +1,7 @@
+/** The windows and prices of known models, from one file for each service. */
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Price, Thinking } from '../core/model.ts';
-import snapshot from './catalogue.json' with { type: 'json' };
 import { serviceNamed } from './services.ts';
 
 export interface CatalogueEntry {
@@ -18,10 +20,15 @@ const CLOUD_AFFIX = /^(\w+\.)?(anthropic|openai)\.|@\w+$/;
 
 const catalogues = new Map<string, ReadonlyMap<string, CatalogueEntry>>();
 
+function entriesOf(service: string): [id: string, CatalogueEntry][] {
+  const path = join(import.meta.dirname, 'catalogue', `${service}.json`);
+  return existsSync(path) ? Object.entries(JSON.parse(readFileSync(path, 'utf8'))) : [];
+}
+
 export function catalogueOf(provider: string): ReadonlyMap<string, CatalogueEntry> {
-  const all = snapshot as Record<string, Record<string, CatalogueEntry>>;
-  const sections = (serviceNamed(provider)?.catalogues ?? [provider]).filter((name) => Object.hasOwn(all, name));
-  const catalogue = catalogues.get(provider) ?? new Map(sections.flatMap((name) => Object.entries(all[name] ?? {})));
+  const service = serviceNamed(provider);
+  const sources = service ? (service.catalogues ?? [provider]) : [];
+  const catalogue = catalogues.get(provider) ?? new Map(sources.flatMap(entriesOf));
   catalogues.set(provider, catalogue);
   return catalogue;
 }

@@ -22,7 +22,7 @@ const RULES = 'path-rules';
 /** Of the files that one command names, and of those that it has changed, this many count as touched. */
 const MAX_COMMAND_FILES = 200;
 /** A word in which a dot or a slash follows a name. */
-const LOOKS_LIKE_PATH = /[\p{L}\p{M}\p{N}_][./]/u;
+const LOOKS_LIKE_PATH = /[\w\x80-\uffff][./]/;
 const HEADING = "The user's instruction files, which you must follow. Where they differ, the later wins.";
 /**
  * Folders whose instruction files are not loaded as a subfolder's. Those in `.claude` are loaded with the folder that
