@@ -94,6 +94,7 @@ async function execute(scope: Scope, review: Review, original: ToolCall, asked: 
     const permit = await review.authorize(original, asked);
     review.settle(original);
     if (!('action' in permit)) return permit;
+    if (permit.action.begin) await permit.action.begin();
 
     const run = async (): Promise<ToolOutput> => {
       const withdrawn = await review.withdrawn(original, permit);

@@ -64,6 +64,11 @@ export interface Action {
   amend?(text: string): { action: Action; args: JsonObject };
   /** Keeps other wefts off the call's file during `task`, which is the run with all that wraps it, such as its checkpoint. */
   locked?<T>(task: () => Promise<T>, signal: AbortSignal): Promise<T>;
+  /**
+   * Starts a program that `run` will wait for, so that it works while the hooks around the run get ready. It is called
+   * once the call is allowed, and must change and reveal nothing.
+   */
+  begin?(): Promise<void>;
   run(confinement: Confinement): Awaitable<ToolOutput>;
 }
 

@@ -48,7 +48,7 @@ export function globTool(host: FileHost): Tool {
             withLinks: true,
             signal: turn.signal,
           });
-          const found = Array.from(files, (file) => join(scope.path, file));
+          const found = Array.from(await files(), (file) => join(scope.path, file));
           const dated = found.map((file) => ({
             file,
             changed: lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0,

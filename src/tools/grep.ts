@@ -1,6 +1,6 @@
 import { defineTool, objectSchema, type Tool } from '../core/tool.ts';
 import type { FileHost } from './host.ts';
-import type { GrepArgs } from './search/run.ts';
+import type { GrepArgs, Search } from './search/run.ts';
 import { searchScope } from './search/scope.ts';
 
 export function grepTool(host: FileHost): Tool {
@@ -21,10 +21,15 @@ export function grepTool(host: FileHost): Tool {
     ),
     prepare(args, call) {
       const scope = searchScope(host.places, args.path);
+      let search: Promise<Search> | undefined;
+      const start = (): Promise<Search> =>
+        (search ??= import('./search/run.ts').then(({ startSearch }) => startSearch(host, scope, args, call)));
       return {
         effects: scope.effects,
         subject: scope.shown === '.' ? args.pattern : `${args.pattern}  ${scope.shown}`,
-        run: async () => (await import('./search/run.ts')).grep(host, scope, args, call),
+        // A failure to start is reported by `run`.
+        begin: async () => void (await start().catch(() => {})),
+        run: async () => (await start()).finish(),
       };
     },
   });

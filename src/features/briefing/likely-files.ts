@@ -40,7 +40,7 @@ export async function sourceFiles(context: FeatureContext, topic: Topic, signal:
   if (complete || !asksRipgrep) return [...likely, ...others];
   const content = { pattern: new RegExp(words) };
   const { files } = await findFiles(context, { folder: places.cwd, wanted: isOwnCode, content, signal });
-  return [...new Set([...files, ...likely, ...others])];
+  return [...new Set([...(await files()), ...likely, ...others])];
 }
 
 /** Best first. A rare word counts for more, an identifier more than a word, and its definition or a quote most. */

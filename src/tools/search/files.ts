@@ -21,7 +21,7 @@ export interface FileSearch {
 
 export interface FoundFiles {
   /** Sorted paths from the folder. They are checked as they are taken, so a search that ends early pays for no more. */
-  files: Iterable<string>;
+  files(): Promise<Iterable<string>>;
   /** A sentence on the places that were passed over, or an empty text. */
   passedOver(): string;
 }
@@ -95,15 +95,22 @@ async function narrowed(host: FileHost, search: FileSearch, start: Survey): Prom
   return found && covered([...new Set([...found, ...tracked])].sort());
 }
 
+/** In a large tree it resolves while ripgrep is still at work. */
 export async function findFiles(host: FileHost, search: FileSearch): Promise<FoundFiles> {
   const mayNarrow = search.content && host.platform.find('rg');
   let seen = await survey(host, search, mayNarrow ? LARGE_TREE_ENTRIES : Infinity);
-  const passedOver = (): string => describe(host, search, seen);
-  if (!seen.complete) {
-    const files = await narrowed(host, search, seen);
-    if (files) return { files, passedOver };
-    seen = await survey(host, search, Infinity);
+  const narrowing = seen.complete ? undefined : narrowed(host, search, seen);
+  // A failure surfaces in `files`; until then it must not count as unhandled.
+  narrowing?.catch(() => {});
+  // Ripgrep starts to search when its input is closed, which happens in the event loop's next round.
+  if (narrowing) await new Promise(setImmediate);
+
+  async function files(): Promise<Iterable<string>> {
+    const narrow = await narrowing;
+    if (narrow) return narrow;
+    if (!seen.complete) seen = await survey(host, search, Infinity);
+    const tracked = seen.ignored.length > 0 ? await trackedButIgnored(host, search) : [];
+    return (tracked.length > 0 ? [...new Set([...seen.files, ...tracked])] : seen.files).sort();
   }
-  const tracked = seen.ignored.length > 0 ? await trackedButIgnored(host, search) : [];
-  return { files: (tracked.length > 0 ? [...new Set([...seen.files, ...tracked])] : seen.files).sort(), passedOver };
+  return { files, passedOver: () => describe(host, search, seen) };
 }

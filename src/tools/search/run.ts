@@ -21,6 +21,10 @@ export interface GrepArgs {
   show?: 'lines' | 'definitions' | 'files';
 }
 
+export interface Search {
+  finish(): Promise<ToolOutput>;
+}
+
 const TIME_LIMIT_S = 60;
 
 function filesBelow(
@@ -74,24 +78,34 @@ async function describe(
   return { text: lines.join('\n'), brief: phrase('brief.matches', { count: Math.min(count, MAX_MATCHES) }) };
 }
 
-export async function grep(host: FileHost, scope: SearchScope, args: GrepArgs, call: CallContext): Promise<ToolOutput> {
+/** Resolves once the files are listed, or ripgrep is at work on that. No file's text is read before `finish`. */
+export async function startSearch(
+  host: FileHost,
+  scope: SearchScope,
+  args: GrepArgs,
+  call: CallContext,
+): Promise<Search> {
   const pattern = compile(args.pattern, args.ignore_case);
   const single = !scope.stat().isDirectory() && statFile(scope.path, scope.shown);
   const folder = single ? dirname(scope.path) : scope.path;
   const limit = AbortSignal.timeout(TIME_LIMIT_S * 1000);
   const signal = AbortSignal.any([call.turn.signal, limit]);
-  try {
-    const { files, passedOver } = single
-      ? { files: [basename(scope.path)], passedOver: () => '' }
-      : await filesBelow(host, folder, args.glob, pattern, signal);
-    // A file that was asked for by name has passed the gate.
-    const isHidden = (path: string): boolean => !single && host.isHidden(path);
-    const hits = scan({ base: join(folder, sep), files, pattern, context: args.context ?? 0, isHidden }, signal);
-    const spansLines = /\\n/.test(pattern.source) ? ' A match cannot span lines.' : '';
-    return await describe(host, call, args, hits, () => spansLines + passedOver());
-  } catch (error) {
+  function explain(error: unknown): never {
     throw limit.aborted
       ? new Error(`The search took over ${TIME_LIMIT_S} s. Use a simpler pattern or a smaller path.`)
       : error;
   }
+  const found: FoundFiles = single
+    ? { files: async () => [basename(scope.path)], passedOver: () => '' }
+    : await filesBelow(host, folder, args.glob, pattern, signal).catch(explain);
+
+  async function report(): Promise<ToolOutput> {
+    const files = await found.files();
+    // A file that was asked for by name has passed the gate.
+    const isHidden = (path: string): boolean => !single && host.isHidden(path);
+    const hits = scan({ base: join(folder, sep), files, pattern, context: args.context ?? 0, isHidden }, signal);
+    const spansLines = /\\n/.test(pattern.source) ? ' A match cannot span lines.' : '';
+    return describe(host, call, args, hits, () => spansLines + found.passedOver());
+  }
+  return { finish: () => report().catch(explain) };
 }
