@@ -12,7 +12,7 @@ const ENCODINGS = ['utf8', 'utf16le', 'utf16be', 'utf32le', 'cp932', 'gb18030'];
 
 async function passing(folder: string, pattern: RegExp) {
   const sieve = sieveFor(pattern);
-  const job = { folder, sieve: sieve ?? '.*', ignored: [], trustsGitignore: true };
+  const job = { folder, sieve: sieve ?? { source: '.*', needsUtf8: false }, ignored: [], trustsGitignore: true };
   const paths = await filesThatMayMatch(RIPGREP, job, new AbortController().signal);
   expect(paths, `ripgrep refused the sieve for ${pattern}`).toBeDefined();
   return paths ?? [];
@@ -70,4 +70,13 @@ test('an emoji is found in each form of Unicode', async () => {
   );
   for (const text of ['🙂 two', 'one.*two', 'one 🙂?🙂'])
     expect((await passing(project.cwd, compile(text, false))).sort(), text).toEqual(forms);
+});
+
+test('a file passes if its only character of another encoding is its last', async () => {
+  const project = workspace({
+    gbk: iconv.encode(`${'plain\n'.repeat(20_000)}户`, 'gbk'),
+    latin: Buffer.from('caf\xe9', 'latin1'),
+  });
+  for (const text of ['户', 'café'])
+    expect((await passing(project.cwd, compile(text, false))).sort()).toEqual(['gbk', 'latin']);
 });

@@ -1,11 +1,11 @@
 /** Has ripgrep narrow a large tree down to the files that may match. Weft's own matcher and ignore rules then decide. */
 import { execFile } from 'node:child_process';
 import { NEVER_ENTERED } from '../../host/walk.ts';
+import type { Sieve } from './sieve.ts';
 
 export interface Narrowing {
   folder: string;
-  /** From `sieveFor`. */
-  sieve: string;
+  sieve: Sieve;
   /** A glob that every wanted file's name matches, if one is known. */
   names?: string;
   /** Paths from the folder that are known to be ignored. */
@@ -27,6 +27,7 @@ export function filesThatMayMatch(program: string, job: Narrowing, signal: Abort
   const excluded = ignored.slice(0, MAX_EXCLUSIONS).flatMap((path) => (/^[\w./-]+$/.test(path) ? `/${path}` : []));
   const args = [
     ...OPTIONS.split(' '),
+    ...(sieve.needsUtf8 ? ['--encoding=utf-8'] : []),
     ...(trustsGitignore ? [] : ['--no-ignore-vcs']),
     ...(names ? [`--type-add=wanted:${names}`, '--type=wanted'] : []),
     ...[...NEVER_ENTERED, ...excluded].map((glob) => `--glob=!${glob}`),
@@ -46,6 +47,6 @@ export function filesThatMayMatch(program: string, job: Narrowing, signal: Abort
       },
     )
       .stdin?.on('error', () => {})
-      .end(sieve);
+      .end(sieve.source);
   });
 }

@@ -4,6 +4,12 @@
  */
 import { ATOM } from './pattern.ts';
 
+export interface Sieve {
+  source: string;
+  /** Ripgrep must read as UTF-8 every file that has no byte order mark. */
+  needsUtf8: boolean;
+}
+
 interface Piece {
   /** Gets the bytes that follow each character. */
   source(gap: string): string;
@@ -16,12 +22,8 @@ const WIDE = '[\\x80-\\xff][\\x30-\\xff]{0,3}';
 const ASTRAL_IN_UTF32 = '.{1,3}[\\x01-\\x03]';
 /** Atoms that can match such a character. */
 const MAY_BE_WIDE = /^\.$|^\[\^|[^\0-\x7f]|\\[sSWDpPux\d]/;
-/** Sequences of UTF-8: whole ones, those that end too soon, and bytes with which none may start. */
-const WHOLE = '(?:[\\xc2-\\xdf]|[\\xe0-\\xef][\\x80-\\xbf]|[\\xf0-\\xf4][\\x80-\\xbf]{2})[\\x80-\\xbf]';
-const CUT_SHORT = '(?:[\\xc2-\\xf4]|[\\xe0-\\xf4][\\x80-\\xbf]|[\\xf0-\\xf4][\\x80-\\xbf]{2})(?:$|[^\\x80-\\xbf])';
-const FORBIDDEN =
-  '[\\x80-\\xc1\\xf5-\\xff]|\\xe0[\\x80-\\x9f]|\\xed[\\xa0-\\xbf]|\\xf0[\\x80-\\x8f]|\\xf4[\\x90-\\xbf]';
-const NOT_UTF8 = `(?:^|[\\x00-\\x7f])(?:${WHOLE})*(?:${CUT_SHORT}|${FORBIDDEN})`;
+/** What ripgrep puts in the place of bytes that are not UTF-8, when it is told to read a file as UTF-8. */
+const REPLACEMENT_CHARACTER = '\\xef\\xbf\\xbd';
 /** Compressed data has these bytes about every 16 MB. Ripgrep stops reading a file at its first match. */
 const IN_BINARY_DATA = '\\xfe\\x00\\xfd';
 /** A back reference, or an escape that may have been read together with the characters after it. */
@@ -97,10 +99,12 @@ function fromFirstWord(pieces: Piece[]): Piece[] {
 }
 
 /** For ripgrep's `--no-unicode`. Nothing if every file would pass. */
-export function sieveFor(pattern: RegExp): string | undefined {
+export function sieveFor(pattern: RegExp): Sieve | undefined {
   const translation = new Translation(pattern);
   const branches = translation.branches().branches.map(fromFirstWord);
   // Ripgrep reads UTF-32 as UTF-16, which puts a NUL after each character.
   const sources = ['', '\\x00'].flatMap((gap) => branches.map((pieces) => joined(pieces, gap)));
-  return sources.includes('') ? undefined : [...sources, translation.needsUtf8 ? NOT_UTF8 : IN_BINARY_DATA].join('|');
+  if (sources.includes('')) return undefined;
+  const { needsUtf8 } = translation;
+  return { source: [...sources, needsUtf8 ? REPLACEMENT_CHARACTER : IN_BINARY_DATA].join('|'), needsUtf8 };
 }
