@@ -158,10 +158,12 @@ function startWatchdog(): void {
 }
 
 /** Ends the tree when weft exits. Call the returned function once the tree is gone. */
-export function adoptTree(tree: Tree): () => void {
+export function adoptTree(tree: Tree, { isLasting = false } = {}): () => void {
   if (!process.listeners('exit').includes(endAll)) process.on('exit', endAll);
   living.add(tree);
   tellWatchdog();
+  // A server will need the watchdog in any case, so it is not left without one for its first moments.
+  if (isLasting) startWatchdog();
   const timer = setTimeout(startWatchdog, WATCH_AFTER_MS).unref();
   return () => {
     clearTimeout(timer);

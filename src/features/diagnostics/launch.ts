@@ -12,7 +12,13 @@ import { phrase } from './phrases.ts';
 import type { ServerSpec } from './servers.ts';
 
 /** Keeps the servers' own tools from downloading anything. */
-const OFFLINE = { GOTOOLCHAIN: 'local', GOPROXY: 'off', CARGO_NET_OFFLINE: 'true', RUSTUP_AUTO_INSTALL: '0' };
+const OFFLINE = {
+  GOTOOLCHAIN: 'local',
+  GOPROXY: 'off',
+  CARGO_NET_OFFLINE: 'true',
+  RUSTUP_AUTO_INSTALL: '0',
+  npm_config_offline: 'true',
+};
 
 export interface ServerProcess {
   child: ChildProcessWithoutNullStreams;
@@ -66,7 +72,7 @@ export function startProcess(context: FeatureContext, { file, args, env, release
     windowsHide: true,
   });
   const tree = child.pid === undefined ? undefined : { pid: child.pid, tag };
-  const disown = tree && adoptTree(tree);
+  const disown = tree && adoptTree(tree, { isLasting: true });
   return {
     child,
     stop() {

@@ -58,9 +58,9 @@ test('a slow server does not hold up the step, and its findings for all the edit
 
 test("a server gets no provider's key, and its tools are told to download nothing", async () => {
   const env = { ...IN_SIGHT, GROQ_API_KEY: 'gsk_x7Kq2Lm9Vb4Nc8Rt1Zp5' };
-  const script = [edit('a.mock', 'one', 'BAD $GROQ_API_KEY $GOPROXY')];
+  const script = [edit('a.mock', 'one', 'BAD $GROQ_API_KEY $GOPROXY $npm_config_offline')];
   const { scripted } = await runIn(workspace(withMock()), script, ['--mode', 'full'], { env });
-  expect(reports(scripted.requests)).toEqual([expect.stringContaining('a.mock:2: BAD unset off\n')]);
+  expect(reports(scripted.requests)).toEqual([expect.stringContaining('a.mock:2: BAD unset off true\n')]);
 });
 
 test.runIf(hasSandbox)('a server can write nothing in the project, and ends with weft', async () => {
