@@ -37,7 +37,7 @@ export async function startStdio(command: string, args: string[], cwd: string, e
     throw codeOf(error) === 'ENOENT' ? new WeftError(phrase('mcp.notFound', { name: command })) : error;
   }
   const tree = { pid: child.pid, tag };
-  const release = adoptTree(tree);
+  const release = adoptTree(tree, { isLasting: true });
   const { isSpecType, serializeMessage } = await import('./mcp-client.bundle.ts');
   const { regularMessage } = await import('./lenience.ts');
   const exited = new Promise((resolve) => child.on('exit', resolve).on('error', resolve));
