@@ -28,10 +28,16 @@ const TASK_RULE = /^@?([\w][\w ./-]*):(?!=)(.*)((?:\r?\n[ \t]+.*)*)/gm;
 const withPlainFolders = (text: string): string =>
   text.replace(/\$(?:HOME|\{HOME\})(?="?\/)/g, '~').replace(FOLDER_VALUE, '.');
 
-/** Fills in the variables to which `definitions` gives a plain value. */
+/**
+ * Fills in the variables to which `definitions` gives a plain value. A variable whose name stands there a second time
+ * may also get another value, so then the text as it was written follows.
+ */
 function withVariables(text: string, definitions: string): string {
   const values = new Map(Array.from(definitions.matchAll(ASSIGNMENT), ([, name, value]) => [name, value]));
-  return text.replace(VARIABLE, (use, ...names) => values.get(names.find(Boolean)) ?? use);
+  const filled = text.replace(VARIABLE, (use, ...names) => values.get(names.find(Boolean)) ?? use);
+  if (filled === text) return text;
+  const mentions = (definitions.replace(VARIABLE, ' ').match(/\w+/g) ?? []).filter((word) => values.has(word));
+  return mentions.length > values.size ? `${filled}\n${text}` : filled;
 }
 
 /** The words of each simple command. */

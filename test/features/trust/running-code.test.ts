@@ -29,6 +29,7 @@ test.each([
   ['flock lock python3 tools/helper.py', ['tools/helper.py']],
   ['D=bin; "$D"/check', ['bin/check']],
   ['eval "$(cat scripts/lib.sh)"', ['scripts/lib.sh']],
+  ['D=old; D=$(pwd); sh "$D/bin/check"', ['old/bin/check', 'bin/check']],
   ['make vars', ['Makefile', 'scripts/lib.sh']],
   ['node scripts/e.cjs', ['scripts/e.cjs', 'scripts/lib.sh', 'tools/helper.py']],
   ['make check', ['Makefile', 'bin/check']],
